@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(McpDesk VERSION 0.1.0 DESCRIPTION "A native console for MCP servers" LANGUAGES CXX)
+
+option(MCPDESK_WERROR "Treat compiler warnings as errors" OFF)
+include(CTest)
+include(GNUInstallDirs)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql Widgets Svg)
+find_package(Qt6Keychain REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(jsoncpp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+include(cmake/Targets.cmake)
+
+# Each folder links only to those before it.
+foreach(folder json schema secrets net store auth mcp services desk support cli sandbox)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/app/${folder}/CMakeLists.txt)
+        add_subdirectory(app/${folder})
+    endif()
+endforeach()
+if(EXISTS ${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt)
+    add_subdirectory(ui)
+endif()
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,215 @@
+#include "app/json/Spelling.h"
+#include "app/json/Value.h"
+
+#include <QFile>
+#include <QStringDecoder>
+#include <cstdio>
+#include <simdjson.h>
+
+namespace mcpdesk::json {
+
+namespace ondemand = simdjson::ondemand;
+
+/// Builds values whose scalars point into the text. simdjson checks structure and encoding; tokens are
+/// checked here, since its own readers refuse long numbers and lone surrogates.
+class Reader {
+public:
+    explicit Reader(QByteArray text)
+    {
+        text.reserve(text.size() + qsizetype{simdjson::SIMDJSON_PADDING});
+        m_text = std::make_shared<const QByteArray>(std::move(text));
+    }
+
+    Result<Value> read()
+    {
+        ondemand::parser parser;
+        ondemand::document document;
+        try {
+            document = parser.iterate(m_text->constData(), m_text->size(), m_text->capacity());
+            m_reached = m_text->constData();
+            if (document.is_scalar())
+                return scalar(std::string_view(m_text->constData(), m_text->size()));
+            m_insideContainer = true;
+            Value root = value(document.get_value(), 0);
+            if (document.current_location().get(m_reached) == simdjson::SUCCESS)
+                return refusal(Tr::tr("more text follows the value"));
+            return root;
+        } catch (const simdjson::simdjson_error &error) {
+            if (const char *location = nullptr; m_reached && !document.current_location().get(location))
+                m_reached = location;
+            return refusal(explain(error.error()));
+        } catch (const Problem &problem) {
+            return refusal(problem.reason);
+        }
+    }
+
+private:
+    struct Problem {
+        QString reason;
+    };
+
+    static QString explain(simdjson::error_code code)
+    {
+        switch (code) {
+        case simdjson::EMPTY:
+            return Tr::tr("it is empty");
+        case simdjson::UTF8_ERROR:
+            return Tr::tr("it is not UTF-8");
+        case simdjson::UNCLOSED_STRING:
+            return Tr::tr("a string has no closing quote");
+        case simdjson::UNESCAPED_CHARS:
+            return Tr::tr("a string holds a raw line break, tab or other control character");
+        case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
+            return Tr::tr("it does not end with the bracket that closes it");
+        case simdjson::CAPACITY:
+        case simdjson::MEMALLOC:
+            return Tr::tr("it is too large");
+        default:
+            return Tr::tr("a comma, colon, quote or bracket is missing or misplaced");
+        }
+    }
+
+    tl::unexpected<Error> refusal(const QString &reason) const
+    {
+        if (!m_reached)
+            return fail(Error::Kind::Refused, Step::Input, Tr::tr("Not valid JSON: %1.").arg(reason));
+        const QByteArrayView before(m_text->constData(), std::min(m_reached, m_text->constEnd()));
+        const qsizetype column = QString::fromUtf8(before.sliced(before.lastIndexOf('\n') + 1)).size() + 1;
+        return fail(
+            Error::Kind::Refused, Step::Input,
+            Tr::tr("Not valid JSON at line %1, column %2: %3.").arg(before.count('\n') + 1).arg(column).arg(reason));
+    }
+
+    Value value(ondemand::value source, int depth)
+    {
+        const std::string_view token = source.raw_json_token();
+        // Left unread, a string before a stray colon would pass for a key, and hide the rest of its object.
+        if (token.starts_with('"'))
+            source.get_raw_json_string().value();
+        if (!token.starts_with('{') && !token.starts_with('['))
+            return scalar(token);
+        m_reached = token.data();
+        if (depth == maxDepth)
+            throw Problem{Tr::tr("it is nested more than %1 levels deep").arg(maxDepth)};
+        return token.starts_with('{') ? object(source.get_object(), depth + 1) : array(source.get_array(), depth + 1);
+    }
+
+    Value array(ondemand::array source, int depth)
+    {
+        const size_t start = m_items.size();
+        for (ondemand::value item : source)
+            m_items.push_back(value(item, depth));
+        return collect(m_items, start, Value::Type::Array);
+    }
+
+    Value object(ondemand::object source, int depth)
+    {
+        const size_t start = m_members.size();
+        for (ondemand::field field : source) {
+            const char *begin = field.key().raw();
+            const char *end = begin;
+            while (*end != '"')
+                end += *end == '\\' ? 2 : 1;
+            m_reached = begin - 1;
+            Value key = string({begin, end});
+            m_members.push_back({std::move(key), value(field.value(), depth)});
+        }
+        return collect(m_members, start, Value::Type::Object);
+    }
+
+    /// Elements gather on a shared stack, so that each container is allocated once, at its final size.
+    template <class Element> static Value collect(std::vector<Element> &stack, size_t start, Value::Type type)
+    {
+        Value container;
+        container.m_type = type;
+        container.m_data = std::make_shared<std::vector<Element>>(std::make_move_iterator(stack.begin() + start),
+                                                                  std::make_move_iterator(stack.end()));
+        stack.resize(start);
+        return container;
+    }
+
+    Value scalar(std::string_view token)
+    {
+        const auto isSpace = [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; };
+        while (!token.empty() && isSpace(token.front()))
+            token.remove_prefix(1);
+        while (!token.empty() && isSpace(token.back()))
+            token.remove_suffix(1);
+        m_reached = token.data();
+        if (token.size() >= 2 && token.starts_with('"') && token.ends_with('"') && endsAtFirstQuote(token))
+            return string(token.substr(1, token.size() - 2));
+        if (spelling::isNumber(token))
+            return slice(token, Value::Type::Number);
+        if (token == "true" || token == "false")
+            return token == "true";
+        if (token == "null")
+            return nullptr;
+        throw Problem{Tr::tr("a value was expected")};
+    }
+
+    /// Inside a container a token is one string at most; at the root it is the whole text.
+    bool endsAtFirstQuote(std::string_view token) const
+    {
+        if (m_insideContainer)
+            return true;
+        size_t end = 1;
+        while (end < token.size() && token[end] != '"')
+            end += token[end] == '\\' ? 2 : 1;
+        return end == token.size() - 1;
+    }
+
+    Value string(std::string_view body) const
+    {
+        if (!spelling::hasValidEscapes(body))
+            throw Problem{Tr::tr("a string has a backslash that starts no escape; write \\\\ for a backslash")};
+        return slice(body, Value::Type::String);
+    }
+
+    Value slice(std::string_view token, Value::Type type) const
+    {
+        Value scalar;
+        scalar.m_data = {m_text, token.data()};
+        scalar.m_size = static_cast<quint32>(token.size());
+        scalar.m_type = type;
+        return scalar;
+    }
+
+    std::shared_ptr<const QByteArray> m_text;
+    std::vector<Value> m_items;
+    std::vector<Member> m_members;
+    const char *m_reached = nullptr;
+    bool m_insideContainer = false;
+};
+
+Result<Value> parse(QByteArray text)
+{
+    return Reader(std::move(text)).read();
+}
+
+Result<Value> parse(const QString &text)
+{
+    return parse(spelling::utf8WithEscapedSurrogates(text));
+}
+
+Result<Value> parseFile(const QString &path)
+{
+    QFile file(path);
+    const bool piped = path == u"-";
+    const QString name = piped ? Tr::tr("Standard input") : path;
+    if (!(piped ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        return fail(Error::Kind::Usage, Step::Input, Tr::tr("%1 cannot be read: %2.").arg(name, file.errorString()));
+
+    QByteArray bytes = file.readAll();
+    if (const auto encoding = QStringConverter::encodingForData(bytes)) {
+        QStringDecoder decoder(*encoding, QStringDecoder::Flag::Stateless);
+        bytes = spelling::utf8WithEscapedSurrogates(QString(decoder(bytes)));
+        if (decoder.hasError())
+            return fail(Error::Kind::Refused, Step::Input, Tr::tr("%1 is not valid %2.").arg(name, decoder.name()));
+    }
+    return parse(std::move(bytes)).map_error([&name](Error error) {
+        error.cause = name + ": " + error.cause;
+        return error;
+    });
+}
+
+} // namespace mcpdesk::json

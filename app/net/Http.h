@@ -1,0 +1,97 @@
+#pragma once
+
+#include "app/Error.h"
+
+#include <QList>
+#include <QUrl>
+#include <chrono>
+
+namespace mcpdesk::net {
+
+struct Header {
+    QByteArray name;
+    QByteArray value;
+
+    bool operator==(const Header &) const = default;
+};
+
+/// In wire order. Names ignore case.
+struct Headers : QList<Header> {
+    using QList::QList;
+
+    bool has(QByteArrayView name) const;
+    /// Empty where absent.
+    QByteArray value(QByteArrayView name) const;
+    /// Replaces any header of that name.
+    void set(const QByteArray &name, const QByteArray &value);
+};
+
+struct Request {
+    QByteArray method = "GET";
+    QUrl url;
+    Headers headers;
+    QByteArray body;
+    /// Names this request in errors and in the traffic log.
+    Step step = Step::Call;
+    /// From leaving to the last byte of the reply; zero leaves the timing to the caller.
+    std::chrono::milliseconds timeout{30'000};
+    /// Running it twice does no harm, so it may be sent again when a kept-alive connection turns out to be closed.
+    /// Anything else is sent at most once, and never on a connection that has been idle.
+    bool repeatable = false;
+    /// Stays open for long, so it must not hold one of the six connections that other requests share.
+    bool longLived = false;
+};
+
+struct Response {
+    int status = 0;
+    Headers headers;
+    QByteArray body;
+    QUrl url; ///< After redirects.
+    ExchangeId exchange = 0;
+
+    bool ok() const { return status >= 200 && status < 300; }
+    /// Content-Type in lower case, without parameters.
+    QByteArray mediaType() const;
+};
+
+/// Only onEnd is required. A handler may destroy the context.
+struct StreamHandlers {
+    /// An attempt is about to leave; from here on it may run.
+    std::function<void()> onLeaving;
+    /// That attempt was turned away unrun, and another may follow after a refresh or a sign-in.
+    std::function<void()> onTurnedAway;
+    /// Status and headers of the final reply.
+    std::function<void(const Response &)> onHead;
+    std::function<void(const QByteArray &)> onData;
+    /// Any complete reply is a success, whatever its status. Error::mayHaveRun is false only if nothing was sent.
+    Callback<> onEnd;
+};
+
+/// Sends HTTP requests: HttpClient plainly, auth::Authenticator with credentials.
+class Http {
+public:
+    virtual ~Http() = default;
+
+    /// Destroying `context` closes the connection.
+    virtual void stream(Request request, QObject *context, StreamHandlers handlers) = 0;
+    /// Collects the whole reply.
+    void send(Request request, QObject *context, Callback<Response> done);
+};
+
+/// How to reach one server and its authorization server.
+struct Route {
+    enum class Proxy { System, None, Custom };
+
+    Proxy proxy = Proxy::System;
+    QUrl proxyUrl;  ///< http or socks5; its password is a secret.
+    QString caFile; ///< PEM certificates, trusted beside the system's.
+    QString clientCertificateFile;
+    QString clientKeyFile;
+
+    bool operator==(const Route &) const = default;
+};
+
+/// The largest reply, or event of a stream, once decompressed.
+constexpr qsizetype maxMessageBytes = qsizetype{256} * 1024 * 1024;
+
+} // namespace mcpdesk::net

@@ -1,0 +1,2 @@
+mcpdesk_library(harness PUBLIC mcpdesk_json Qt6::Test Qt6::Network)
+set_property(SOURCE Paths.cpp PROPERTY COMPILE_DEFINITIONS MCPDESK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,1 @@
+mcpdesk_tests(json LINK mcpdesk_json)

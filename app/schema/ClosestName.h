@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QStringList>
+
+namespace mcpdesk::schema {
+
+/// The one of `names` that `typed` most likely means; empty if none is close.
+QString closestName(const QString &typed, const QStringList &names);
+
+} // namespace mcpdesk::schema

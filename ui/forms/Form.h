@@ -1,0 +1,72 @@
+#pragma once
+
+#include "app/schema/Schema.h"
+
+#include <QWidget>
+#include <functional>
+#include <memory>
+
+namespace mcpdesk::ui {
+
+/// A value seen earlier, offered in a field.
+struct Suggestion {
+    json::Value value;
+    QString label;
+};
+
+/// Edits one JSON value by its schema, as fields or as JSON text. It scrolls by itself and has no tabs or
+/// buttons of its own: its page switches the view. A field's editor has the field's path as its object name.
+class Form : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class View { Fields, Json };
+    /// Asked when a field gets the focus, with its path; the last key in the path is the field's name.
+    using SuggestionProvider = std::function<std::vector<Suggestion>(const json::Path &field)>;
+
+    explicit Form(QWidget *parent = nullptr);
+    ~Form() override;
+
+    /// Starts afresh: required fields hold their defaults, and all else is omitted.
+    void setSchema(const schema::Schema &schema);
+    const schema::Schema &schema() const;
+
+    /// What would be sent. While the JSON view holds text that is not JSON, the last value that was.
+    json::Value value() const;
+    /// Shows exactly `value`, whether valid or not; Missing starts afresh.
+    void setValue(const json::Value &value);
+    /// Sets one field and shows it; Missing omits it. Fails where the path cannot be reached.
+    Result<> setField(const json::Path &path, const json::Value &value);
+    /// Like setField(), and marks the field as generated until the user changes it.
+    Result<> setGenerated(const json::Path &path, const json::Value &value);
+    /// The fields that still hold a generated value.
+    QList<json::Path> generatedFields() const;
+
+    /// Fails while the JSON view holds text that is not JSON: nothing may be sent then, not even unvalidated.
+    Result<> readable() const;
+    /// Shows each problem beside its field and moves to the first. Text that is not JSON is a problem too.
+    schema::Report validate();
+    /// Shows problems found elsewhere, such as by the server, each until its field changes.
+    void showProblems(const std::vector<schema::Problem> &problems);
+
+    View view() const;
+    /// Stays on the JSON view, and says why there, while its text is not JSON.
+    void setView(View view);
+
+    void setSuggestionProvider(SuggestionProvider provider);
+    /// Gives the focus to a field, or to the first one for an empty path.
+    void focusField(const json::Path &path = {});
+    /// The text and number fields now shown, for a "send to field" menu.
+    QList<json::Path> inputFields() const;
+
+signals:
+    /// The user changed the value, or setField() or setGenerated() did.
+    void changed();
+    void viewChanged(mcpdesk::ui::Form::View view);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> m_parts;
+};
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/json/Path.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace mcpdesk::ui {
+
+class PaneStack;
+struct ResultDigest;
+
+/// The result of tools/call, resources/read, prompts/get or any other request.
+struct ShownResult {
+    json::Value value;
+    /// The reply as it arrived; without it, Raw shows `value` printed compactly.
+    QByteArray raw;
+    std::optional<qint64> elapsedMs;
+    /// Where structuredContent departs from the tool's outputSchema, one sentence each.
+    QStringList mismatches;
+    /// An earlier result of the same call; where there is one, a Changes tab compares the two.
+    json::Value previous;
+};
+
+/// Everything that a result holds: its blocks, its data as tree and table, and its bytes.
+class ResultView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ResultView(QWidget *parent = nullptr);
+
+    void setResult(const ShownResult &result);
+    /// Shows only `hint`, such as "Run the tool to see its result."
+    void clear(const QString &hint = {});
+    const ShownResult &result() const { return m_result; }
+
+signals:
+    /// The result is on screen; a large one gets there a moment after setResult().
+    void shown();
+
+    // The action behind each of these is offered only while the signal is connected.
+    void resourceLinkOpened(const QString &uri);
+    /// `name` is the key that the value stood under, or empty.
+    void valueSent(const mcpdesk::json::Value &value, const QString &name);
+    /// `cursor` is the result's next cursor, exactly as it came.
+    void nextPageRequested(const mcpdesk::json::Value &cursor);
+    /// The user wants to pick another result to compare this one with.
+    void compareRequested();
+
+private:
+    void present(const ResultDigest &digest);
+    void presentStatus(const ResultDigest &digest);
+
+    ShownResult m_result;
+    QVBoxLayout *m_layout;
+    QWidget *m_body = nullptr;
+    QString m_chosenPane;
+};
+
+} // namespace mcpdesk::ui

@@ -54,16 +54,38 @@ struct Server {
     QStringList roots;       ///< Folders named to the server when it asks for roots.
     std::optional<std::chrono::milliseconds> timeout;
 
+    /// Where an imported entry came from, such as "Claude Code"; empty for the user's own. Only imported entries
+    /// have `${VAR}`, `${env:VAR}` and `${VAR:-default}` expanded, in every text but the name.
+    QString importedFrom;
+    /// Stands in for `url` while that holds references.
+    QString urlTemplate;
+    /// Imported, and runs a command or sends a variable that the user has not yet agreed to.
+    bool needsApproval = false;
+    /// The keychain entry with this server's secrets, until they have been read. Set by ServerList alone.
+    QString unreadSecrets;
+    /// What references were expanded to. Set by ServerList alone.
+    QStringList expansions;
+
     bool isStdio() const { return !command.isEmpty(); }
     /// The URL or `stdio:COMMAND ARGS`, as parseAddress reads it.
     QString address() const;
-    /// The name, else the address.
+    /// The address with any credentials in it masked.
+    QString shownAddress() const;
+    /// The name, else the shown address.
     QString label() const;
+    /// The variables that an imported entry refers to.
+    QStringList variables() const;
+    /// Every secret held here, for the redactor.
+    QStringList secretValues() const;
 
     bool operator==(const Server &) const = default;
 };
 
 /// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected.
 Result<Server> parseAddress(const QString &text);
+/// Splits at white space as a POSIX shell does, with quotes and backslashes, but expands nothing.
+Result<QStringList> splitWords(const QString &text);
+/// The words as one line that splitWords, or a POSIX shell, reads back unchanged.
+QString joinWords(const QStringList &words);
 
 } // namespace mcpdesk::store

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "app/json/Path.h"
+
+#include <QDateTime>
+#include <QObject>
+
+namespace mcpdesk::store {
+
+class Database;
+
+using CallId = qint64;
+
+/// The numbers are stored.
+enum class Effect { Read = 0, Write = 1, Destructive = 2 };
+
+/// The numbers are stored.
+enum class Outcome {
+    Running = 0,
+    Ok = 1,
+    ToolError = 2, ///< The result has isError.
+    Rejected = 3,  ///< The server turned it down, unrun.
+    Failed = 4,    ///< A read that got no usable answer.
+    NotSent = 5,
+    Unknown = 6, ///< A write that may or may not have run.
+    Settled = 7, ///< Was unknown, until a person or a retry settled it.
+};
+
+/// Untranslated, for scripts: "read", "tool-error".
+QString keyword(Effect effect);
+QString keyword(Outcome outcome);
+/// As a user reads it.
+QString describe(Outcome outcome);
+
+/// A tool and its arguments, fit to store.
+struct Call {
+    QString server;  ///< Server::label().
+    QString address; ///< Server::shownAddress().
+    QString account;
+    QString tool;
+    json::Value arguments;            ///< Without the fields at secretPaths.
+    QList<json::Path> secretPaths;    ///< Must be asked for again before another run.
+    QList<json::Path> generatedPaths; ///< Ids that only a retry reuses.
+};
+
+/// A larger result is not kept.
+constexpr qint64 maxKeptResultBytes = qint64{512} * 1024;
+
+struct HistoryEntry {
+    CallId id = 0;
+    Call call;
+    Effect effect = Effect::Write;
+    Outcome outcome = Outcome::Running;
+    json::Value result;
+    /// The result's size. A caller who knows that it is too large sets this and leaves the result out.
+    qint64 resultBytes = 0;
+    QString error;
+    QDateTime started;
+    std::optional<qint64> durationMs;
+    ExchangeId exchange = 0;
+    CallId retryOf = 0;
+
+    bool resultTooLarge() const { return resultBytes > maxKeptResultBytes; }
+    bool unsettled() const
+    {
+        return outcome == Outcome::Unknown || (outcome == Outcome::Running && effect != Effect::Read);
+    }
+};
+
+/// As `history --json` prints it.
+json::Value toJson(const HistoryEntry &entry);
+
+struct HistoryQuery {
+    QString text;   ///< Part of the server, tool, arguments, result or error; ASCII case is ignored.
+    QString server; ///< A label or a shown address.
+    QString tool;
+    bool unsettledOnly = false;
+    CallId before = 0; ///< The last id of the previous page.
+    int limit = 200;
+    bool withResults = false;
+};
+
+constexpr qint64 defaultHistoryEntries = 100'000;
+/// Past this size of the database, the oldest entries go whatever their count.
+constexpr qint64 maxHistoryBytes = qint64{512} * 1024 * 1024;
+
+/// Past calls, and the journal of writes. Callers remove secrets first. A call left running by a process that has
+/// ended reads as unknown, or as failed if it is a read. Nothing but settle() gets rid of an unsettled write.
+class History : public QObject {
+    Q_OBJECT
+
+public:
+    explicit History(Database &database, QObject *parent = nullptr);
+
+    /// A running write is on the disk before `done` is called; if that fails, it must not be sent.
+    void begin(HistoryEntry entry, QObject *context, Callback<CallId> done);
+    /// Stores outcome, result, error, duration and exchange. With id 0, adds the whole entry: a read needs no begin().
+    void finish(HistoryEntry entry);
+    /// The same, for a caller who wants the id.
+    void finish(HistoryEntry entry, QObject *context, Callback<CallId> done);
+
+    /// Newest first.
+    void search(HistoryQuery query, QObject *context, Callback<QList<HistoryEntry>> done);
+    void get(CallId id, QObject *context, Callback<HistoryEntry> done);
+    /// The newest unsettled write to that address, account and tool with equivalent arguments, generated ids aside.
+    void unsettledTwin(Call call, QObject *context, Callback<std::optional<HistoryEntry>> done);
+
+    /// Settles an unknown write, with the earlier unknown attempts that it retried. Refuses any other entry.
+    void settle(CallId id, QObject *context, Callback<> done);
+    /// Erases all but the unsettled writes, and yields how many of those stay. Stored traffic and the ids seen in
+    /// results go too, since they repeat the calls.
+    void clear(QObject *context, Callback<qint64> done);
+    void limit(QObject *context, Callback<qint64> done);
+    void setLimit(qint64 entries, QObject *context, Callback<> done);
+
+signals:
+    /// Also for other processes' calls, after Database::watch().
+    void changed();
+
+private:
+    void announce();
+
+    Database &m_database;
+};
+
+} // namespace mcpdesk::store

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/json/Value.h"
+#include "app/store/Profile.h"
+#include "app/store/Server.h"
+
+#include <QObject>
+
+namespace mcpdesk::secrets {
+class SecretStore;
+}
+
+namespace mcpdesk::store {
+
+/// The saved servers: one file that all processes of a profile share, with their secrets in the keychain.
+/// A file that is damaged, or from a newer release, is reported and never written.
+class ServerList : public QObject {
+    Q_OBJECT
+
+public:
+    ServerList(Profile profile, secrets::SecretStore &secrets, QObject *parent = nullptr);
+
+    /// In the order they were added, with secrets unread. Reads the file each time.
+    Result<QList<Server>> servers() const;
+    /// A saved server by name, or else an unsaved one from a URL or `stdio:` address.
+    Result<Server> resolve(const QString &nameOrAddress) const;
+
+    /// Ready to connect: secrets read, references expanded. Never save what this returns.
+    /// Refuses a server that needs approval. The keychain is touched only if there are unread secrets.
+    void withSecrets(Server server, QObject *context, Callback<Server> done);
+    /// Ready to edit, or to bring back after removal: secrets read, references as they are.
+    void readSecrets(Server server, QObject *context, Callback<Server> done);
+
+    /// Refuses a name that is taken. Fails, saving nothing, if there are secrets and no keychain.
+    void add(Server server, QObject *context, Callback<> done);
+    /// `server` may have a new name. While its secrets are unread, each that is left empty keeps its value.
+    void replace(const QString &name, Server server, QObject *context, Callback<> done);
+    /// Deletes its secrets too. Tokens are not among them.
+    void remove(const QString &name, QObject *context, Callback<> done);
+    Result<> approve(const QString &name);
+
+    /// From now on, changed() also tells of other processes' changes.
+    void watch();
+
+signals:
+    void changed();
+
+private:
+    using Edit = std::function<Result<>(QList<Server> &)>;
+
+    Result<> edit(const Edit &change);
+    void put(const QString &replaced, Server server, QObject *context, Callback<> done);
+    void forgetSecrets(const QString &entry, QObject *context, std::function<void()> done);
+
+    Profile m_profile;
+    secrets::SecretStore &m_secrets;
+};
+
+/// A server as the settings file and `servers list --json` hold it: no value of a secret.
+json::Value toJson(const Server &server);
+
+} // namespace mcpdesk::store

@@ -5,6 +5,7 @@
 #include <QList>
 #include <QUrl>
 #include <chrono>
+#include <optional>
 
 namespace mcpdesk::net {
 
@@ -24,6 +25,7 @@ struct Headers : QList<Header> {
     QByteArray value(QByteArrayView name) const;
     /// Replaces any header of that name.
     void set(const QByteArray &name, const QByteArray &value);
+    void unset(QByteArrayView name);
 };
 
 struct Request {
@@ -40,6 +42,8 @@ struct Request {
     bool repeatable = false;
     /// Stays open for long, so it must not hold one of the six connections that other requests share.
     bool longLived = false;
+    /// Follows a redirect that keeps the origin and the method, and fails on any other. Off, a 3xx is the reply.
+    bool followRedirects = true;
 };
 
 struct Response {
@@ -52,6 +56,8 @@ struct Response {
     bool ok() const { return status >= 200 && status < 300; }
     /// Content-Type in lower case, without parameters.
     QByteArray mediaType() const;
+    /// The wait that Retry-After or X-Retry-After asks for.
+    std::optional<std::chrono::seconds> retryAfter() const;
 };
 
 /// Only onEnd is required. A handler may destroy the context.

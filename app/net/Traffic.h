@@ -44,11 +44,18 @@ struct Exchange {
     QByteArray responseBody;
     qint64 responseSize = 0; ///< Before any cut.
     QList<Event> events;
+    qint64 droppedEvents = 0; ///< Older events that no longer fit.
     QString failure; ///< Why it ended without a whole reply.
 
     /// A few words for a list: "tools/call create_task", "POST /token".
     QString summary() const;
 };
+
+/// How much of a body, or of one event, the log keeps.
+constexpr qsizetype maxKeptBodyBytes = qsizetype{256} * 1024;
+constexpr qsizetype maxKeptEvents = 1000; ///< For each exchange.
+constexpr qsizetype maxKeptExchanges = 5000;
+constexpr qsizetype maxKeptTrafficBytes = qsizetype{64} * 1024 * 1024;
 
 /// The recent exchanges of this process, bounded in count and size. Secrets are masked on the way in.
 class TrafficLog : public QObject {
@@ -69,6 +76,7 @@ public:
     /// Null once it has been dropped.
     const Exchange *find(ExchangeId id) const;
     void clear();
+    secrets::Redactor &redactor() const { return m_redactor; }
 
 signals:
     void begun(mcpdesk::ExchangeId id);
@@ -76,6 +84,17 @@ signals:
     void finished(mcpdesk::ExchangeId id);
     /// The oldest `count` exchanges are gone.
     void dropped(qsizetype count);
+
+private:
+    Exchange *editable(ExchangeId id);
+    QByteArray kept(const QByteArray &body) const;
+    Headers masked(Headers headers) const;
+    void trim();
+
+    secrets::Redactor &m_redactor;
+    QList<Exchange> m_exchanges;
+    ExchangeId m_lastId = 0;
+    qsizetype m_bytes = 0;
 };
 
 } // namespace mcpdesk::net

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/Error.h"
+
+#include <QDateTime>
+#include <QUrl>
+
+namespace mcpdesk::auth {
+
+/// What the user must do for a sign-in to go on.
+struct Prompt {
+    QUrl url;         ///< The page to open.
+    QString userCode; ///< In the device flow, the code to enter or compare there.
+    QUrl callbackUrl; ///< In the browser flow, where the browser ends up; that address can be pasted instead.
+    QDateTime expires;
+    QString browserProblem; ///< Why the page was not opened for the user.
+
+    bool operator==(const Prompt &) const = default;
+};
+
+/// Shows a sign-in page to the user.
+using Browser = std::function<Result<>(const QUrl &)>;
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/Error.h"
+
+#include <QHash>
+#include <QObject>
+#include <optional>
+
+namespace mcpdesk::secrets {
+
+class Redactor;
+
+/// A profile's secrets by key, in the system keychain, which is not touched until the first call.
+/// Every value that passes is taught to the Redactor. Calls take effect in order, even if their context is gone.
+class SecretStore : public QObject {
+    Q_OBJECT
+
+public:
+    /// A `tokenFile` replaces the keychain with that file, of mode 0600.
+    SecretStore(Redactor &redactor, QString profileId, QString tokenFile = chosenTokenFile(),
+                QObject *parent = nullptr);
+    /// Keeps secrets in memory only: for trial sign-ins and tests.
+    explicit SecretStore(Redactor &redactor, QObject *parent = nullptr);
+
+    /// What the user opted in to with MCPDESK_TOKEN_FILE; usually empty.
+    static QString chosenTokenFile();
+
+    /// Gives nothing for an absent key, and on a machine with no keychain. A locked keychain is an error.
+    void read(const QString &key, QObject *context, Callback<std::optional<QByteArray>> done);
+    /// A value that the keychain does not take is kept in memory: `done` succeeds, and isPersistent() turns false.
+    void write(const QString &key, const QByteArray &value, QObject *context, Callback<> done);
+    /// An absent key is no error.
+    void remove(const QString &key, QObject *context, Callback<> done);
+
+    /// False once secrets are known to last only as long as this process.
+    bool isPersistent() const { return !m_memoryOnly && m_memory.isEmpty(); }
+    /// Why the keychain is not in use, with advice; empty while all is well or memory was asked for.
+    const std::optional<Error> &problem() const { return m_problem; }
+    Redactor &redactor() const { return m_redactor; }
+
+signals:
+    /// Emitted once, when problem() is set.
+    void fellBackToMemory(const mcpdesk::Error &problem);
+
+private:
+    void fallBack(const Error &problem);
+
+    Redactor &m_redactor;
+    QString m_profileId;
+    QString m_tokenFile;
+    bool m_memoryOnly = false;
+    bool m_keychainSeen = false;
+    QHash<QString, QByteArray> m_memory;
+    std::optional<Error> m_problem;
+};
+
+} // namespace mcpdesk::secrets

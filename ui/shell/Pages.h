@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/shell/Shell.h"
+
+#include <QKeySequence>
+
+// Everything that the window shows besides its own frame is listed in Pages.cpp, one line each.
+namespace mcpdesk::ui {
+
+/// A tab of a server. Its widget is made when first shown, and is deleted before the session.
+struct Page {
+    QString id;
+    QString title;
+    std::function<QWidget *(Shell &, desk::Session &)> create;
+    /// Whether the tab is there now; asked again whenever the session changes state. Unset is always.
+    std::function<bool(desk::Session &)> offered;
+    /// Until the server is connected, the window shows the connection's state in the page's place.
+    bool needsConnection = true;
+};
+
+/// A tab of the dock under the pages. Its widget is made when first shown.
+struct DockPage {
+    QString id;
+    QString title;
+    std::function<QWidget *(Shell &)> create;
+};
+
+/// A strip above a server's pages, made with its session. It hides itself while it has nothing to show.
+using SessionPanel = std::function<QWidget *(Shell &, desk::Session &)>;
+
+/// An entry of the File menu and the command palette. The one with the id "import" is on the welcome page too.
+struct Command {
+    QString id;
+    QString title;
+    QString iconName;
+    std::function<void(Shell &)> run;
+    QKeySequence shortcut;
+};
+
+QList<Page> pages();
+QList<DockPage> dockPages();
+QList<SessionPanel> sessionPanels();
+QList<Command> commands();
+
+/// `create` for a widget whose constructor takes (Shell &, desk::Session &).
+template <class Widget> QWidget *makePage(Shell &shell, desk::Session &session)
+{
+    return new Widget(shell, session);
+}
+
+/// `create` for a widget whose constructor takes (Shell &).
+template <class Widget> QWidget *makeDock(Shell &shell)
+{
+    return new Widget(shell);
+}
+
+} // namespace mcpdesk::ui

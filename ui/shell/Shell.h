@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/json/Value.h"
+
+#include <QMainWindow>
+
+namespace mcpdesk::desk {
+class Desk;
+class Session;
+} // namespace mcpdesk::desk
+namespace mcpdesk::store {
+struct Server;
+}
+
+namespace mcpdesk::ui {
+
+/// What a page may ask of the window around it.
+class Shell : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// The window that holds `widget`; null where there is none.
+    static Shell *around(const QWidget *widget);
+
+    virtual desk::Desk &desk() = 0;
+    /// The server on screen; null on the welcome page.
+    virtual desk::Session *currentSession() const = 0;
+
+    /// Shows a server and connects to it. One without a name is added to the saved servers first.
+    virtual void openServer(const store::Server &server) = 0;
+    /// Shows a tab of the current server, or a dock tab, by its id in Pages.cpp, and returns its widget.
+    virtual QWidget *showPage(const QString &id) = 0;
+    /// Shows a page that belongs to no server, such as an import, until it is closed or deletes itself.
+    virtual void showSheet(const QString &title, QWidget *content) = 0;
+    /// Opens a tool of the current server, once its catalog is there. Missing `arguments` keep the draft.
+    virtual void openTool(const QString &name, const json::Value &arguments = {}) = 0;
+    /// Carries out an error's remedy on the current server.
+    virtual void applyRemedy(const Error &error) = 0;
+    /// A short message that fades; with `actionText`, it has a button.
+    virtual void toast(const QString &text, const QString &actionText = {}, std::function<void()> action = {}) = 0;
+
+    /// These show the "traffic" dock or the "resources" page, and then emit the signal that it listens to.
+    void showExchange(ExchangeId id);
+    void openResource(const QString &uri);
+
+signals:
+    void currentSessionChanged();
+    void exchangeRequested(mcpdesk::ExchangeId id);
+    /// Every server's page hears this; the one for currentSession() acts.
+    void resourceRequested(const QString &uri);
+};
+
+} // namespace mcpdesk::ui

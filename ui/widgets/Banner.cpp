@@ -1,0 +1,125 @@
+#include "ui/widgets/Banner.h"
+
+#include "ui/shell/Shell.h"
+#include "ui/theme/Paint.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QPainter>
+
+namespace mcpdesk::ui {
+namespace {
+
+/// A server's message can be megabytes long; the exchange holds all of it.
+constexpr qsizetype longestBannerText = 800;
+
+QString bannerText(const QString &text)
+{
+    constexpr int mostLines = 8;
+    const QString kept = text.left(longestBannerText).section('\n', 0, mostLines - 1);
+    return kept.size() < text.size() ? kept + u'…' : kept;
+}
+
+QString remedyText(Error::Remedy remedy)
+{
+    switch (remedy) {
+    case Error::Remedy::Retry:
+        return Tr::tr("Try again");
+    case Error::Remedy::SignIn:
+        return Tr::tr("Sign in");
+    case Error::Remedy::MoreScope:
+        return Tr::tr("Ask for more access");
+    case Error::Remedy::RegisterAgain:
+        return Tr::tr("Register again");
+    case Error::Remedy::EditServer:
+        return Tr::tr("Edit server");
+    case Error::Remedy::None:
+        break;
+    }
+    return {};
+}
+
+QString toneIcon(Tone tone)
+{
+    return tone == Tone::Danger    ? "error"
+           : tone == Tone::Warning ? "warning"
+           : tone == Tone::Success ? "check-circle"
+                                   : "info";
+}
+
+} // namespace
+
+Banner::Banner()
+    : m_icon(new IconLabel("info")),
+      m_title((new Label({}, Font::Strong))->wrapped()),
+      m_text((new Label)->wrapped()->selectable()),
+      m_buttons(row({})),
+      m_corner(column({}))
+{
+    setLayout(padded(
+        row({column({m_icon, Stretch{}}, 0), {column({m_title, m_text, m_buttons}, space::xs), 1}, m_corner}), 12, 10));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    hide();
+}
+
+void Banner::showError(const Error &error, std::function<void()> retry)
+{
+    const bool calm = error.kind == Error::Kind::Cancelled;
+    showNotice(calm ? Tone::Neutral : Tone::Danger, describe(error.step), bannerText(error.cause));
+    if (!error.advice.isEmpty())
+        m_text->setText(m_text->text() + '\n' + bannerText(error.advice));
+    if (error.remedy != Error::Remedy::None && error.remedy != Error::Remedy::Retry) {
+        addButton(remedyText(error.remedy), [this, error] {
+            if (Shell *shell = Shell::around(this))
+                shell->applyRemedy(error);
+        });
+    } else if (retry) {
+        addButton(remedyText(Error::Remedy::Retry), std::move(retry));
+    }
+    if (error.exchange != 0) {
+        addButton(Tr::tr("Show exchange"), [this, id = error.exchange] {
+            if (Shell *shell = Shell::around(this))
+                shell->showExchange(id);
+        });
+    }
+}
+
+void Banner::showNotice(Tone tone, const QString &title, const QString &text)
+{
+    m_tone = tone;
+    m_icon->set(toneIcon(tone), ink(tone));
+    m_title->setText(bannerText(title));
+    m_title->setVisible(!title.isEmpty());
+    m_text->setText(bannerText(text));
+    m_text->setVisible(!text.isEmpty());
+    clearLayout(m_buttons);
+    clearLayout(m_corner);
+    setAccessibleName(m_title->text());
+    show();
+    update();
+}
+
+QPushButton *Banner::addButton(const QString &text, std::function<void()> action)
+{
+    if (m_buttons->count() == 0)
+        m_buttons->addStretch();
+    QPushButton *button = onClick(secondaryButton(text), this, std::move(action));
+    m_buttons->insertWidget(m_buttons->count() - 1, button);
+    return button;
+}
+
+void Banner::addDismiss()
+{
+    m_corner->addWidget(onClick(iconButton("close", Tr::tr("Dismiss")), this, [this] { hide(); }), 0, Qt::AlignTop);
+}
+
+void Banner::paintEvent(QPaintEvent * /*event*/)
+{
+    QPainter painter(this);
+    QColor border = color(ink(m_tone));
+    border.setAlpha(50);
+    paintBox(painter, rect(), wash(m_tone), border, space::s);
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,67 @@
+#include "ui/widgets/Confirm.h"
+
+#include "app/Error.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QCheckBox>
+#include <QDialog>
+#include <QPlainTextEdit>
+
+namespace mcpdesk::ui {
+namespace {
+
+QWidget *detailsBox(const QString &details)
+{
+    constexpr qsizetype longest = 20'000;
+    auto *box = named(new QPlainTextEdit, Tr::tr("Details"));
+    box->setReadOnly(true);
+    box->setTabChangesFocus(true);
+    box->setFont(font(Font::Mono));
+    box->setWordWrapMode(QTextOption::WrapAnywhere);
+    box->setPlainText(details.left(longest));
+    if (details.size() > longest)
+        box->appendPlainText(Tr::tr("… and %1 more characters").arg(details.size() - longest));
+    box->setFixedHeight(qBound(3, box->blockCount() + 1, 14) * box->fontMetrics().lineSpacing() + space::m);
+    return box;
+}
+
+} // namespace
+
+void confirm(QWidget *parent, const Confirmation &question, std::function<void(bool)> confirmed,
+             std::function<void()> declined)
+{
+    auto *dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(question.title);
+
+    auto *content = column(
+        {row({new IconLabel("warning", Color::Danger, 20), {(new Label(question.title, Font::Heading))->wrapped(), 1}}),
+         (new Label(question.text))->wrapped()},
+        12);
+    if (!question.details.isEmpty())
+        content->addWidget(detailsBox(question.details));
+    QCheckBox *option = nullptr;
+    if (!question.option.isEmpty()) {
+        option = new QCheckBox(plainMenuText(question.option));
+        option->setChecked(true);
+        content->addWidget(option);
+    }
+    QPushButton *cancel = onClick(secondaryButton(Tr::tr("Cancel")), dialog, &QDialog::reject);
+    content->addSpacing(space::xs);
+    content->addLayout(row({Stretch{}, cancel, onClick(dangerButton(question.action), dialog, &QDialog::accept)}));
+    dialog->setLayout(padded(content, space::l));
+    dialog->setFixedWidth(480);
+    dialog->resize(480, content->totalHeightForWidth(480));
+    cancel->setDefault(true);
+    cancel->setFocus();
+
+    QObject::connect(dialog, &QDialog::accepted, parent,
+                     [option, confirmed = std::move(confirmed)] { confirmed(option && option->isChecked()); });
+    if (declined)
+        QObject::connect(dialog, &QDialog::rejected, parent, std::move(declined));
+    dialog->open();
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/theme/Theme.h"
+
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace mcpdesk::ui {
+
+/// The one button of a page that takes the next step.
+QPushButton *primaryButton(const QString &text, const QString &iconName = {});
+QPushButton *secondaryButton(const QString &text, const QString &iconName = {});
+QPushButton *dangerButton(const QString &text, const QString &iconName = {});
+/// A button without a border, for toolbars and lesser actions.
+QPushButton *quietButton(const QString &text, const QString &iconName = {});
+/// `name` is its tooltip and its accessible name. Given a menu, it opens that on a click.
+QToolButton *iconButton(const QString &iconName, const QString &name);
+/// An icon button that copies what `text` returns, and shows a tick for a moment.
+QToolButton *copyButton(const QString &name, std::function<QString()> text);
+
+/// A filter field that Escape clears. `name` is its placeholder and its accessible name.
+QLineEdit *searchBox(const QString &name);
+/// Gives a line edit, combo box or text edit a red border.
+void setInvalid(QWidget *field, bool invalid);
+
+/// Views of one thing, such as Form | JSON | Schema. A plain QTabBar is drawn underlined, for pages.
+class SegmentedTabs : public QTabBar {
+    Q_OBJECT
+
+public:
+    SegmentedTabs(const QString &name, const QStringList &titles);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+};
+
+/// Sets the accessible name, by which tests find the widget too.
+template <class Widget> Widget *named(Widget *widget, const QString &name)
+{
+    widget->setAccessibleName(name);
+    return widget;
+}
+
+/// Connects a button inside a layout expression.
+template <class Button, class Context, class Action> Button *onClick(Button *button, Context *context, Action action)
+{
+    QObject::connect(button, &QAbstractButton::clicked, context, std::move(action));
+    return button;
+}
+
+} // namespace mcpdesk::ui

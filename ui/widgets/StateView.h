@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/Error.h"
+
+#include <QStackedWidget>
+
+class QBoxLayout;
+
+namespace mcpdesk::ui {
+
+/// Shows its content, or in its place an empty, loading or failed state. It starts with the content.
+class StateView : public QStackedWidget {
+    Q_OBJECT
+
+public:
+    explicit StateView(QWidget *content);
+
+    void showContent();
+    void showEmpty(const QString &iconName, const QString &title, const QString &text = {});
+    /// With `cancel` there is a Cancel button.
+    void showLoading(const QString &text, std::function<void()> cancel = {});
+    void showError(const Error &error, std::function<void()> retry = {});
+    /// Puts a button under the empty state that is shown now.
+    void addButton(QWidget *button);
+
+private:
+    void showState(QLayout *state);
+
+    QWidget *m_state = nullptr;
+    QBoxLayout *m_buttons = nullptr;
+};
+
+} // namespace mcpdesk::ui

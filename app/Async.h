@@ -12,6 +12,12 @@ template <class Function> void later(QObject *context, Function function)
     QMetaObject::invokeMethod(context, std::move(function), Qt::QueuedConnection);
 }
 
+/// Calls `done(result)` from the event loop, unless `context` is gone by then.
+template <class Done, class Outcome> void deliver(QObject *context, Done done, Outcome result)
+{
+    later(context, [done = std::move(done), result = std::move(result)]() mutable { done(std::move(result)); });
+}
+
 /// Runs `work` on a pool thread and hands what it returns to `done` on this thread, unless `context` is gone.
 /// `work` must own all that it uses.
 template <class Work, class Done>

@@ -61,6 +61,7 @@ struct Error {
     QString advice; ///< What to do next.
     Remedy remedy = Remedy::None;
     ExchangeId exchange = 0;
+    int httpStatus = 0; ///< Of the reply that showed it, if there was one.
     /// The request may have been acted on, so a write's outcome is unknown.
     bool mayHaveRun = false;
 

@@ -16,7 +16,9 @@ class Reader {
 public:
     explicit Reader(QByteArray text)
     {
-        text.reserve(text.size() + qsizetype{simdjson::SIMDJSON_PADDING});
+        static_assert(parsePadding >= qsizetype{simdjson::SIMDJSON_PADDING});
+        if (text.capacity() < text.size() + parsePadding)
+            text.reserve(text.size() + parsePadding);
         m_text = std::make_shared<const QByteArray>(std::move(text));
     }
 

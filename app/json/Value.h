@@ -113,6 +113,8 @@ struct Member {
 
 /// The deepest nesting that parse() accepts.
 constexpr int maxDepth = 256;
+/// parse() shares a text that has this much spare capacity, and copies any other.
+constexpr qsizetype parsePadding = 64;
 
 /// Reads strict JSON in UTF-8. The error is Kind::Refused at Step::Input and names line and column.
 Result<Value> parse(QByteArray text);

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "app/mcp/Protocol.h"
+#include "app/net/Http.h"
+
+#include <QObject>
+
+namespace mcpdesk::mcp {
+
+struct Outgoing {
+    json::Value message;
+    net::Headers headers;
+    Step step = Step::Call;
+    bool repeatable = false;
+    bool longLived = false;
+
+    bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
+};
+
+struct Incoming {
+    json::Value message;
+    QByteArray raw;
+    ExchangeId exchange = 0;
+    int httpStatus = 0;
+    /// The id of the request that this answers, even where an HTTP error leaves it out; else Missing.
+    json::Value answers;
+};
+
+/// Each handler is optional.
+struct Delivery {
+    std::function<void(bool)> onInFlight;
+    /// A notification or response was taken by the server.
+    std::function<void()> onAccepted;
+    /// No answer will come.
+    std::function<void(const Error &)> onFailed;
+};
+
+/// Carries JSON-RPC messages to one server and back, and changes none of them.
+class Transport : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    virtual ServerInfo::Carrier carrier() const = 0;
+    /// Answers come through received(). Destroying `context` gives up the message, and closes its stream.
+    virtual void send(const Outgoing &outgoing, QObject *context, Delivery delivery) = 0;
+    /// Whether the server keeps a session, which it may forget.
+    virtual bool hasSession() const { return false; }
+    /// Opens the stream on which a legacy server speaks unasked, where that is a separate one.
+    virtual void listen(QObject *context, std::function<void()> ready);
+    /// Ends the session or the process in good order.
+    virtual void close(QObject *context, std::function<void()> done) = 0;
+
+signals:
+    void received(const mcpdesk::mcp::Incoming &incoming);
+    /// The process or the stream that carried everything is gone.
+    void lost(const mcpdesk::Error &error);
+    void logged(const mcpdesk::mcp::LogEntry &entry);
+
+protected:
+    /// A context that ends with `context` or with this transport.
+    QObject *scopeOf(QObject *context);
+};
+
+/// The JSON-RPC messages in one body, event or line: one, or several in a batch.
+Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus);
+
+} // namespace mcpdesk::mcp

@@ -20,6 +20,18 @@ QList<SessionPanel> sessionPanels()
     return all;
 }
 
+QList<SessionPanel> headerButtons()
+{
+    QList<SessionPanel> all;
+    return all;
+}
+
+QList<ToolPanel> toolPanels()
+{
+    QList<ToolPanel> all;
+    return all;
+}
+
 QList<Command> commands()
 {
     QList<Command> all;

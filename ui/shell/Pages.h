@@ -16,6 +16,8 @@ struct Page {
     std::function<bool(desk::Session &)> offered;
     /// Until the server is connected, the window shows the connection's state in the page's place.
     bool needsConnection = true;
+    /// The number beside the title; negative while it is unknown.
+    std::function<qsizetype(desk::Session &)> count;
 };
 
 /// A tab of the dock under the pages. Its widget is made when first shown.
@@ -27,6 +29,16 @@ struct DockPage {
 
 /// A strip above a server's pages, made with its session. It hides itself while it has nothing to show.
 using SessionPanel = std::function<QWidget *(Shell &, desk::Session &)>;
+
+class ToolHost;
+
+/// A strip inside the Tools page, made with the page. It hides itself while it has nothing to show.
+struct ToolPanel {
+    enum class Place { AboveForm, AboveResult };
+
+    Place place = Place::AboveResult;
+    std::function<QWidget *(Shell &, ToolHost &)> create;
+};
 
 /// An entry of the File menu and the command palette. The one with the id "import" is on the welcome page too.
 struct Command {
@@ -40,6 +52,9 @@ struct Command {
 QList<Page> pages();
 QList<DockPage> dockPages();
 QList<SessionPanel> sessionPanels();
+/// Like sessionPanels(), for small buttons in a server's header.
+QList<SessionPanel> headerButtons();
+QList<ToolPanel> toolPanels();
 QList<Command> commands();
 
 /// `create` for a widget whose constructor takes (Shell &, desk::Session &).

@@ -9,8 +9,9 @@ class Desk;
 class Session;
 } // namespace mcpdesk::desk
 namespace mcpdesk::store {
+struct Call;
 struct Server;
-}
+} // namespace mcpdesk::store
 
 namespace mcpdesk::ui {
 
@@ -34,6 +35,10 @@ public:
     virtual void showSheet(const QString &title, QWidget *content) = 0;
     /// Opens a tool of the current server, once its catalog is there. Missing `arguments` keep the draft.
     virtual void openTool(const QString &name, const json::Value &arguments = {}) = 0;
+    /// Shows a saved or past call in its server's form, with fresh generated ids; with `run`, also runs it.
+    virtual void openCall(const store::Call &call, bool run = false) = 0;
+    /// Sends an unknown write, named by its id in the history, once more with the same ids.
+    virtual void retryCall(qint64 id) = 0;
     /// Carries out an error's remedy on the current server.
     virtual void applyRemedy(const Error &error) = 0;
     /// A short message that fades; with `actionText`, it has a button.

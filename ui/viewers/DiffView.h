@@ -4,12 +4,12 @@
 
 #include <QWidget>
 
-class QLabel;
-class QTableView;
-
 namespace mcpdesk::ui {
 
 class DiffModel;
+class Label;
+class LatestJob;
+class StateView;
 
 /// Where two values differ, one row for each place.
 class DiffView : public QWidget {
@@ -31,9 +31,9 @@ private:
     void start(const Side &before, const Side &after, json::Value (*prepare)(const json::Value &));
 
     DiffModel *m_model;
-    QLabel *m_summary;
-    QTableView *m_table;
-    QObject *m_comparing = nullptr;
+    Label *m_summary;
+    StateView *m_state = nullptr;
+    LatestJob *m_comparing;
 };
 
 } // namespace mcpdesk::ui

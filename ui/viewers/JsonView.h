@@ -6,6 +6,7 @@
 
 namespace mcpdesk::ui {
 
+class LatestJob;
 class PaneStack;
 
 /// Any JSON value as a tree, as text and, where it holds a list of records, as a table.
@@ -20,6 +21,7 @@ public:
 
 private:
     PaneStack *m_panes;
+    LatestJob *m_findingTables;
     json::Value m_value;
 };
 

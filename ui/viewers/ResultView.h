@@ -4,13 +4,16 @@
 
 #include <QWidget>
 
-class QLabel;
-class QPushButton;
-class QVBoxLayout;
+class QAbstractButton;
 
 namespace mcpdesk::ui {
 
+class Badge;
+class Banner;
+class Label;
+class LatestJob;
 class PaneStack;
+class StateView;
 struct ResultDigest;
 
 /// The result of tools/call, resources/read, prompts/get or any other request.
@@ -51,13 +54,23 @@ signals:
     void compareRequested();
 
 private:
-    void present(const ResultDigest &digest);
-    void presentStatus(const ResultDigest &digest);
+    void present(ResultDigest digest);
+    void presentStatus();
+    void presentPanes();
+    QWidget *contentPane();
+    template <class Pane> Pane *sendingValues(Pane *pane);
+    template <class Signal> bool isHeard(Signal signal) const;
 
     ShownResult m_result;
-    QVBoxLayout *m_layout;
-    QWidget *m_body = nullptr;
-    QString m_chosenPane;
+    std::shared_ptr<const ResultDigest> m_digest;
+    Badge *m_outcome;
+    Label *m_facts;
+    QAbstractButton *m_nextPage;
+    QAbstractButton *m_compare;
+    Banner *m_mismatches;
+    PaneStack *m_panes;
+    StateView *m_state = nullptr;
+    LatestJob *m_digesting;
 };
 
 } // namespace mcpdesk::ui

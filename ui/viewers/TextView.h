@@ -7,6 +7,7 @@
 namespace mcpdesk::ui {
 
 class FindBar;
+class LatestJob;
 class TextCanvas;
 
 /// Read-only text of any size, with selection, copying and Ctrl+F. Only the lines on screen are ever decoded.
@@ -17,6 +18,8 @@ public:
     enum class Syntax { Plain, Json };
 
     explicit TextView(QWidget *parent = nullptr);
+    static TextView *ofBytes(const QByteArray &utf8, Syntax syntax = Syntax::Plain);
+    static TextView *ofJson(const json::Value &value);
 
     void setText(const QString &text, Syntax syntax = Syntax::Plain);
     void setBytes(const QByteArray &utf8, Syntax syntax = Syntax::Plain);
@@ -24,16 +27,17 @@ public:
     void setJson(const json::Value &value);
     /// What is shown; a large setJson() gets here a moment later.
     QByteArray bytes() const;
-
-    /// Selects the next match, whatever its case.
-    void find(const QString &text, bool backwards = false);
     QByteArray selection() const;
+    /// Makes it as tall as its text, up to `rows`.
+    void fitHeight(int rows);
 
 private:
+    void selectMatch(qsizetype from, bool backwards);
+
     TextCanvas *m_canvas;
     FindBar *m_findBar;
-    QObject *m_printing = nullptr;
-    QObject *m_searching = nullptr;
+    LatestJob *m_printing;
+    LatestJob *m_searching;
 };
 
 } // namespace mcpdesk::ui

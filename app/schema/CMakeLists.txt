@@ -1,0 +1,1 @@
+mcpdesk_library(schema PUBLIC mcpdesk_json)

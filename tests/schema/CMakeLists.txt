@@ -1,0 +1,1 @@
+mcpdesk_tests(schema LINK mcpdesk_schema)

@@ -1,0 +1,5 @@
+mcpdesk_library(sandbox PUBLIC mcpdesk_json mcpdesk_schema PRIVATE PkgConfig::httplib)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/sandbox/*)
+qt_add_resources(mcpdesk_sandbox sandbox PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${files})
+mcpdesk_program(mcpdesk-sandbox mcpdesk_sandbox)
+target_link_libraries(mcpdesk-sandbox PRIVATE CLI11::CLI11)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/sandbox/oauth/Clients.h"
+
+namespace mcpdesk::sandbox {
+
+/// One consent: a person let a client act for them.
+struct Grant {
+    QString id;
+    QString accountId;
+    QString clientId; ///< Empty for the seeded grants of other assistants, which hold no tokens.
+    QString clientName;
+    QString organizationId;
+    QString organizationName;
+    QString resource;
+    QStringList scopes;
+    QString createdAt;
+    std::optional<QString> revokedAt;
+};
+
+/// Grants and their tokens. A grant is never erased, so references to it stay valid.
+class Grants {
+public:
+    Grants(Site &site, const Policy &policy);
+
+    Grant &create(Grant grant);
+    void revoke(Grant &grant);
+    /// Does nothing unless the grant is this account's.
+    void revokeOwn(const Account &account, const QString &id);
+    std::vector<Grant> of(const Account &account) const;
+
+    /// The token endpoint's reply.
+    Response issue(Grant &grant);
+    Response refresh(const Value &fields);
+    /// The grant behind a request's Bearer token; null unless that token is good for the MCP endpoint.
+    const Grant *authenticate(const Request &request);
+    /// Fires the switches that expire tokens and revoke grants, once there is something for them to hit.
+    void applyFaults();
+
+private:
+    struct Token {
+        Grant *grant = nullptr;
+        Time expiresAt;
+        bool used = false;
+    };
+
+    bool isMember(const Grant &grant) const;
+    Response revokeToken(const Request &request);
+
+    Site &m_site;
+    const Policy &m_policy;
+    std::list<Grant> m_grants;
+    QHash<QString, Token> m_accessTokens;
+    QHash<QString, Token> m_refreshTokens;
+};
+
+} // namespace mcpdesk::sandbox

@@ -56,12 +56,14 @@ public:
     void setPolicy(Policy policy);
     /// net::openInBrowser at first; an empty one opens nothing.
     void setBrowser(Browser browser);
+    /// How long a sign-in waits for the user; ten minutes at first.
+    void setSignInTimeout(std::chrono::milliseconds timeout);
 
     void stream(net::Request request, QObject *context, net::StreamHandlers handlers) override;
     /// The same route with no headers or token added.
     net::Http &plainHttp();
 
-    /// Signs in anew, even if a grant is held. Requests wait for it; a sign-in already under way is joined.
+    /// Signs in anew, even if a grant is held. Refused requests wait for it; one under way is joined.
     void signIn(const SignInOptions &options, QObject *context, Callback<Grant> done);
     bool isSigningIn() const;
     /// Set while a sign-in waits for the user.

@@ -40,6 +40,8 @@ public:
     void revoke(const QString &id, QObject *context, Callback<Revocation> done);
     /// Erases the tokens without telling the server.
     void forget(const QString &id, QObject *context, Callback<> done);
+    /// Calls `done` once no refresh is under way. A process that ends during one loses the grant.
+    void whenIdle(QObject *context, std::function<void()> done);
 
     net::TrafficLog &traffic() const { return m_traffic; }
     Vault &vault() const { return *m_vault; }

@@ -14,6 +14,7 @@ struct Prompt {
     QUrl callbackUrl; ///< In the browser flow, where the browser ends up; that address can be pasted instead.
     QDateTime expires;
     QString browserProblem; ///< Why the page was not opened for the user.
+    QString warning;        ///< Why an answer from the browser was not accepted; the sign-in still waits.
 
     bool operator==(const Prompt &) const = default;
 };

@@ -20,6 +20,10 @@ struct SseEvent {
 /// data is empty is.
 class SseParser {
 public:
+    SseParser() = default;
+    /// Keeps only about the first `keptBytes` of each event's data.
+    explicit SseParser(qsizetype keptBytes) : m_keptBytes(keptBytes) {}
+
     /// The events that `bytes` completes. Fails once an event is larger than maxMessageBytes.
     Result<QList<SseEvent>> feed(const QByteArray &bytes);
 
@@ -32,6 +36,7 @@ private:
     void takeLine(QList<SseEvent> &events);
     void dispatch(QList<SseEvent> &events);
 
+    std::optional<qsizetype> m_keptBytes;
     QByteArray m_line;
     bool m_afterCarriageReturn = false;
     bool m_firstLine = true;

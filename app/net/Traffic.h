@@ -45,13 +45,14 @@ struct Exchange {
     qint64 responseSize = 0; ///< Before any cut.
     QList<Event> events;
     qint64 droppedEvents = 0; ///< Older events that no longer fit.
-    QString failure; ///< Why it ended without a whole reply.
+    QString failure;          ///< Why it ended without a whole reply.
 
     /// A few words for a list: "tools/call create_task", "POST /token".
     QString summary() const;
 };
 
-/// How much of a body, or of one event, the log keeps.
+/// How much of a body, or of one event, the log reads. It keeps a little less of one that is longer, so that no
+/// secret is cut in two.
 constexpr qsizetype maxKeptBodyBytes = qsizetype{256} * 1024;
 constexpr qsizetype maxKeptEvents = 1000; ///< For each exchange.
 constexpr qsizetype maxKeptExchanges = 5000;
@@ -88,12 +89,11 @@ signals:
 private:
     Exchange *editable(ExchangeId id);
     QByteArray kept(const QByteArray &body) const;
-    Headers masked(Headers headers) const;
+    Headers masked(Headers headers, const QString &server);
     void trim();
 
     secrets::Redactor &m_redactor;
     QList<Exchange> m_exchanges;
-    ExchangeId m_lastId = 0;
     qsizetype m_bytes = 0;
 };
 

@@ -2,7 +2,9 @@
 
 #include "app/json/Value.h"
 
+#include <QHash>
 #include <QMutex>
+#include <QSet>
 #include <QUrl>
 #include <memory>
 
@@ -10,6 +12,10 @@ namespace mcpdesk::secrets {
 
 /// What stands in place of a secret.
 inline constexpr char mask[] = "[redacted]";
+
+constexpr qsizetype maxSeries = 64;
+
+class Hunter;
 
 /// The one redaction for traffic, history, logs, errors and exports. Any thread may use it.
 ///
@@ -21,10 +27,14 @@ public:
     void remember(const QByteArray &secret);
     void remember(const QString &secret) { remember(secret.toUtf8()); }
     void remember(const char *secret) { remember(QByteArray(secret)); }
+    /// For secrets that replace one another, such as a grant's tokens: the newest `maxSeries` are hunted.
+    void rememberInSeries(const QString &series, const QByteArray &secret);
     /// For a value that may well be harmless, such as a variable not marked secret: hunts it from 16 bytes up.
     void rememberIfLong(const QString &value);
     /// Masks every header of this name from now on, and hunts `value`.
     void rememberHeader(const QByteArray &name, const QByteArray &value);
+    /// Masks the value, of any type or length, of every JSON member of this name from now on.
+    void rememberField(const QString &name);
 
     /// Any text. JSON stays JSON, and all that is not masked keeps its bytes.
     QByteArray redact(const QByteArray &text) const;
@@ -38,12 +48,13 @@ public:
     static bool looksSecret(const QString &name);
 
 private:
-    struct Known;
-
-    std::shared_ptr<const Known> known() const;
+    std::shared_ptr<const Hunter> hunter() const;
 
     mutable QMutex m_mutex;
-    std::shared_ptr<const Known> m_known;
+    QHash<QString, QByteArrayList> m_series;
+    QSet<QByteArray> m_headerNames;
+    QByteArrayList m_fieldNames;
+    mutable std::shared_ptr<const Hunter> m_hunter;
 };
 
 } // namespace mcpdesk::secrets

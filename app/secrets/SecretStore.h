@@ -6,11 +6,13 @@
 #include <QObject>
 #include <optional>
 
+class QThreadPool;
+
 namespace mcpdesk::secrets {
 
 class Redactor;
 
-/// A profile's secrets by key, in the system keychain, which is not touched until the first call.
+/// A profile's secrets, as UTF-8 text by key, in the system keychain, which is untouched until the first call.
 /// Every value that passes is taught to the Redactor. Calls take effect in order, even if their context is gone.
 class SecretStore : public QObject {
     Q_OBJECT
@@ -44,12 +46,14 @@ signals:
 
 private:
     void fallBack(const Error &problem);
+    void store(const QString &key, const std::optional<QByteArray> &value, Callback<> done);
 
     Redactor &m_redactor;
     QString m_profileId;
     QString m_tokenFile;
     bool m_memoryOnly = false;
     bool m_keychainSeen = false;
+    QThreadPool *m_fileThread = nullptr;
     QHash<QString, QByteArray> m_memory;
     std::optional<Error> m_problem;
 };

@@ -1,0 +1,1 @@
+mcpdesk_library(net PUBLIC mcpdesk_secrets Qt6::Network PRIVATE PkgConfig::httplib)

@@ -1,0 +1,51 @@
+#include "app/net/Failure.h"
+
+#include <QNetworkReply>
+
+namespace mcpdesk::net {
+
+Error explainFailure(const QNetworkReply &reply, Step step, bool sent, const QStringList &tlsProblems)
+{
+    const QString host = reply.url().authority();
+    const QString detail = reply.errorString();
+    const auto failure = [sent](Step at, const QString &cause, const QString &advice, Error::Remedy remedy) {
+        return Error{.kind = Error::Kind::Transport,
+                     .step = at,
+                     .cause = cause,
+                     .advice = advice,
+                     .remedy = remedy,
+                     .mayHaveRun = sent};
+    };
+    if (!tlsProblems.isEmpty()) {
+        return failure(Step::Tls, Tr::tr("The certificate of %1 is not valid. %2.").arg(host, tlsProblems.join(u". ")),
+                       Tr::tr("Check the address and this machine's clock. For a private CA, name its certificate in "
+                              "the server's settings."),
+                       Error::Remedy::EditServer);
+    }
+    const QNetworkReply::NetworkError code = reply.error();
+    if (code == QNetworkReply::HostNotFoundError) {
+        return failure(Step::Dns, Tr::tr("The host %1 was not found.").arg(reply.url().host()),
+                       Tr::tr("Check its spelling and your network."), Error::Remedy::Retry);
+    }
+    if (code == QNetworkReply::SslHandshakeFailedError || detail.contains(u"SSL routines")) {
+        return failure(Step::Tls, Tr::tr("No secure connection to %1 could be made (%2).").arg(host, detail),
+                       Tr::tr("Check that the port speaks https, and whether it wants a client certificate."),
+                       Error::Remedy::EditServer);
+    }
+    if (code >= QNetworkReply::ProxyConnectionRefusedError && code <= QNetworkReply::UnknownProxyError) {
+        return failure(Step::Connect, Tr::tr("The proxy did not pass the request on to %1 (%2).").arg(host, detail),
+                       Tr::tr("Check the proxy's address and password."), Error::Remedy::EditServer);
+    }
+    if (!sent) {
+        return failure(Step::Connect, Tr::tr("%1 cannot be reached (%2).").arg(host, detail),
+                       Tr::tr("Check that the server is running, and that the address and port are right."),
+                       Error::Remedy::Retry);
+    }
+    const bool dropped = code == QNetworkReply::ContentReSendError || code == QNetworkReply::RemoteHostClosedError;
+    return failure(step,
+                   dropped ? Tr::tr("%1 closed the connection before its reply was complete.").arg(host)
+                           : Tr::tr("The reply from %1 could not be read (%2).").arg(host, detail),
+                   Tr::tr("Look at the server's log, and at any proxy in between."), Error::Remedy::Retry);
+}
+
+} // namespace mcpdesk::net

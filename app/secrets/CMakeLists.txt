@@ -1,0 +1,1 @@
+mcpdesk_library(secrets PUBLIC mcpdesk_json PRIVATE qt6keychain)

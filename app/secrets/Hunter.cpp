@@ -1,0 +1,191 @@
+#include "app/secrets/Hunter.h"
+
+#include <QString>
+#include <QtEndian>
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <optional>
+
+namespace mcpdesk::secrets {
+namespace {
+
+/// Anything shorter would turn up inside ordinary words.
+constexpr qsizetype shortestInsideWords = 8;
+
+bool isWordAt(const QByteArray &text, qsizetype index)
+{
+    return index >= 0 && index < text.size() && std::isalnum(static_cast<uchar>(text[index])) != 0 &&
+           (index == 0 || text[index - 1] != '\\');
+}
+
+/// Gives one spelling to bytes that escaping confuses: `+` and a space, a line break and the `n` of its escape.
+void appendFolded(QByteArray &text, QByteArrayView bytes)
+{
+    for (const char byte : bytes) {
+        const qsizetype index = QByteArrayView("+\b\f\n\r\t").indexOf(byte);
+        if (byte != '\\')
+            text += index < 0 ? byte : " bfnrt"[index];
+    }
+}
+
+std::optional<char16_t> hexAt(const QByteArray &text, qsizetype index, qsizetype digits)
+{
+    if (index + digits > text.size())
+        return {};
+    const char *end = text.constData() + index + digits;
+    unsigned value = 0;
+    if (std::from_chars(end - digits, end, value, 16).ptr != end)
+        return {};
+    return static_cast<char16_t>(value);
+}
+
+/// Text with percent and backslash escapes of any depth undone, and folded. A secret and all its
+/// escaped spellings come out the same.
+class Unescaped {
+public:
+    explicit Unescaped(const QByteArray &source) : m_source(source)
+    {
+        m_text.reserve(source.size());
+        const char *begin = source.constData();
+        const char *end = begin + source.size();
+        for (const char *at = begin; at != end;) {
+            const char *escape = std::find_if(
+                at, end, [](char c) { return c == '%' || c == '\\' || c == '+' || static_cast<uchar>(c) < ' '; });
+            m_text.append(at, escape - at);
+            if (escape == end)
+                break;
+            at = begin + takeEscape(escape - begin);
+            m_marks.push_back({m_text.size(), at - begin});
+        }
+    }
+
+    const QByteArray &text() const { return m_text; }
+
+    qsizetype sourceIndex(qsizetype index) const
+    {
+        const auto after = std::ranges::upper_bound(m_marks, index, {}, &Mark::text);
+        const Mark mark = after == m_marks.begin() ? Mark() : *std::prev(after);
+        return mark.source + index - mark.text;
+    }
+
+private:
+    struct Mark {
+        qsizetype text = 0;
+        qsizetype source = 0;
+    };
+
+    /// The byte at `index`, percent-decoded as often as it was encoded.
+    char takeByte(qsizetype &index) const
+    {
+        char byte = m_source[index++];
+        while (byte == '%') {
+            const auto code = hexAt(m_source, index, 2);
+            if (!code)
+                break;
+            byte = static_cast<char>(*code);
+            index += 2;
+        }
+        return byte;
+    }
+
+    qsizetype takeEscape(qsizetype index)
+    {
+        char byte = takeByte(index);
+        const bool escaped = byte == '\\';
+        while (byte == '\\' && index < m_source.size())
+            byte = takeByte(index);
+        if (const auto unit = escaped && byte == 'u' ? hexAt(m_source, index, 4) : std::nullopt)
+            return takeUnit(*unit, index + 4);
+        appendFolded(m_text, {&byte, 1});
+        return index;
+    }
+
+    qsizetype takeUnit(char16_t unit, qsizetype index)
+    {
+        QString units{QChar(unit)};
+        qsizetype next = index;
+        while (QChar::isHighSurrogate(unit) && next < m_source.size() && m_source[next] == '\\')
+            ++next;
+        if (const auto low = next > index ? hexAt(m_source, next + 1, 4) : std::nullopt; low && m_source[next] == 'u') {
+            units += QChar(*low);
+            index = next + 5;
+        }
+        appendFolded(m_text, units.toUtf8());
+        return index;
+    }
+
+    const QByteArray &m_source;
+    QByteArray m_text;
+    std::vector<Mark> m_marks;
+};
+
+/// The characters that `secret` alone decides when it is encoded after `offset` other bytes.
+QByteArray base64Core(const QByteArray &secret, int offset, QByteArray::Base64Options alphabet)
+{
+    const QByteArray bytes = QByteArray(offset, '\0') + secret;
+    return bytes.toBase64(alphabet).left(bytes.size() * 4 / 3).mid((offset * 4 + 2) / 3);
+}
+
+} // namespace
+
+void Hunter::add(const QByteArray &secret)
+{
+    QByteArrayList spellings{secret};
+    for (int offset = 0; offset < 3 && secret.size() >= shortestInsideWords; ++offset) {
+        spellings += base64Core(secret, offset, QByteArray::Base64Encoding);
+        spellings += base64Core(secret, offset, QByteArray::Base64UrlEncoding);
+    }
+    for (const QByteArray &spelling : spellings) {
+        addSpelling(spelling);
+        addSpelling(Unescaped(spelling).text());
+        QByteArray folded;
+        appendFolded(folded, spelling);
+        addSpelling(folded);
+    }
+}
+
+void Hunter::addSpelling(const QByteArray &spelling)
+{
+    if (spelling.size() < shortestHunted)
+        return;
+    const auto prefix = qFromUnaligned<quint32>(spelling.constData());
+    if (!m_byPrefix.contains(prefix, spelling))
+        m_byPrefix.insert(prefix, spelling);
+    m_filter.set(filterSlot(prefix));
+}
+
+std::vector<Span> Hunter::find(const QByteArray &text) const
+{
+    if (m_byPrefix.isEmpty())
+        return {};
+    std::vector<Span> spans = findSpellings(text);
+    if (text.contains('%') || text.contains('\\') || text.contains('+')) {
+        const Unescaped unescaped(text);
+        for (const Span span : findSpellings(unescaped.text()))
+            spans.push_back({unescaped.sourceIndex(span.begin), unescaped.sourceIndex(span.end)});
+    }
+    return spans;
+}
+
+std::vector<Span> Hunter::findSpellings(const QByteArray &text) const
+{
+    std::vector<Span> spans;
+    const char *bytes = text.constData();
+    const qsizetype size = text.size();
+    for (qsizetype begin = 0; begin + shortestHunted <= size; ++begin) {
+        const auto prefix = qFromUnaligned<quint32>(bytes + begin);
+        if (!m_filter[filterSlot(prefix)])
+            continue;
+        for (auto [it, last] = m_byPrefix.equal_range(prefix); it != last; ++it) {
+            const qsizetype end = begin + it->size();
+            const bool stands =
+                it->size() >= shortestInsideWords || !(isWordAt(text, begin - 1) || isWordAt(text, end));
+            if (stands && QByteArrayView(bytes + begin, size - begin).startsWith(*it))
+                spans.push_back({begin, end});
+        }
+    }
+    return spans;
+}
+
+} // namespace mcpdesk::secrets

@@ -1,0 +1,1 @@
+mcpdesk_tests(net LINK mcpdesk_net)

@@ -1,0 +1,1 @@
+mcpdesk_tests(secrets KEYRING LINK mcpdesk_secrets)

@@ -16,6 +16,16 @@ void paintBox(QPainter &painter, const QRect &rect, const QColor &fill, const QC
     painter.restore();
 }
 
+void paintFloating(QPainter &painter, const QRect &rect)
+{
+    constexpr int radius = 10;
+    constexpr int drop = 3;
+    for (int reach = 1; reach <= shadowExtent - drop; ++reach)
+        paintBox(painter, rect.adjusted(-reach, drop - reach, reach, drop + reach), QColor(0, 0, 0, isDark() ? 10 : 3),
+                 {}, radius + reach);
+    paintBox(painter, rect, color(Color::Surface), color(Color::ControlBorder), radius);
+}
+
 void paintIcon(QPainter &painter, const QRect &rect, const QString &name, Color tint, int extent)
 {
     icon(name, tint).paint(&painter, QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, {extent, extent}, rect));

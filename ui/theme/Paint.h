@@ -12,6 +12,9 @@ namespace mcpdesk::ui {
 /// A rounded box with a one-pixel border. Either colour may be invalid, for none.
 void paintBox(QPainter &painter, const QRect &rect, const QColor &fill, const QColor &border = {},
               qreal radius = cornerRadius);
+constexpr int shadowExtent = 12;
+/// A box that floats above the page, with a shadow that reaches shadowExtent beyond `rect`.
+void paintFloating(QPainter &painter, const QRect &rect);
 /// The named icon, centred in `rect`.
 void paintIcon(QPainter &painter, const QRect &rect, const QString &name, Color tint = Color::Muted,
                int extent = iconExtent);

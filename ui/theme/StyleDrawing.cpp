@@ -133,8 +133,10 @@ void drawTab(const QStyleOptionTab &tab, QPainter &painter, const QWidget *widge
         tab.icon.paint(&painter, QRect(rect.left(), rect.center().y() - 7, iconExtent, iconExtent));
         rect.setLeft(rect.left() + iconExtent + 6);
     }
-    paintText(painter, rect, tab.text, Font::Strong,
+    paintText(painter, rect, tab.text.section('\t', 0, 0), Font::Strong,
               unlessDisabled(tab, selected || isHovered(tab) ? Color::Text : Color::Muted));
+    if (tab.text.contains('\t'))
+        paintBadge(painter, rect.adjusted(0, 0, -8, 0), tab.text.section('\t', 1), Tone::Neutral, Qt::AlignRight);
 }
 
 void drawMenuItem(const QStyleOptionMenuItem &item, QPainter &painter)

@@ -1,5 +1,5 @@
+#include "ui/theme/Paint.h"
 #include "ui/theme/Style.h"
-#include "ui/theme/Theme.h"
 
 #include <QAbstractItemView>
 #include <QHeaderView>
@@ -157,7 +157,9 @@ QSize Style::sizeFromContents(ContentsType type, const QStyleOption *option, con
     case CT_TabBarTab: {
         const auto *tab = qstyleoption_cast<const QStyleOptionTab *>(option);
         const bool segmented = widget && widget->property(segmentedProperty).toBool();
-        const int text = QFontMetrics(font(Font::Strong)).horizontalAdvance(tab->text);
+        // What follows a tab character is a count, drawn as a badge.
+        const int count = tab->text.contains('\t') ? badgeSize(tab->text.section('\t', 1)).width() + space::xs : 0;
+        const int text = QFontMetrics(font(Font::Strong)).horizontalAdvance(tab->text.section('\t', 0, 0)) + count;
         const int extras = (tab->icon.isNull() ? 0 : iconExtent + 6) + qMax(0, tab->rightButtonSize.width());
         return {text + extras + 20, segmented ? controlHeight : 36};
     }

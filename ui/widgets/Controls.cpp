@@ -14,9 +14,20 @@
 namespace mcpdesk::ui {
 namespace {
 
+constexpr const char *searchProperty = "search";
+
+/// A quick server answers between the clicks of a double click, and the second would send the write again.
+class OnceButton : public QPushButton {
+public:
+    using QPushButton::QPushButton;
+
+protected:
+    void mouseDoubleClickEvent(QMouseEvent * /*event*/) override {}
+};
+
 QPushButton *makeButton(const QString &text, const QIcon &picture, ButtonLook look)
 {
-    auto *button = new QPushButton(picture, text);
+    auto *button = look == ButtonLook::Quiet ? new QPushButton(picture, text) : new OnceButton(picture, text);
     button->setProperty(lookProperty, static_cast<int>(look));
     button->setFont(font(Font::Strong));
     button->setAutoDefault(false);
@@ -84,9 +95,21 @@ QToolButton *copyButton(const QString &name, std::function<QString()> text)
     });
 }
 
+QLineEdit *dataField(const QString &text, const QString &placeholder)
+{
+    auto *field = new QLineEdit;
+    field->setMaxLength(std::numeric_limits<int>::max());
+    field->setFont(font(Font::Mono));
+    field->setPlaceholderText(placeholder);
+    field->setText(text);
+    field->setCursorPosition(0);
+    return field;
+}
+
 QLineEdit *searchBox(const QString &name)
 {
     auto *box = named(new SearchField, name);
+    box->setProperty(searchProperty, true);
     box->setPlaceholderText(name);
     box->setTextMargins(18, 0, 0, 0);
     box->setClearButtonEnabled(true);
@@ -94,10 +117,32 @@ QLineEdit *searchBox(const QString &name)
     return box;
 }
 
+void focusSearchBox(QWidget *near)
+{
+    for (; near; near = near->parentWidget()) {
+        for (QLineEdit *box : near->findChildren<QLineEdit *>()) {
+            if (box->isVisible() && box->property(searchProperty).toBool()) {
+                box->setFocus(Qt::ShortcutFocusReason);
+                box->selectAll();
+                return;
+            }
+        }
+    }
+}
+
 void setInvalid(QWidget *field, bool invalid)
 {
     field->setProperty(invalidProperty, invalid);
     field->update();
+}
+
+QTabBar *pageTabs(const QString &name)
+{
+    auto *tabs = named(new QTabBar, name);
+    tabs->setDrawBase(false);
+    tabs->setExpanding(false);
+    tabs->setUsesScrollButtons(false);
+    return tabs;
 }
 
 SegmentedTabs::SegmentedTabs(const QString &name, const QStringList &titles)

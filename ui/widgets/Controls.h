@@ -20,12 +20,19 @@ QToolButton *iconButton(const QString &iconName, const QString &name);
 /// An icon button that copies what `text` returns, and shows a tick for a moment.
 QToolButton *copyButton(const QString &name, std::function<QString()> text);
 
+/// A line of data in the monospace face, of any length.
+QLineEdit *dataField(const QString &text = {}, const QString &placeholder = {});
 /// A filter field that Escape clears. `name` is its placeholder and its accessible name.
 QLineEdit *searchBox(const QString &name);
+/// Gives the focus to the visible search box that is closest to `near`.
+void focusSearchBox(QWidget *near);
 /// Gives a line edit, combo box or text edit a red border.
 void setInvalid(QWidget *field, bool invalid);
 
-/// Views of one thing, such as Form | JSON | Schema. A plain QTabBar is drawn underlined, for pages.
+/// Underlined tabs, for pages. What follows a tab character in a title is shown as a count.
+QTabBar *pageTabs(const QString &name);
+
+/// Views of one thing, such as Form | JSON | Schema.
 class SegmentedTabs : public QTabBar {
     Q_OBJECT
 

@@ -2,14 +2,28 @@
 
 #include "ui/theme/Paint.h"
 
+#include <QEvent>
 #include <QPainter>
 
 namespace mcpdesk::ui {
 namespace {
 
+/// Qt gives a box with nothing to show no length, and a parent that runs the other way would take that as its breadth.
+template <class Box> class YieldingBox : public Box {
+public:
+    QSize maximumSize() const override
+    {
+        QSize size = Box::maximumSize();
+        const auto *outer = qobject_cast<QBoxLayout *>(this->parent());
+        if (outer && outer->direction() != this->direction() && this->isEmpty())
+            (this->direction() == QBoxLayout::TopToBottom ? size.rheight() : size.rwidth()) = QLAYOUTSIZE_MAX;
+        return size;
+    }
+};
+
 template <class Box> Box *filledBox(std::initializer_list<LayoutItem> items, int spacing)
 {
-    auto *box = padded(new Box, 0);
+    auto *box = padded(new YieldingBox<Box>, 0);
     box->setSpacing(spacing);
     for (const LayoutItem &item : items) {
         if (item.widget)
@@ -96,6 +110,22 @@ void clearLayout(QLayout *layout)
         }
         delete item;
     }
+}
+
+Strip::Strip(QWidget *notice)
+{
+    const bool hidden = notice->isHidden() && notice->testAttribute(Qt::WA_WState_ExplicitShowHide);
+    setLayout(padded(column({notice}), 12, space::s));
+    notice->installEventFilter(this);
+    if (hidden)
+        hide();
+}
+
+bool Strip::eventFilter(QObject * /*notice*/, QEvent *event)
+{
+    if (event->type() == QEvent::ShowToParent || event->type() == QEvent::HideToParent)
+        setVisible(event->type() == QEvent::ShowToParent);
+    return false;
 }
 
 Card::Card(QLayout *content, Color fill) : m_fill(fill)

@@ -51,6 +51,17 @@ QSplitter *splitter(const QString &name, Qt::Orientation orientation, const QLis
 /// Deletes all that a layout holds, from the event loop.
 void clearLayout(QLayout *layout);
 
+/// Margins around a notice at the top of a page, which come and go with the notice.
+class Strip : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Strip(QWidget *notice);
+
+protected:
+    bool eventFilter(QObject *notice, QEvent *event) override;
+};
+
 /// A rounded, bordered box around a layout.
 class Card : public QWidget {
     Q_OBJECT

@@ -5,6 +5,7 @@
 
 #include <QThreadPool>
 #include <memory>
+#include <optional>
 
 namespace mcpdesk::store {
 
@@ -22,6 +23,8 @@ public:
     const Profile &profile() const { return m_profile; }
     /// Starts opening, so that the first job need not wait for it.
     void warmUp();
+    /// Blocks until every job has run; for the end of a program.
+    void flush();
     /// From now on, changedElsewhere() is emitted.
     void watch();
 

@@ -8,6 +8,7 @@
 namespace mcpdesk::store {
 
 class Database;
+class Presence;
 
 using CallId = qint64;
 
@@ -105,7 +106,7 @@ public:
     /// The newest unsettled write to that address, account and tool with equivalent arguments, generated ids aside.
     void unsettledTwin(Call call, QObject *context, Callback<std::optional<HistoryEntry>> done);
 
-    /// Settles an unknown write, with the earlier unknown attempts that it retried. Refuses any other entry.
+    /// Settles an unknown write, with all other unknown attempts at it. Refuses any other entry.
     void settle(CallId id, QObject *context, Callback<> done);
     /// Erases all but the unsettled writes, and yields how many of those stay. Stored traffic and the ids seen in
     /// results go too, since they repeat the calls.
@@ -121,6 +122,7 @@ private:
     void announce();
 
     Database &m_database;
+    std::shared_ptr<Presence> m_presence;
 };
 
 } // namespace mcpdesk::store

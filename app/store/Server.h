@@ -63,8 +63,9 @@ struct Server {
     bool needsApproval = false;
     /// The keychain entry with this server's secrets, until they have been read. Set by ServerList alone.
     QString unreadSecrets;
-    /// What references were expanded to. Set by ServerList alone.
-    QStringList expansions;
+    /// Once references are expanded: the shown address before that, and the secrets among their values.
+    QString unexpandedAddress;
+    QStringList expandedSecrets;
 
     bool isStdio() const { return !command.isEmpty(); }
     /// The URL or `stdio:COMMAND ARGS`, as parseAddress reads it.
@@ -81,9 +82,14 @@ struct Server {
     bool operator==(const Server &) const = default;
 };
 
+/// Untranslated, for files and flags: "detect", "http", "sse".
+QString keyword(Server::Transport transport);
+std::optional<Server::Transport> transportNamed(const QString &keyword);
+
 /// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected.
 Result<Server> parseAddress(const QString &text);
-/// Splits at white space as a POSIX shell does, with quotes and backslashes, but expands nothing.
+/// Splits at white space, with a shell's quotes, and expands nothing. A backslash that stands before anything but
+/// a space, a quote or another backslash is kept.
 Result<QStringList> splitWords(const QString &text);
 /// The words as one line that splitWords, or a POSIX shell, reads back unchanged.
 QString joinWords(const QStringList &words);

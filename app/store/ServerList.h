@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/json/Value.h"
 #include "app/store/Profile.h"
-#include "app/store/Server.h"
+#include "app/store/ServerJson.h"
 
 #include <QObject>
 
@@ -49,14 +48,12 @@ private:
     using Edit = std::function<Result<>(QList<Server> &)>;
 
     Result<> edit(const Edit &change);
-    void put(const QString &replaced, Server server, QObject *context, Callback<> done);
-    void forgetSecrets(const QString &entry, QObject *context, std::function<void()> done);
+    void put(const QString &replaced, Server server, Callback<> done);
+    void commit(const QString &replaced, const Server &server, Callback<> done);
+    void forgetSecrets(const QString &entry, std::function<void()> done);
 
     Profile m_profile;
     secrets::SecretStore &m_secrets;
 };
-
-/// A server as the settings file and `servers list --json` hold it: no value of a secret.
-json::Value toJson(const Server &server);
 
 } // namespace mcpdesk::store

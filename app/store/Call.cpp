@@ -1,0 +1,105 @@
+#include "app/store/CallColumns.h"
+#include "app/store/SavedCalls.h"
+#include "app/store/Sql.h"
+
+#include <array>
+
+namespace mcpdesk::store {
+namespace {
+
+json::Value pathsAsJson(const QList<json::Path> &paths)
+{
+    json::Value texts = json::Value::array();
+    for (const json::Path &path : paths)
+        texts.append(json::toString(path));
+    return texts;
+}
+
+QList<json::Path> pathsFromJson(const json::Value &texts)
+{
+    QList<json::Path> paths;
+    for (const json::Value &text : texts.items())
+        paths.append(json::parsePath(text.toString()).value_or(json::Path()));
+    return paths;
+}
+
+json::Value withCall(json::Value object, const Call &call)
+{
+    object.set("server", call.server);
+    object.set("address", call.address);
+    object.set("account", call.account.isEmpty() ? json::Value() : call.account);
+    object.set("tool", call.tool);
+    object.set("arguments", call.arguments);
+    object.set("secretFields", pathsAsJson(call.secretPaths));
+    object.set("generatedFields", pathsAsJson(call.generatedPaths));
+    return object;
+}
+
+} // namespace
+
+QString keyword(Effect effect)
+{
+    static constexpr std::array names{"read", "write", "destructive"};
+    return names.at(static_cast<size_t>(effect));
+}
+
+QString keyword(Outcome outcome)
+{
+    static constexpr std::array names{"running", "ok",       "tool-error", "rejected",
+                                      "failed",  "not-sent", "unknown",    "settled"};
+    return names.at(static_cast<size_t>(outcome));
+}
+
+QString describe(Outcome outcome)
+{
+    const std::array texts{Tr::tr("Running"), Tr::tr("Done"),     Tr::tr("Tool error"),      Tr::tr("Rejected"),
+                           Tr::tr("Failed"),  Tr::tr("Not sent"), Tr::tr("Outcome unknown"), Tr::tr("Settled")};
+    return texts.at(static_cast<size_t>(outcome));
+}
+
+json::Value toJson(const HistoryEntry &entry)
+{
+    json::Value object = withCall(json::Value::object({{"id", entry.id},
+                                                       {"started", entry.started.toUTC().toString(Qt::ISODateWithMs)},
+                                                       {"outcome", keyword(entry.outcome)},
+                                                       {"effect", keyword(entry.effect)}}),
+                                  entry.call);
+    object.set("durationMs", entry.durationMs);
+    object.set("retryOf", entry.retryOf ? json::Value(entry.retryOf) : json::Value());
+    object.set("exchange", entry.exchange ? json::Value(QString::number(entry.exchange)) : json::Value());
+    object.set("error", entry.error.isEmpty() ? json::Value() : entry.error);
+    object.set("resultBytes", entry.resultBytes);
+    object.set("resultTooLarge", entry.resultTooLarge() ? json::Value(true) : json::Value());
+    object.set("result", entry.result);
+    return object;
+}
+
+json::Value toJson(const SavedCall &saved)
+{
+    return withCall(json::Value::object({{"name", saved.name}}), saved.call);
+}
+
+QByteArray pathsColumn(const Call &call)
+{
+    return json::print(json::Value::array({pathsAsJson(call.secretPaths), pathsAsJson(call.generatedPaths)}));
+}
+
+json::Value jsonColumn(const Rows &rows, int column)
+{
+    const QByteArray text = rows.bytes(column);
+    return text.isEmpty() ? json::Value() : json::parse(text).value_or(json::Value());
+}
+
+Call callColumns(const Rows &rows)
+{
+    const json::Value paths = jsonColumn(rows, 4);
+    return {.server = rows.text(0),
+            .address = rows.text(1),
+            .account = rows.text(2),
+            .tool = rows.text(3),
+            .arguments = jsonColumn(rows, 5),
+            .secretPaths = pathsFromJson(paths.at(0)),
+            .generatedPaths = pathsFromJson(paths.at(1))};
+}
+
+} // namespace mcpdesk::store

@@ -1,0 +1,41 @@
+#include "app/store/Notes.h"
+
+#include "app/store/CallColumns.h"
+#include "app/store/Database.h"
+#include "app/store/Sql.h"
+
+namespace mcpdesk::store {
+
+void Notes::read(const Server &server, Topic topic, const QString &key, QObject *context, Callback<json::Value> done)
+{
+    const auto work = [address = server.shownAddress(), account = server.account, topic, key](Sql &sql) {
+        Rows rows = sql.query("SELECT value FROM notes WHERE address = ? AND account = ? AND topic = ? AND key = ?",
+                              {address, account, qint64(topic), key});
+        return rows.next() ? jsonColumn(rows, 0) : json::Value();
+    };
+    m_database.run<json::Value>(work, context, std::move(done));
+}
+
+void Notes::write(const Server &server, Topic topic, const QString &key, json::Value value)
+{
+    m_database.post(
+        [address = server.shownAddress(), account = server.account, topic, key, value = std::move(value)](Sql &sql) {
+            sql.beginWriting();
+            if (value.exists()) {
+                sql.run("REPLACE INTO notes VALUES(?, ?, ?, ?, ?)",
+                        {address, account, qint64(topic), key, json::print(value)});
+            } else {
+                sql.run("DELETE FROM notes WHERE address = ? AND account = ? AND topic = ? AND key = ?",
+                        {address, account, qint64(topic), key});
+            }
+        });
+}
+
+void Notes::forget(const Server &server)
+{
+    m_database.post([address = server.shownAddress(), account = server.account](Sql &sql) {
+        sql.run("DELETE FROM notes WHERE address = ? AND account = ?", {address, account});
+    });
+}
+
+} // namespace mcpdesk::store

@@ -1,0 +1,104 @@
+#include "app/store/Server.h"
+
+#include "app/secrets/Redactor.h"
+#include "app/store/ServerSecrets.h"
+
+namespace mcpdesk::store {
+namespace {
+
+constexpr QLatin1String stdioPrefix("stdio:");
+
+Result<Server> parseCommand(const QString &line)
+{
+    const Result<QStringList> words = splitWords(line);
+    if (!words)
+        return fail(words.error());
+    if (words->isEmpty() || words->first().isEmpty()) {
+        return fail(Error::Kind::Usage, Step::Input, Tr::tr("No command follows \"stdio:\"."),
+                    Tr::tr("Write it like \"stdio:node server.js\"."));
+    }
+    return Server{.command = *words};
+}
+
+} // namespace
+
+QString Server::address() const
+{
+    if (isStdio())
+        return stdioPrefix + joinWords(command);
+    return urlTemplate.isEmpty() ? urlText(url) : urlTemplate;
+}
+
+QString Server::shownAddress() const
+{
+    if (!unexpandedAddress.isEmpty())
+        return unexpandedAddress;
+    return separateSecrets(*this).server.address().replace(QUrl::toPercentEncoding(secrets::mask), secrets::mask);
+}
+
+QString Server::label() const
+{
+    return name.isEmpty() ? shownAddress() : name;
+}
+
+QStringList Server::secretValues() const
+{
+    return separateSecrets(*this).values + expandedSecrets;
+}
+
+Result<Server> parseAddress(const QString &text)
+{
+    const QString address = text.trimmed();
+    if (address.startsWith(stdioPrefix))
+        return parseCommand(address.sliced(stdioPrefix.size()));
+    const QUrl url(address);
+    if (url.isValid() && !url.host().isEmpty() && (url.scheme() == u"https" || url.scheme() == u"http"))
+        return Server{.url = url};
+    return fail(Error::Kind::Usage, Step::Input,
+                Tr::tr("\"%1\" is not the address of a server.").arg(Server{.urlTemplate = address}.shownAddress()),
+                Tr::tr("Give a URL that starts with https:// or http://, or \"stdio:COMMAND ARGS\"."));
+}
+
+Result<QStringList> splitWords(const QString &text)
+{
+    QStringList words;
+    bool inWord = false;
+    QChar quote;
+    for (qsizetype i = 0; i < text.size(); ++i) {
+        const QChar c = text[i];
+        if (quote.isNull() && c.isSpace()) {
+            inWord = false;
+            continue;
+        }
+        if (!std::exchange(inWord, true))
+            words.append(QString(""));
+        const QStringView escapable = quote.isNull() ? u" \"'\\" : quote == u'"' ? u"\"\\" : u"";
+        if (c == u'\\' && i + 1 < text.size() && escapable.contains(text[i + 1]))
+            words.last() += text[++i];
+        else if (quote.isNull() ? c == u'"' || c == u'\'' : c == quote)
+            quote = quote.isNull() ? c : QChar();
+        else
+            words.last() += c;
+    }
+    if (!quote.isNull()) {
+        return fail(Error::Kind::Usage, Step::Input,
+                    Tr::tr("The command opens a quote (%1) and never closes it.").arg(quote),
+                    Tr::tr("Close the quote, or put a backslash before it."));
+    }
+    return words;
+}
+
+QString joinWords(const QStringList &words)
+{
+    const auto isPlain = [](QChar c) {
+        return c.unicode() < 128 && (c.isLetterOrNumber() || QStringView(u"_-+=:,./@%").contains(c));
+    };
+    QStringList quoted;
+    for (QString word : words) {
+        const bool bare = !word.isEmpty() && std::ranges::all_of(std::as_const(word), isPlain);
+        quoted.append(bare ? word : u'\'' + word.replace("'", "'\\''") + u'\'');
+    }
+    return quoted.join(u' ');
+}
+
+} // namespace mcpdesk::store

@@ -1,0 +1,160 @@
+#include "app/store/ServerJson.h"
+
+#include "app/store/ServerSecrets.h"
+
+#include <array>
+
+namespace mcpdesk::store {
+namespace {
+
+using json::Value;
+
+constexpr std::array transportKeywords{"detect", "http", "sse"};
+constexpr std::array flowKeywords{"browser", "device", "client-credentials"};
+constexpr std::array proxyKeywords{"system", "none", "custom"};
+
+template <class Enum, size_t Size>
+std::optional<Enum> enumNamed(const std::array<const char *, Size> &keywords, const QString &keyword)
+{
+    const auto found = std::ranges::find(keywords, keyword);
+    return found == keywords.end() ? std::nullopt : std::optional(static_cast<Enum>(found - keywords.begin()));
+}
+
+// What is at its default is left out, which keeps the file short enough to read.
+template <class Enum, size_t Size> Value keywordIfSet(const std::array<const char *, Size> &keywords, Enum value)
+{
+    return value == Enum{} ? Value() : Value(keywords.at(static_cast<size_t>(value)));
+}
+
+Value ifSet(const Value &value)
+{
+    const bool empty = value.isFalse() || value.is("") || ((value.isArray() || value.isObject()) && value.size() == 0);
+    return empty ? Value() : value;
+}
+
+Value settingsAsJson(const QList<Setting> &settings)
+{
+    Value list = Value::array();
+    for (const Setting &setting : settings)
+        list.append(
+            Value::object({{"name", setting.name}, {"value", ifSet(setting.value)}, {"secret", setting.secret}}));
+    return ifSet(list);
+}
+
+QList<Setting> settingsFromJson(const Value &list)
+{
+    QList<Setting> settings;
+    for (const Value &item : list.items())
+        settings.append({item["name"].toString(), item["value"].toString(), !item["secret"].isFalse()});
+    return settings;
+}
+
+Value oauthAsJson(const OAuthSettings &oauth)
+{
+    return ifSet(Value::object({{"flow", keywordIfSet(flowKeywords, oauth.flow)},
+                                {"scope", oauth.scope},
+                                {"resource", oauth.resource},
+                                {"clientId", ifSet(oauth.clientId)},
+                                {"clientSecret", ifSet(oauth.clientSecret)},
+                                {"clientIssuer", ifSet(oauth.clientIssuer)},
+                                {"privateKeyFile", ifSet(oauth.privateKeyFile)},
+                                {"callbackUrl", ifSet(oauth.callbackUrl.toString())},
+                                {"allowPrivateAddresses", ifSet(oauth.allowPrivateAddresses)}}));
+}
+
+OAuthSettings oauthFromJson(const Value &oauth)
+{
+    const auto optionalText = [&](const char *key) {
+        return oauth[key].isString() ? std::optional(oauth[key].toString()) : std::nullopt;
+    };
+    using Flow = OAuthSettings::Flow;
+    return {.flow = enumNamed<Flow>(flowKeywords, oauth["flow"].toString()).value_or(Flow{}),
+            .scope = optionalText("scope"),
+            .resource = optionalText("resource"),
+            .clientId = oauth["clientId"].toString(),
+            .clientSecret = oauth["clientSecret"].toString(),
+            .clientIssuer = oauth["clientIssuer"].toString(),
+            .privateKeyFile = oauth["privateKeyFile"].toString(),
+            .callbackUrl = QUrl(oauth["callbackUrl"].toString()),
+            .allowPrivateAddresses = oauth["allowPrivateAddresses"].isTrue()};
+}
+
+Value routeAsJson(const net::Route &route)
+{
+    return ifSet(Value::object({{"proxy", keywordIfSet(proxyKeywords, route.proxy)},
+                                {"proxyUrl", ifSet(urlText(route.proxyUrl))},
+                                {"caFile", ifSet(route.caFile)},
+                                {"clientCertificateFile", ifSet(route.clientCertificateFile)},
+                                {"clientKeyFile", ifSet(route.clientKeyFile)}}));
+}
+
+net::Route routeFromJson(const Value &route)
+{
+    using Proxy = net::Route::Proxy;
+    return {.proxy = enumNamed<Proxy>(proxyKeywords, route["proxy"].toString()).value_or(Proxy{}),
+            .proxyUrl = QUrl(route["proxyUrl"].toString()),
+            .caFile = route["caFile"].toString(),
+            .clientCertificateFile = route["clientCertificateFile"].toString(),
+            .clientKeyFile = route["clientKeyFile"].toString()};
+}
+
+} // namespace
+
+QString keyword(Server::Transport transport)
+{
+    return transportKeywords.at(static_cast<size_t>(transport));
+}
+
+std::optional<Server::Transport> transportNamed(const QString &keyword)
+{
+    return enumNamed<Server::Transport>(transportKeywords, keyword);
+}
+
+Value toJson(const Server &withSecrets)
+{
+    const Server server = separateSecrets(withSecrets).server;
+    return Value::object({{"name", server.name},
+                          {"url", ifSet(urlText(server.url))},
+                          {"urlTemplate", ifSet(server.urlTemplate)},
+                          {"transport", keywordIfSet(transportKeywords, server.transport)},
+                          {"headers", settingsAsJson(server.headers)},
+                          {"route", routeAsJson(server.route)},
+                          {"account", ifSet(server.account)},
+                          {"oauth", oauthAsJson(server.oauth)},
+                          {"command", ifSet(server.command)},
+                          {"environment", settingsAsJson(server.environment)},
+                          {"workingFolder", ifSet(server.workingFolder)},
+                          {"protocolVersion", ifSet(server.protocolVersion)},
+                          {"roots", ifSet(server.roots)},
+                          {"timeoutMs", server.timeout ? Value(qint64{server.timeout->count()}) : Value()},
+                          {"importedFrom", ifSet(server.importedFrom)},
+                          {"needsApproval", ifSet(server.needsApproval)},
+                          {"keychainEntry", ifSet(server.unreadSecrets)}});
+}
+
+std::optional<Server> serverFromJson(const Value &entry)
+{
+    const std::optional<qint64> timeoutMs = entry["timeoutMs"].toInteger();
+    Server server{.name = entry["name"].toString(),
+                  .url = QUrl(entry["url"].toString()),
+                  .transport = transportNamed(entry["transport"].toString()).value_or(Server::Transport{}),
+                  .headers = settingsFromJson(entry["headers"]),
+                  .route = routeFromJson(entry["route"]),
+                  .account = entry["account"].toString(),
+                  .oauth = oauthFromJson(entry["oauth"]),
+                  .command = entry["command"].toStringList(),
+                  .environment = settingsFromJson(entry["environment"]),
+                  .workingFolder = entry["workingFolder"].toString(),
+                  .protocolVersion = entry["protocolVersion"].toString(),
+                  .roots = entry["roots"].toStringList(),
+                  .timeout = timeoutMs ? std::optional(std::chrono::milliseconds(*timeoutMs)) : std::nullopt,
+                  .importedFrom = entry["importedFrom"].toString(),
+                  .urlTemplate = entry["urlTemplate"].toString(),
+                  .needsApproval = entry["needsApproval"].isTrue(),
+                  .unreadSecrets = entry["keychainEntry"].toString()};
+    if (server.name.isEmpty() || server.address().isEmpty() || server.command.size() != entry["command"].size())
+        return std::nullopt;
+    return server;
+}
+
+} // namespace mcpdesk::store

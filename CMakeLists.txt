@@ -5,7 +5,7 @@ option(MCPDESK_WERROR "Treat compiler warnings as errors" OFF)
 include(CTest)
 include(GNUInstallDirs)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Widgets Svg)
 find_package(Qt6Keychain REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)

@@ -1,2 +1,2 @@
 find_package(SQLite3 REQUIRED)
-mcpdesk_library(store PUBLIC mcpdesk_json mcpdesk_net PRIVATE SQLite::SQLite3)
+mcpdesk_library(store PUBLIC mcpdesk_net PRIVATE SQLite::SQLite3)

@@ -29,11 +29,15 @@ struct Reply {
     QByteArray raw;    ///< The whole message as it arrived.
     ExchangeId exchange = 0;
     int httpStatus = 0;
+    bool answeredInput = false; ///< It depends on what the user answered, so it must not be cached.
 
     std::optional<qint64> errorCode() const { return error["code"].toInteger(); }
     /// This reply if it is a result, else its JSON-RPC error in words.
     Result<Reply> successful(Step step) const;
 };
+
+/// How a request ends that was still waiting when we closed.
+Error connectionClosed();
 
 /// Whether a method of the specification changes nothing on the server.
 bool isReadMethod(const QString &method);

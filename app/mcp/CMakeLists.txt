@@ -1,0 +1,1 @@
+mcpdesk_library(mcp PUBLIC mcpdesk_net mcpdesk_store)

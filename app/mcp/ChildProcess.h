@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/store/Server.h"
+
+#include <QProcess>
+
+namespace mcpdesk::mcp {
+
+/// A stdio server's process. It inherits little of our environment, and neither it nor its children outlive us.
+class ChildProcess : public QProcess {
+public:
+    explicit ChildProcess(QObject *parent);
+    ~ChildProcess() override;
+
+    void launch(const store::Server &server);
+    /// Closes its input, then asks it to end, then makes it.
+    void stop();
+
+private:
+    enum class Force { Ask, Kill };
+
+    void watch();
+    void endGroup(Force force);
+
+    QProcess m_watchdog;
+    qint64 m_group = 0;
+};
+
+} // namespace mcpdesk::mcp

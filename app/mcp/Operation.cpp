@@ -1,0 +1,153 @@
+#include "app/mcp/Operation.h"
+
+#include "app/mcp/Questions.h"
+#include "app/mcp/Rpc.h"
+#include "app/mcp/TaskFollower.h"
+
+namespace mcpdesk::mcp {
+
+Operation::Operation(Client &client, Request request, QObject *context, Callback<Reply> done)
+    : QObject(context), m_client(&client), m_request(std::move(request)), m_done(std::move(done))
+{
+    // With no request on the wire, such as while the user answers a question, nothing else would end the wait.
+    connect(
+        &client, &QObject::destroyed, this,
+        [this] {
+            Error closed = connectionClosed();
+            closed.mayHaveRun = true;
+            finish(fail(closed));
+        },
+        Qt::QueuedConnection);
+    if (client.m_renewal.isEmpty())
+        send();
+    else
+        client.m_renewal.join(this, [this](const Result<> &) { send(); });
+}
+
+void Operation::send()
+{
+    if (!m_client || !m_done)
+        return;
+    Rpc &rpc = *m_client->m_rpc;
+    m_session = m_client->m_session;
+    m_hadSession = rpc.transport() && rpc.transport()->hasSession();
+    Request request = m_client->framed(m_request);
+    request.onInFlight = [this](bool inFlight) { report(inFlight); };
+    rpc.request(std::move(request), this, [this](const Result<Reply> &reply) {
+        if (!reply)
+            takeFailure(reply.error());
+        else if (reply->error.exists())
+            takeRefusal(*reply);
+        else
+            takeResult(*reply);
+    });
+}
+
+void Operation::report(bool inFlight) const
+{
+    if (m_request.onInFlight)
+        m_request.onInFlight(inFlight || m_begun);
+}
+
+void Operation::takeFailure(const Error &error)
+{
+    const bool sessionExpired = m_hadSession && error.httpStatus == 404 && !error.mayHaveRun;
+    if (!m_client || !sessionExpired || std::exchange(m_sentAgain, true)) {
+        finish(fail(error));
+        return;
+    }
+    report(false);
+    m_client->renewSession(m_session, this, [this](const Result<> &renewed) {
+        if (renewed)
+            send();
+        else
+            finish(fail(renewed.error()));
+    });
+}
+
+void Operation::takeRefusal(const Reply &reply)
+{
+    const json::Value &data = reply.error["data"];
+    if (m_client && reply.errorCode() == UnsupportedVersion && m_client->info().isModern() &&
+        data["supported"].toStringList().contains(modernVersion) && !std::exchange(m_sentAgain, true)) {
+        send();
+        return;
+    }
+    if (!m_client || reply.errorCode() != UrlElicitationRequired) {
+        finish(reply);
+        return;
+    }
+    // Consent is not completion, so running it again is left to the user.
+    report(false);
+    json::Value questions;
+    for (const json::Value &elicitation : data["elicitations"].items()) {
+        questions.set(QString::number(questions.size()),
+                      json::Value::object({{"method", "elicitation/create"}, {"params", elicitation}}));
+    }
+    m_client->m_questions->answerAll(questions, this, [this, reply](const Result<json::Value> &) { finish(reply); });
+}
+
+void Operation::takeResult(const Reply &reply)
+{
+    const json::Value &type = reply.result["resultType"];
+    const bool modern = m_client && m_client->info().isModern();
+    const bool legacyTask = m_request.params["task"].exists() && reply.result["task"]["taskId"].isString();
+    const bool modernTask = modern && type.is("task") && !m_request.method.startsWith(u"tasks/");
+    if (m_client && (legacyTask || modernTask)) {
+        m_begun = true;
+        new TaskFollower(*m_client, reply, m_request, this, [this](Result<Reply> last) { finish(std::move(last)); });
+    } else if (!reply.result.isObject()) {
+        refuse(reply, Tr::tr("The result is %1, not an object.").arg(json::typeName(reply.result.type())));
+    } else if (modern && type.is("input_required")) {
+        supplyInput(reply);
+    } else if (modern && type.exists() && !type.is("complete") && !type.is("task")) {
+        refuse(reply, Tr::tr("The result is of the unknown type %1.").arg(json::plainText(type).left(100)));
+    } else {
+        finish(reply);
+    }
+}
+
+void Operation::supplyInput(const Reply &reply)
+{
+    m_begun = true;
+    if (++m_rounds > maxInputRounds) {
+        refuse(reply, Tr::tr("The server asked for more input over %1 times.").arg(maxInputRounds));
+        return;
+    }
+    m_client->m_questions->answerAll(reply.result["inputRequests"], this,
+                                     [this, reply](const Result<json::Value> &all) {
+                                         if (!all) {
+                                             finish(fail(all.error()));
+                                             return;
+                                         }
+                                         m_request.params.set("inputResponses", all->size() > 0 ? *all : json::Value());
+                                         m_request.params.set("requestState", reply.result["requestState"]);
+                                         send();
+                                     });
+}
+
+void Operation::refuse(const Reply &reply, const QString &cause)
+{
+    finish(fail({.kind = Error::Kind::Protocol,
+                 .step = m_request.step,
+                 .cause = cause,
+                 .advice = Tr::tr("Look at the exchange, and tell the server's maker."),
+                 .exchange = reply.exchange,
+                 .mayHaveRun = true}));
+}
+
+void Operation::finish(Result<Reply> outcome)
+{
+    if (!m_done)
+        return;
+    if (outcome && !m_request.acceptsErrors)
+        outcome = outcome->successful(m_request.step);
+    if (outcome)
+        outcome->answeredInput = m_rounds > 0;
+    else
+        outcome.error().mayHaveRun = outcome.error().mayHaveRun || m_begun;
+    deleteLater();
+    deliver(parent(), std::exchange(m_done, {}), std::move(outcome));
+}
+
+} // namespace mcpdesk::mcp

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/mcp/Transport.h"
+
+#include <QPointer>
+
+namespace mcpdesk::mcp {
+
+/// Streamable HTTP, in both eras. It follows the legacy session by watching `initialize` pass.
+class StreamableTransport : public Transport {
+public:
+    StreamableTransport(net::Http &http, QUrl url, QObject *parent);
+
+    ServerInfo::Carrier carrier() const override { return ServerInfo::Carrier::StreamableHttp; }
+    bool hasSession() const override { return !m_sessionId.isEmpty(); }
+    void send(const Outgoing &outgoing, QObject *context, Delivery delivery) override;
+    void listen(QObject *context, std::function<void()> ready) override;
+    void close(QObject *context, std::function<void()> done) override;
+
+private:
+    class Post;
+    class Listener;
+
+    net::Request inSession(net::Request request, const QString &lastEventId = {}) const;
+
+    net::Http &m_http;
+    QUrl m_url;
+    QByteArray m_sessionId;
+    QByteArray m_version;
+    QPointer<QObject> m_listener;
+};
+
+} // namespace mcpdesk::mcp

@@ -1,0 +1,41 @@
+#include "app/mcp/Transport.h"
+
+#include "app/Async.h"
+
+namespace mcpdesk::mcp {
+
+void Transport::listen(QObject *context, std::function<void()> ready)
+{
+    later(context, std::move(ready));
+}
+
+QObject *Transport::scopeOf(QObject *context)
+{
+    auto *scope = new QObject(this);
+    connect(context, &QObject::destroyed, scope, [scope] { delete scope; });
+    return scope;
+}
+
+Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus)
+{
+    const Result<json::Value> parsed = json::parse(raw);
+    if (!parsed)
+        return fail(parsed.error());
+    QList<Incoming> messages;
+    for (const json::Value &message : parsed->isArray() ? parsed->items() : std::span(&*parsed, 1)) {
+        const bool asks = message["method"].isString();
+        const bool answers = message["result"].exists() || message["error"].isObject();
+        if (!asks && !answers)
+            break;
+        messages += {.message = message,
+                     .raw = raw,
+                     .exchange = exchange,
+                     .httpStatus = httpStatus,
+                     .answers = asks ? json::Value() : message["id"]};
+    }
+    if (messages.size() != (parsed->isArray() ? parsed->size() : 1) || messages.isEmpty())
+        return fail(Error::Kind::Protocol, Step::Call, Tr::tr("It is JSON, but no JSON-RPC message."));
+    return messages;
+}
+
+} // namespace mcpdesk::mcp

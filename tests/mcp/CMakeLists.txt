@@ -1,0 +1,1 @@
+mcpdesk_tests(mcp LINK mcpdesk_mcp)

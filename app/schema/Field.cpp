@@ -122,6 +122,11 @@ json::Value Field::example() const
     return first.exists() ? first : annotation("example");
 }
 
+bool Field::isForbidden() const
+{
+    return std::ranges::any_of(m_nodes, isClosed);
+}
+
 bool Field::isSecret() const
 {
     return std::ranges::any_of(withAlternatives(m_roots), &Node::isSecret);
@@ -134,8 +139,9 @@ bool Field::isBase64() const
 
 bool Field::isLongText() const
 {
-    return annotation("contentMediaType").exists() || annotation("maxLength").toInteger() >= longTextLength ||
-           QStringList{"markdown", "textarea", "multiline"}.contains(format());
+    if (!format().isEmpty())
+        return QStringList{"markdown", "textarea", "multiline"}.contains(format());
+    return annotation("contentMediaType").exists() || annotation("maxLength").toInteger() >= longTextLength;
 }
 
 QStringList Field::constraints() const
@@ -316,7 +322,7 @@ qsizetype Field::tupleSize() const
 
 qint64 Field::maxItems() const
 {
-    qint64 most = std::ranges::any_of(item(tupleSize()).m_nodes, isClosed) ? tupleSize() : CountRange::unbounded;
+    qint64 most = item(tupleSize()).isForbidden() ? tupleSize() : CountRange::unbounded;
     for (const Node *node : m_nodes)
         most = std::min(most, node->itemCount.max);
     return most;

@@ -31,6 +31,8 @@ public:
     QString branchName() const;
     json::Value defaultValue() const;
     json::Value example() const;
+    /// Whether the schema is, or takes in, `false`.
+    bool isForbidden() const;
     bool isSecret() const;
     bool isBase64() const;
     /// Prose or a document, going by its media type or the length that it may have.

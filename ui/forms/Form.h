@@ -42,7 +42,7 @@ public:
     /// The fields that still hold a generated value.
     QList<json::Path> generatedFields() const;
 
-    /// Fails while the JSON view holds text that is not JSON: nothing may be sent then, not even unvalidated.
+    /// Fails while text that should be JSON is not: nothing may be sent then, not even unvalidated.
     Result<> readable() const;
     /// Shows each problem beside its field and moves to the first. Text that is not JSON is a problem too.
     schema::Report validate();
@@ -50,7 +50,7 @@ public:
     void showProblems(const std::vector<schema::Problem> &problems);
 
     View view() const;
-    /// Stays on the JSON view, and says why there, while its text is not JSON.
+    /// Stays where it is, and says why, while text that should be JSON is not.
     void setView(View view);
 
     void setSuggestionProvider(SuggestionProvider provider);
@@ -65,6 +65,10 @@ signals:
     void viewChanged(mcpdesk::ui::Form::View view);
 
 private:
+    void takeEdit(const json::Value &value);
+    void checkInPassing();
+    void reveal(const std::vector<schema::Problem> &problems);
+
     struct Parts;
     std::unique_ptr<Parts> m_parts;
 };

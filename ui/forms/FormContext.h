@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/forms/Form.h"
+
+#include <QTimer>
+
+namespace mcpdesk::ui {
+
+/// What all the fields of one form share.
+class FormContext : public QObject {
+    Q_OBJECT
+
+public:
+    /// Rows built in one turn of the event loop; the rest follow as they scroll into view.
+    static constexpr int rowsPerTurn = 24;
+
+    FormContext();
+
+    /// Whether one more row may be built in this turn.
+    bool takeRow();
+    void startTurn() { m_rowsLeft = rowsPerTurn; }
+    /// Call it when widgets come or go.
+    void noteRebuild() { m_turnEnd.start(); }
+
+    void markGenerated(const json::Path &path, const json::Value &value);
+    bool isGenerated(const json::Path &path, const json::Value &value) const;
+    /// Drops the marks of fields that hold something else in `root`.
+    void keepGeneratedIn(const json::Value &root);
+    QList<json::Path> generatedFields() const;
+
+    Form::SuggestionProvider suggestions;
+
+signals:
+    /// Once for all that came or went in a turn.
+    void rebuilt();
+
+private:
+    QTimer m_turnEnd;
+    int m_rowsLeft = rowsPerTurn;
+    QList<std::pair<json::Path, json::Value>> m_generated;
+};
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QComboBox>
+#include <QWheelEvent>
+
+namespace mcpdesk::ui {
+
+/// A drop-down that fits a narrow column, and whose value stays put while the form scrolls under the pointer.
+class QuietComboBox : public QComboBox {
+public:
+    QuietComboBox()
+    {
+        setFocusPolicy(Qt::StrongFocus);
+        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+        setMinimumContentsLength(4);
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    }
+
+protected:
+    void wheelEvent(QWheelEvent *event) override { event->ignore(); }
+};
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,91 @@
+#include "ui/forms/SuggestionList.h"
+
+#include "app/Async.h"
+#include "app/json/Preview.h"
+#include "ui/widgets/Controls.h"
+
+#include <QAbstractProxyModel>
+#include <QCompleter>
+#include <QKeyEvent>
+#include <QListView>
+#include <QStringListModel>
+
+namespace mcpdesk::ui {
+
+QString choiceText(const json::Value &value, const QString &label)
+{
+    constexpr qsizetype longest = 200;
+    // A string that reads like other JSON keeps its quotes.
+    const QString plain = json::plainPreview(value, longest);
+    const bool isAmbiguous =
+        value.isString() && (plain.trimmed().isEmpty() || plain == u"true" || plain == u"false" || plain == u"null");
+    const QString text = isAmbiguous ? json::preview(value, longest) : plain;
+    return label.isEmpty() || label == text ? text : QString("%1  ·  %2").arg(label.left(longest).simplified(), text);
+}
+
+SuggestionList::SuggestionList(QLineEdit *edit, std::function<std::vector<Suggestion>()> source)
+    : QObject(edit), m_edit(edit), m_source(std::move(source))
+{
+    edit->installEventFilter(this);
+    connect(edit, &QLineEdit::textEdited, this, &SuggestionList::show);
+}
+
+bool SuggestionList::eventFilter(QObject * /*watched*/, QEvent *event)
+{
+    if (event->type() == QEvent::FocusIn) {
+        const Qt::FocusReason reason = static_cast<QFocusEvent *>(event)->reason();
+        if (reason != Qt::PopupFocusReason)
+            load();
+        if (reason == Qt::TabFocusReason && m_edit->text().isEmpty())
+            later(this, [this] { open(); });
+    } else if (event->type() == QEvent::MouseButtonRelease && m_edit->text().isEmpty()) {
+        open();
+    } else if (event->type() == QEvent::KeyPress && !m_entries.empty()) {
+        const auto *key = static_cast<QKeyEvent *>(event);
+        if (key->key() == Qt::Key_Down && !(key->modifiers() & Qt::AltModifier)) {
+            open();
+            return true;
+        }
+    }
+    return false;
+}
+
+void SuggestionList::load()
+{
+    m_entries = m_source();
+    if (m_entries.empty())
+        return;
+    if (!m_completer) {
+        m_model = new QStringListModel(this);
+        m_completer = new QCompleter(m_model, this);
+        m_completer->setWidget(m_edit);
+        m_completer->setFilterMode(Qt::MatchContains);
+        m_completer->setCaseSensitivity(Qt::CaseInsensitive);
+        m_completer->setMaxVisibleItems(10);
+        named(static_cast<QListView *>(m_completer->popup()), Tr::tr("Suggestions"))->setUniformItemSizes(true);
+        connect(m_completer, qOverload<const QModelIndex &>(&QCompleter::activated), this,
+                [this](const QModelIndex &index) {
+                    const QModelIndex entry =
+                        static_cast<QAbstractProxyModel *>(m_completer->completionModel())->mapToSource(index);
+                    if (entry.isValid())
+                        emit picked(json::Value(m_entries.at(entry.row()).value));
+                });
+    }
+    QStringList lines;
+    for (const Suggestion &entry : m_entries) {
+        lines += choiceText(entry.value, entry.label);
+        if (!entry.label.isEmpty())
+            m_labels.insert(json::plainText(entry.value), entry.label);
+    }
+    m_model->setStringList(lines);
+}
+
+void SuggestionList::show(const QString &filter)
+{
+    if (m_entries.empty() || !m_edit->hasFocus() || !m_edit->isVisible())
+        return;
+    m_completer->setCompletionPrefix(filter);
+    m_completer->complete();
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/cli/Command.h"
+
+namespace mcpdesk::cli {
+
+/// Hands `next` the entries of a list, after printing its warnings.
+void withList(Command &command, desk::Session &session, mcp::ListKind kind,
+              std::function<void(const mcp::Listing &)> next);
+/// Reads NAME=value words into an object of strings, in order.
+Result<json::Value> parsePairs(const QStringList &pairs);
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/cli/Options.h"
+#include "app/desk/Session.h"
+
+namespace mcpdesk::cli {
+
+/// The flags that say how to reach a server and sign in. They override a saved server's settings.
+class ServerOptions {
+public:
+    /// Those that `servers add` saves.
+    void declareSettings(Options &options);
+    /// Those, and the ones that hold for one run.
+    void declare(Options &options);
+
+    Result<store::Server> appliedTo(store::Server server) const;
+    /// With a sign-in policy that follows from the terminal, BROWSER and the flags.
+    desk::SessionOptions sessionOptions() const;
+
+    bool hasTimeout() const { return m_timeout > 0.0; }
+    bool opensBrowser() const { return !m_noBrowser; }
+    bool isVerbose() const { return m_verbose; }
+
+private:
+    Result<> applySettings(store::Server &server) const;
+    Result<> applyRoute(net::Route &route) const;
+    Result<> applySignIn(store::OAuthSettings &oauth) const;
+
+    QStringList m_headers;
+    QStringList m_variables;
+    QStringList m_plainNames;
+    QStringList m_roots;
+    std::optional<double> m_timeout;
+    QString m_workingFolder;
+    QString m_protocol;
+    QString m_transport;
+    QString m_proxy;
+    QString m_caFile;
+    QString m_certificateFile;
+    QString m_keyFile;
+    std::optional<QString> m_account;
+    std::optional<QString> m_scope;
+    std::optional<QString> m_resource;
+    QString m_clientId;
+    QString m_clientSecret;
+    QString m_clientIssuer;
+    QString m_signingKeyFile;
+    QString m_callback;
+    bool m_device = false;
+    bool m_clientCredentials = false;
+    bool m_allowPrivate = false;
+    QString m_logLevel;
+    bool m_noBrowser = false;
+    bool m_verbose = false;
+};
+
+/// The help for a SERVER argument.
+QString serverHelp();
+
+} // namespace mcpdesk::cli

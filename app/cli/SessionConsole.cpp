@@ -1,0 +1,113 @@
+#include "app/cli/SessionConsole.h"
+
+#include "app/cli/Output.h"
+#include "app/cli/Questions.h"
+#include "app/cli/ServerQuestions.h"
+#include "app/desk/Desk.h"
+
+namespace mcpdesk::cli {
+
+SessionConsole::SessionConsole(desk::Session &session, const ServerOptions &options)
+    : QObject(&session),
+      m_session(session),
+      m_opensBrowser(options.opensBrowser()),
+      m_verbose(options.isVerbose()),
+      m_logLevel(options.sessionOptions().client.logLevel)
+{
+    auto *questions = new ServerQuestions(session.server().label(), this);
+    connect(&session, &desk::Session::inputRequested, questions, &ServerQuestions::take);
+    connect(&session, &desk::Session::promptChanged, this, &SessionConsole::showPrompt);
+    connect(&session, &desk::Session::logged, this, &SessionConsole::showLog);
+    connect(&session.desk().secrets(), &secrets::SecretStore::fellBackToMemory, this,
+            [](const Error &problem) { printWarning(problem.toString()); });
+    if (m_verbose)
+        connect(&session.desk().traffic(), &net::TrafficLog::finished, this, &SessionConsole::showExchange);
+}
+
+void SessionConsole::close(std::function<void()> done)
+{
+    if (m_prompted && m_session.grant() && !m_session.desk().secrets().isPersistent())
+        m_session.signOut(this, [done = std::move(done)](const Result<auth::Revocation> &) { done(); });
+    else
+        m_session.close(this, std::move(done));
+}
+
+void SessionConsole::showPrompt()
+{
+    const std::optional<auth::Prompt> prompt =
+        m_session.authenticator() ? m_session.authenticator()->prompt() : std::nullopt;
+    const std::optional<auth::Prompt> before = std::exchange(m_prompt, prompt);
+    if (before == prompt)
+        return;
+    if (prompt && before && prompt->url == before->url) {
+        printWarning(prompt->warning.isEmpty() ? prompt->browserProblem : prompt->warning);
+        return;
+    }
+    delete m_pasting;
+    if (!prompt)
+        return;
+    m_prompted = true;
+    if (m_opensBrowser && !prompt->browserProblem.isEmpty())
+        printWarning(prompt->browserProblem);
+    printNote(Tr::tr("Sign in to %1 on this page:").arg(m_session.server().label()));
+    printNote({"  " + prompt->url.toString(QUrl::FullyEncoded), Style::Accent});
+    if (!prompt->userCode.isEmpty()) {
+        printNote({Tr::tr("The code is %1").arg(prompt->userCode), Style::Bold});
+    } else if (canAsk() || !m_opensBrowser) {
+        printNote(Tr::tr("If the browser is on another machine, paste the address that it ends at."));
+        m_pasting = new QObject(this);
+        readPastedCallback();
+    }
+}
+
+void SessionConsole::readPastedCallback()
+{
+    // The address holds a code, so it stays off the screen.
+    const auto take = [this](const std::optional<QString> &line) {
+        if (!line)
+            return;
+        const QString address = line->trimmed();
+        const Result<> taken = m_session.authenticator()->pasteCallback(address);
+        if (!taken && !address.isEmpty())
+            printWarning(taken.error().cause + u' ' + taken.error().advice);
+        if (!taken && m_pasting)
+            readPastedCallback();
+    };
+    readLine(m_pasting, take, Echo::Off);
+}
+
+void SessionConsole::showLog(const mcp::LogEntry &entry) const
+{
+    const QStringList &levels = mcp::logLevels();
+    const qsizetype lowest =
+        m_logLevel.isEmpty() ? (m_verbose ? 0 : levels.indexOf("warning")) : levels.indexOf(m_logLevel);
+    switch (entry.source) {
+    case mcp::LogEntry::Source::Notification:
+        if (levels.indexOf(entry.level) >= lowest)
+            printNote({QString("[%1] %2").arg((entry.level + u' ' + entry.logger).trimmed(), entry.text), Style::Dim});
+        break;
+    case mcp::LogEntry::Source::Stderr:
+        if (m_verbose || !m_logLevel.isEmpty())
+            printNote({"[stderr] " + entry.text, Style::Dim});
+        break;
+    case mcp::LogEntry::Source::Stdout:
+        printWarning(Tr::tr("The server printed text that is no message: %1").arg(entry.text));
+        break;
+    case mcp::LogEntry::Source::Client:
+        printNote({entry.text, Style::Dim});
+        break;
+    }
+}
+
+void SessionConsole::showExchange(ExchangeId id) const
+{
+    const net::Exchange *exchange = m_session.desk().traffic().find(id);
+    if (!exchange || exchange->server != m_session.server().label())
+        return;
+    QStringList parts{exchange->summary(), exchange->status ? QString::number(exchange->status) : QString(),
+                      shownDuration(exchange->totalMs), exchange->failure};
+    parts.removeAll(QString());
+    printNote({QString("[%1] %2").arg(QString::number(id), parts.join("  ")), Style::Dim});
+}
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/cli/ServerOptions.h"
+
+#include <QPointer>
+
+namespace mcpdesk::cli {
+
+/// Shows a session's sign-in, questions and log at the terminal. It is a child of the session.
+class SessionConsole : public QObject {
+public:
+    SessionConsole(desk::Session &session, const ServerOptions &options);
+
+    desk::Session &session() const { return m_session; }
+    /// Closes the session, and revokes a grant whose tokens would end with this process.
+    void close(std::function<void()> done);
+
+private:
+    void showPrompt();
+    void readPastedCallback();
+    void showLog(const mcp::LogEntry &entry) const;
+    void showExchange(ExchangeId id) const;
+
+    desk::Session &m_session;
+    bool m_opensBrowser;
+    bool m_verbose;
+    QString m_logLevel;
+    std::optional<auth::Prompt> m_prompt;
+    QPointer<QObject> m_pasting;
+    bool m_prompted = false;
+};
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QString>
+#include <functional>
+#include <optional>
+
+class QObject;
+
+/// All that the command line asks of the operating system.
+namespace mcpdesk::cli {
+
+enum class Stream { In = 0, Out = 1, Err = 2 };
+
+bool isTerminal(Stream stream);
+std::optional<int> terminalWidth(Stream stream);
+/// In terminal cells.
+qsizetype displayWidth(const QString &text);
+/// Nothing on success. Otherwise the reason, which is empty where a pipe's reader has left.
+std::optional<QString> writeAll(Stream stream, const QByteArray &bytes);
+
+enum class Echo { On, Off };
+
+/// Reads one line of stdin; nothing at its end. Destroying `context` stops waiting.
+void readLine(QObject *context, std::function<void(std::optional<QString>)> done, Echo echo = Echo::On);
+
+/// Calls `handler` from the event loop on Ctrl+C, a hang-up or a request to end. A second one ends the process.
+void catchInterrupts(QObject *context, std::function<void()> handler);
+/// A closed pipe then fails the write, and does not kill the process.
+void surviveClosedPipes();
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,111 @@
+#include "app/cli/Calling.h"
+#include "app/cli/Commands.h"
+#include "app/cli/Files.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+class CallCommand : public ServerCommand {
+    void declareOwn(Options &options) override
+    {
+        options.argument("TOOL", m_tool, Tr::tr("The tool's name"));
+        options.option("--args", "FILE", m_argumentsFile, Tr::tr("Start from the JSON object in FILE; - is stdin"));
+        m_options.declare(options);
+        options.option("--save", "NAME", m_saveAs, Tr::tr("Also keep the call under this name"));
+    }
+
+    Result<> prepare() override
+    {
+        return readObject(m_argumentsFile).map([this](const json::Value &read) { m_base = read; });
+    }
+
+    void runOn(desk::Session &session) override
+    {
+        session.tool(m_tool, this, then<mcp::Tool>([this, &session](const mcp::Tool &tool) { call(session, tool); }));
+    }
+
+    void call(desk::Session &session, const mcp::Tool &tool)
+    {
+        desk::CallRequest request{.tool = tool, .arguments = m_base.exists() ? m_base : json::Value::object()};
+        if (const Result<> applied = applyFields(request, m_options.fields); !applied)
+            return failWith(applied.error());
+        request.generateIds();
+        if (m_saveAs.isEmpty())
+            return runCall(*this, session, std::move(request), m_options);
+        desk().savedCalls().save({m_saveAs, desk::storable(session.server(), request, desk().redactor())}, this,
+                                 then([this, &session, request] { runCall(*this, session, request, m_options); }));
+    }
+
+    QString m_tool;
+    QString m_argumentsFile;
+    QString m_saveAs;
+    CallOptions m_options;
+    json::Value m_base;
+};
+
+json::Value problemsAsJson(const std::vector<schema::Problem> &problems)
+{
+    json::Value list = json::Value::array();
+    for (const schema::Problem &problem : problems) {
+        list.append(json::Value::object(
+            {{"path", json::toString(problem.path)}, {"keyword", problem.keyword}, {"message", problem.message}}));
+    }
+    return list;
+}
+
+class ValidateCommand : public Command {
+    void declare(Options &options) override
+    {
+        options.argument("SCHEMA_FILE", m_schemaFile, Tr::tr("A JSON Schema, 2020-12 unless it names draft-07"));
+        options.argument("JSON_FILE", m_valueFile, Tr::tr("The value to check; - is stdin"));
+    }
+
+    void run() override
+    {
+        const Result<json::Value> source = json::parseFile(m_schemaFile);
+        if (!source)
+            return failWith(source.error());
+        if (!source->isObject() && !source->isBool()) {
+            return failWith(
+                wrongUsage(Tr::tr("%1 holds no schema, which is an object, true or false.").arg(m_schemaFile),
+                           Tr::tr("Give the schema first and the value second.")));
+        }
+        const Result<json::Value> value = json::parseFile(m_valueFile);
+        if (!value)
+            return failWith(value.error());
+        const schema::Report report = schema::Schema(*source).validate(*value);
+        show(report);
+        finish(report.isValid() ? Exit::Done : Exit::Refused);
+    }
+
+    void show(const schema::Report &report) const
+    {
+        if (wantsJson()) {
+            return printJson(json::Value::object({{"valid", report.isValid()},
+                                                  {"problems", problemsAsJson(report.problems)},
+                                                  {"warnings", problemsAsJson(report.warnings)},
+                                                  {"unchecked", problemsAsJson(report.unchecked)}}));
+        }
+        warnAboutInput(report);
+        for (const schema::Problem &problem : report.problems)
+            printNote(problem.toString());
+        printLine(report.isValid() ? Text(Tr::tr("valid"), Style::Good) : Text(Tr::tr("invalid"), Style::Bad));
+    }
+
+    QString m_schemaFile;
+    QString m_valueFile;
+};
+
+} // namespace
+
+QList<CommandInfo> callCommands()
+{
+    return {{"call", Tr::tr("Run a tool"),
+             "call tasks search query=invoice limit=5\n"
+             "call tasks create_task title=\"Send it\" 'tags:=[\"a\",\"b\"]' --dry-run",
+             makeCommand<CallCommand>},
+            {"validate", Tr::tr("Check a value against a schema, offline"), "validate schema.json value.json",
+             makeCommand<ValidateCommand>}};
+}
+
+} // namespace mcpdesk::cli

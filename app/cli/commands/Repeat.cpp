@@ -1,0 +1,162 @@
+#include "app/cli/Calling.h"
+#include "app/cli/Commands.h"
+#include "app/cli/Questions.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+/// Runs a call that is stored.
+class RepeatCommand : public Command {
+protected:
+    void declare(Options &options) override
+    {
+        m_call.declare(options);
+        options.option("--server", "SERVER", m_server, Tr::tr("Reach the server by this name or address"));
+        m_connection.declare(options);
+    }
+
+    void repeat(const store::Call &call)
+    {
+        const Result<store::Server> server =
+            serverOf(call).and_then([this](const store::Server &found) { return m_connection.appliedTo(found); });
+        if (!server)
+            return failWith(server.error());
+        if (const Result<> allowed = checkServer(*server); !allowed)
+            return failWith(allowed.error());
+        withSession(*server, m_connection, m_connection.sessionOptions(), [this, call](desk::Session &session) {
+            session.tool(call.tool, this, then<mcp::Tool>([this, call, &session](const mcp::Tool &tool) {
+                             const Result<desk::CallRequest> request = makeRequest(call, tool, m_call.fields);
+                             request ? askForSecrets(session, *request) : failWith(request.error());
+                         }));
+        });
+    }
+
+    virtual Result<> checkServer(const store::Server &) const { return {}; }
+    virtual Result<desk::CallRequest> makeRequest(const store::Call &call, const mcp::Tool &tool,
+                                                  const QStringList &fields) const
+    {
+        desk::CallRequest request = desk::runAgain(call, tool);
+        return applyFields(request, fields).map([&] { return request; });
+    }
+
+private:
+    /// A name that now stands for another address is not followed there.
+    Result<store::Server> serverOf(const store::Call &call)
+    {
+        if (!m_server.isEmpty())
+            return desk().servers().resolve(m_server);
+        Result<store::Server> server = desk().servers().resolve(call.server);
+        if (!server || server->name.isEmpty() || server->shownAddress() != call.address) {
+            if (call.address.contains(QLatin1String(secrets::mask)) || call.address.contains(u"${")) {
+                return wrongUsage(Tr::tr("The address %1 is not kept in full.").arg(call.address),
+                                  Tr::tr("Give it with --server."));
+            }
+            server = store::parseAddress(call.address);
+        }
+        if (server)
+            server->account = call.account;
+        return server;
+    }
+
+    void askForSecrets(desk::Session &session, desk::CallRequest request)
+    {
+        const QList<json::Path> absent = request.absentSecrets();
+        if (absent.isEmpty())
+            return runCall(*this, session, std::move(request), m_call);
+        const QString path = json::toString(absent.first());
+        const Error lack{.kind = Error::Kind::Refused,
+                         .cause = Tr::tr("%1 is a secret, so it was not kept.").arg(path),
+                         .advice = Tr::tr("Give it again, as %1=VALUE.").arg(path)};
+        if (!canAsk())
+            return failWith(lack);
+        const auto take = [=, this, &session](const std::optional<QString> &line) mutable {
+            if (!line)
+                return failWith(lack);
+            const Result<> applied = applyFields(request, {path + u'=' + *line});
+            applied ? askForSecrets(session, request) : failWith(applied.error());
+        };
+        ask(Tr::tr("The secret %1 was not kept. Enter it:").arg(path), this, take, Echo::Off);
+    }
+
+    CallOptions m_call;
+    QString m_server;
+    ServerOptions m_connection;
+};
+
+class RerunCommand : public RepeatCommand {
+protected:
+    void declare(Options &options) override
+    {
+        options.argument("ID", m_entry.id, Tr::tr("A call's id in the history"));
+        RepeatCommand::declare(options);
+    }
+
+    void run() override
+    {
+        desk().history().get(m_entry.id, this, then<store::HistoryEntry>([this](const store::HistoryEntry &entry) {
+                                 m_entry = entry;
+                                 repeat(entry.call);
+                             }));
+    }
+
+    store::HistoryEntry m_entry;
+};
+
+class RetryCommand : public RerunCommand {
+    Result<> checkServer(const store::Server &server) const override
+    {
+        if (server.shownAddress() != m_entry.call.address || server.account != m_entry.call.account) {
+            return wrongUsage(Tr::tr("A retry goes to the same address and account as the call did."),
+                              Tr::tr("Use \"history rerun\" to send it elsewhere."));
+        }
+        // Spares a connection where the entry cannot be retried at all.
+        return desk::retry(m_entry, {}).map([](const desk::CallRequest &) {});
+    }
+
+    Result<desk::CallRequest> makeRequest(const store::Call &call, const mcp::Tool &tool,
+                                          const QStringList &fields) const override
+    {
+        for (const QString &field : fields) {
+            QStringView text = field;
+            if (!call.secretPaths.contains(json::takePath(text).value_or(json::Path()))) {
+                return wrongUsage(
+                    Tr::tr("A retry sends the same arguments, so it takes only the secrets that were not kept."),
+                    Tr::tr("Use \"history rerun\" to change a field."));
+            }
+        }
+        Result<desk::CallRequest> request = desk::retry(m_entry, tool);
+        if (!request || fields.isEmpty())
+            return request;
+        return applyFields(*request, fields).map([&] { return *request; });
+    }
+};
+
+class RunSavedCommand : public RepeatCommand {
+    void declare(Options &options) override
+    {
+        options.argument("NAME", m_name, Tr::tr("A saved call's name"));
+        RepeatCommand::declare(options);
+    }
+
+    void run() override
+    {
+        desk().savedCalls().get(m_name, this,
+                                then<store::SavedCall>([this](const store::SavedCall &saved) { repeat(saved.call); }));
+    }
+
+    QString m_name;
+};
+
+} // namespace
+
+QList<CommandInfo> repeatCommands()
+{
+    return {{"history retry", Tr::tr("Send an unknown write again, with the same ids"), "history retry 12",
+             makeCommand<RetryCommand>},
+            {"history rerun", Tr::tr("Run a past call anew, with fresh ids and any changes"),
+             "history rerun 12 limit=20", makeCommand<RerunCommand>},
+            {"saved run", Tr::tr("Run a saved call, with fresh ids and any changes"),
+             "saved run open-invoices limit=20", makeCommand<RunSavedCommand>}};
+}
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,159 @@
+#include "app/cli/Commands.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+json::Value signedInAsJson(const auth::Grant &grant)
+{
+    const auto time = [](const QDateTime &moment) {
+        return moment.isValid() ? json::Value(moment.toUTC().toString(Qt::ISODate)) : json::Value();
+    };
+    return json::Value::object({{"id", grant.id},
+                                {"server", grant.server},
+                                {"account", grant.account},
+                                {"issuer", grant.issuer},
+                                {"clientId", grant.clientId},
+                                {"scopes", grant.scopes},
+                                {"granted", time(grant.granted)},
+                                {"expires", time(grant.expires)},
+                                {"refreshable", grant.refreshable}});
+}
+
+class LoginCommand : public ServerCommand {
+    void declareOwn(Options &options) override
+    {
+        options.option("--add-scope", "SCOPE", m_moreScopes, Tr::tr("Ask for this on top of the scopes held"));
+        options.flag("--list-scopes", m_listsScopes, Tr::tr("Only list the scopes that the server offers"));
+        options.flag("--register-again", m_registersAgain, Tr::tr("Forget the registered client first"));
+    }
+
+    void runOn(desk::Session &session) override
+    {
+        m_session = &session;
+        if (session.server().isStdio()) {
+            return failWith(
+                wrongUsage(Tr::tr("A stdio server has no sign-in."), Tr::tr("Give it its credentials with --env.")));
+        }
+        session.prepare(this, then([this] { m_listsScopes ? listScopes() : checkKeychain(); }));
+    }
+
+    void listScopes()
+    {
+        m_session->authenticator()->offeredScopes(
+            this, then<auth::ScopeOffer>([this](const auth::ScopeOffer &offer) {
+                const auto mark = [](bool on) { return on ? Text(Tr::tr("yes"), Style::Good) : Text("-", Style::Dim); };
+                QList<Texts> rows;
+                for (const QString &scope : offer.offered)
+                    rows.append({scope, mark(offer.suggested.contains(scope)), mark(offer.held.contains(scope))});
+                finishWithList(json::Value::object(
+                                   {{"offered", offer.offered}, {"suggested", offer.suggested}, {"held", offer.held}}),
+                               {Tr::tr("Scope"), Tr::tr("By default"), Tr::tr("Held")}, rows,
+                               Tr::tr("The server names no scopes."));
+            }));
+    }
+
+    /// Before the user is troubled with a consent that could not be kept.
+    void checkKeychain()
+    {
+        desk().secrets().write(probeKey, "probe-of-the-keychain", this, then([this] {
+                                   const bool kept = desk().secrets().isPersistent();
+                                   desk().secrets().remove(probeKey, this, [this, kept](const Result<> &) {
+                                       kept ? start() : failForLackOfKeychain();
+                                   });
+                               }));
+    }
+
+    void start()
+    {
+        if (serverOptions().sessionOptions().signIn == auth::Authenticator::Policy::Never &&
+            m_session->server().oauth.flow == store::OAuthSettings::Flow::Browser) {
+            return failWith(fail(Error::Kind::SignIn, Step::Authorization,
+                                 Tr::tr("Nobody is there to sign in: stdin is no terminal, and BROWSER is not set."),
+                                 Tr::tr("Run this at a terminal, set BROWSER, or add --device or --no-browser.")));
+        }
+        if (m_registersAgain)
+            m_session->authenticator()->forgetRegistration(this, then([this] { signIn(); }));
+        else
+            signIn();
+    }
+
+    void signIn()
+    {
+        const auth::SignInOptions options{.moreScopes = m_moreScopes.join(u' ').split(u' ', Qt::SkipEmptyParts),
+                                          .keepScopes = !m_moreScopes.isEmpty()};
+        m_session->signIn(options, this, then<auth::Grant>([this](const auth::Grant &grant) {
+                              desk().secrets().isPersistent() ? show(grant) : failForLackOfKeychain();
+                          }));
+    }
+
+    void show(const auth::Grant &grant)
+    {
+        if (wantsJson()) {
+            printJson(signedInAsJson(grant));
+            return finish();
+        }
+        printLine({Tr::tr("Signed in to %1.").arg(m_session->server().label()), Style::Good});
+        printDetails({{Tr::tr("Account"), grant.account},
+                      {Tr::tr("Scopes"), grant.scopes.join(u' ')},
+                      {Tr::tr("Token until"), shownTime(grant.expires)},
+                      {Tr::tr("Then"), grant.refreshable ? Tr::tr("it is refreshed") : Tr::tr("sign in again")}});
+        finish();
+    }
+
+    void failForLackOfKeychain()
+    {
+        failWith(fail(Error::Kind::SignIn, Step::Keychain,
+                      Tr::tr("There is no keychain to keep the tokens in, so a sign-in would end with this command."),
+                      Tr::tr("Start or unlock a keychain, or set MCPDESK_TOKEN_FILE to keep them in a private file.")));
+    }
+
+    static constexpr auto probeKey = "probe";
+
+    QStringList m_moreScopes;
+    bool m_listsScopes = false;
+    bool m_registersAgain = false;
+    desk::Session *m_session = nullptr;
+};
+
+class LogoutCommand : public ServerCommand {
+    void declareOwn(Options &options) override
+    {
+        options.flag("--forget", m_forgets, Tr::tr("Erase the tokens even if the server cannot be told"));
+    }
+
+    void runOn(desk::Session &session) override
+    {
+        session.signOut(this, then<auth::Revocation>([this, &session](auth::Revocation revocation) {
+                            const std::optional<auth::Grant> kept = session.grant();
+                            if (revocation.forgotten || !m_forgets || !kept)
+                                return show(revocation);
+                            revocation.forgotten = true;
+                            desk().grants().forget(kept->id, this, then([this, revocation] { show(revocation); }));
+                        }));
+    }
+
+    void show(const auth::Revocation &revocation)
+    {
+        if (wantsJson())
+            printJson(json::Value::object({{"revoked", revocation.confirmed()}, {"forgotten", revocation.forgotten}}));
+        wantsJson() || revocation.failure ? printNote(revocation.toString()) : printLine(revocation.toString());
+        if (!revocation.forgotten)
+            printNote(Tr::tr("Try again later, or erase the tokens unrevoked with --forget."));
+        finish(revocation.failure && !m_forgets ? exitFor(*revocation.failure) : Exit::Done);
+    }
+
+    bool m_forgets = false;
+};
+
+} // namespace
+
+QList<CommandInfo> signInCommands()
+{
+    return {{"login", Tr::tr("Sign in, and keep the tokens in the keychain"),
+             "login https://example.com/mcp\nlogin tasks --device --scope \"tasks:read offline_access\"",
+             makeCommand<LoginCommand>},
+            {"logout", Tr::tr("Revoke the tokens at the server, then forget them"), "logout tasks",
+             makeCommand<LogoutCommand>}};
+}
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,22 @@
+#include "app/cli/Command.h"
+#include "app/cli/Program.h"
+#include "app/cli/Terminal.h"
+
+#include <QCoreApplication>
+
+using namespace mcpdesk;
+
+int main(int argc, char **argv)
+{
+    cli::surviveClosedPipes();
+    // Decoding would replace such bytes, and something else would be sent than was typed.
+    for (int i = 1; i < argc; ++i) {
+        if (!QByteArrayView(argv[i]).isValidUtf8()) {
+            cli::printError({.cause = Tr::tr("Argument %1 is not UTF-8 text.").arg(i),
+                             .advice = Tr::tr("Convert it, for example with iconv.")});
+            return static_cast<int>(cli::Exit::Usage);
+        }
+    }
+    const QCoreApplication application(argc, argv);
+    return cli::runProgram(QCoreApplication::arguments().mid(1));
+}

@@ -1,5 +1,6 @@
 #include "app/sandbox/Run.h"
 
+#include "app/sandbox/deputise/Deputise.h"
 #include "app/sandbox/paperclip/Paperclip.h"
 #include "app/sandbox/web/Wire.h"
 
@@ -10,6 +11,8 @@ namespace {
 
 std::unique_ptr<Service> createService(Site &site)
 {
+    if (site.options.service == "deputise")
+        return std::make_unique<deputise::Deputise>(site);
     return std::make_unique<paperclip::Paperclip>(site);
 }
 

@@ -115,7 +115,7 @@ std::vector<Tool> loadTools(const Value &catalog)
                   .input = Shape(merged(dialect, Value::object({{"fields", entry["input"]}})), types)};
         tool.listing.set("inputSchema", tool.input.source());
         if (entry["output"].exists()) {
-            tool.output = Shape(Value::object({{"fields", entry["output"]}}), types);
+            tool.output = Shape(entry["output"], types);
             tool.listing.set("outputSchema", withFailure(tool.output.source(), expandSchema("failure", types)));
         }
         tool.listing.set("annotations", catalog["effects"][tool.effect]);

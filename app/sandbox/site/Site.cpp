@@ -18,7 +18,7 @@ Response Site::answer(const Request &request)
     if ("http://" + request.header("Host") != origin)
         return errorResponse("invalid_host", "This practice server answers only as " + origin + ".", 403);
     const std::lock_guard lock(mutex);
-    return router.answer(request);
+    return router.answer(request).with("X-Practice-Controls", "/_sandbox");
 }
 
 Response Site::page(const QString &name, const Value &data, int status) const

@@ -12,7 +12,12 @@ Service::Service(Site &site, Policy policy)
 {
     addControlRoutes(site, [this] { m_authority.grants.applyFaults(); });
     site.router.add("*", site.about["mcpPath"].toString(), [this](const Request &request) {
-        Response response = serveMcp(request);
+        Response response;
+        try {
+            response = serveMcp(request);
+        } catch (const Refusal &refusal) {
+            response = refusal.response;
+        }
         response.delaySeconds = m_site.faults.seconds(Fault::Slow);
         return response;
     });

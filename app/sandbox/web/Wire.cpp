@@ -62,6 +62,10 @@ Listener::Listener() : m_server(std::make_unique<httplib::Server>())
     m_server->set_keep_alive_max_count(maxRequestsPerConnection);
     m_server->set_tcp_nodelay(true);
     m_server->set_default_headers({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+    m_server->set_error_handler(httplib::Server::Handler([](const httplib::Request &, httplib::Response &response) {
+        if (response.status == 413)
+            toWire(errorResponse("too_large", "A JSON body may have 4 MiB, and a form 8 KiB.", 413), response);
+    }));
     // The library's default, SO_REUSEPORT, would let two servers share a port without a word.
     m_server->set_socket_options([](socket_t socket) {
         const int yes = 1;

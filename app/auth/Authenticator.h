@@ -77,6 +77,8 @@ public:
     void forgetRegistration(QObject *context, Callback<> done);
 
     std::optional<Grant> grant() const;
+    /// Refreshes the tokens now, whenever they expire.
+    void refresh(QObject *context, Callback<Grant> done);
     /// Does nothing without a grant.
     void setIdentity(const Identity &identity);
     /// Grants::revoke on the current grant.

@@ -14,6 +14,7 @@ struct Identity {
     QString person;
     QString organization;
     QString connectionId; ///< The service's own name for the grant.
+    QString organizationId;
 
     bool operator==(const Identity &) const = default;
 };

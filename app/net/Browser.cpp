@@ -1,6 +1,7 @@
 #include "app/net/Browser.h"
 
 #include "app/net/Address.h"
+#include "app/net/Words.h"
 
 #include <QProcess>
 
@@ -24,9 +25,10 @@ Result<> openInBrowser(const QUrl &url)
 {
     if (!isWebUrl(url))
         return fail(Error::Kind::Refused, Step::Authorization, Tr::tr("Only http and https links are opened."));
-    QStringList words = QProcess::splitCommand(qEnvironmentVariable("BROWSER"));
-    if (words.isEmpty())
-        words = systemOpener();
+    const Result<QStringList> chosen = splitWords(qEnvironmentVariable("BROWSER"));
+    if (!chosen)
+        return fail(chosen.error());
+    QStringList words = chosen->isEmpty() ? systemOpener() : *chosen;
 
     QProcess process;
     process.setProgram(words.takeFirst());

@@ -1,26 +1,13 @@
 #include "app/secrets/SecretStore.h"
 
-#include "app/Async.h"
+#include "app/Deferred.h"
 #include "app/secrets/Keychain.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/TokenFile.h"
 
-#include <QPointer>
 #include <QThreadPool>
 
 namespace mcpdesk::secrets {
-namespace {
-
-/// `done` as the asynchronous contract has it: later, and only while `context` lives.
-template <class T> Callback<T> deferred(QObject *context, Callback<T> done)
-{
-    return [alive = QPointer(context), done = std::move(done)](Result<T> result) {
-        if (alive)
-            later(alive.data(), [done, result = std::move(result)] { done(result); });
-    };
-}
-
-} // namespace
 
 SecretStore::SecretStore(Redactor &redactor, QString profileId, QString tokenFile, QObject *parent)
     : QObject(parent), m_redactor(redactor), m_profileId(std::move(profileId)), m_tokenFile(std::move(tokenFile))

@@ -36,6 +36,7 @@ public:
 
     /// False once secrets are known to last only as long as this process.
     bool isPersistent() const { return !m_memoryOnly && m_memory.isEmpty(); }
+    bool isPersistent(const QString &key) const { return !m_memoryOnly && !m_memory.contains(key); }
     /// Why the keychain is not in use, with advice; empty while all is well or memory was asked for.
     const std::optional<Error> &problem() const { return m_problem; }
     Redactor &redactor() const { return m_redactor; }

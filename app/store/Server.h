@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/net/Http.h"
+#include "app/net/Words.h"
 
 #include <QStringList>
 #include <optional>
@@ -29,6 +30,11 @@ struct OAuthSettings {
     QString privateKeyFile;          ///< PEM, for private_key_jwt.
     QUrl callbackUrl;                ///< Fixes the loopback host, port and path.
     bool allowPrivateAddresses = false;
+    /// With Flow::ClientCredentials: a file whose JWT, such as a workload's, is presented for a token.
+    QString assertionFile;
+    /// An identity provider's token endpoint, which first exchanges that JWT, an ID token, for a grant.
+    QUrl identityEndpoint;
+    QString identityClientId;
 
     bool operator==(const OAuthSettings &) const = default;
 };
@@ -88,10 +94,7 @@ std::optional<Server::Transport> transportNamed(const QString &keyword);
 
 /// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected.
 Result<Server> parseAddress(const QString &text);
-/// Splits at white space, with a shell's quotes, and expands nothing. A backslash that stands before anything but
-/// a space, a quote or another backslash is kept.
-Result<QStringList> splitWords(const QString &text);
-/// The words as one line that splitWords, or a POSIX shell, reads back unchanged.
-QString joinWords(const QStringList &words);
+using net::joinWords;
+using net::splitWords;
 
 } // namespace mcpdesk::store

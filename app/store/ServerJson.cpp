@@ -58,6 +58,9 @@ Value oauthAsJson(const OAuthSettings &oauth)
                                 {"clientSecret", ifSet(oauth.clientSecret)},
                                 {"clientIssuer", ifSet(oauth.clientIssuer)},
                                 {"privateKeyFile", ifSet(oauth.privateKeyFile)},
+                                {"assertionFile", ifSet(oauth.assertionFile)},
+                                {"identityEndpoint", ifSet(oauth.identityEndpoint.toString())},
+                                {"identityClientId", ifSet(oauth.identityClientId)},
                                 {"callbackUrl", ifSet(oauth.callbackUrl.toString())},
                                 {"allowPrivateAddresses", ifSet(oauth.allowPrivateAddresses)}}));
 }
@@ -76,7 +79,10 @@ OAuthSettings oauthFromJson(const Value &oauth)
             .clientIssuer = oauth["clientIssuer"].toString(),
             .privateKeyFile = oauth["privateKeyFile"].toString(),
             .callbackUrl = QUrl(oauth["callbackUrl"].toString()),
-            .allowPrivateAddresses = oauth["allowPrivateAddresses"].isTrue()};
+            .allowPrivateAddresses = oauth["allowPrivateAddresses"].isTrue(),
+            .assertionFile = oauth["assertionFile"].toString(),
+            .identityEndpoint = QUrl(oauth["identityEndpoint"].toString()),
+            .identityClientId = oauth["identityClientId"].toString()};
 }
 
 Value routeAsJson(const net::Route &route)

@@ -1,0 +1,251 @@
+#include "app/auth/Attempt.h"
+
+#include "app/auth/Jwt.h"
+#include "app/auth/Renewal.h"
+#include "app/secrets/Redactor.h"
+#include "app/secrets/SecretStore.h"
+
+namespace mcpdesk::auth {
+namespace {
+
+constexpr int maxNonceRetries = 2;
+
+/// " (code: description)", or nothing.
+QString detailOf(const AccessChallenge &challenge)
+{
+    QStringList parts{challenge.error.left(100), challenge.description.left(300).simplified()};
+    parts.removeAll(QString());
+    return parts.isEmpty() ? QString() : " (" + parts.join(u": ") + u')';
+}
+
+} // namespace
+
+Authenticator::Attempt::Attempt(State &state, net::Request request, QObject *context, net::StreamHandlers handlers)
+    : QObject(&state.owner),
+      m_state(state),
+      m_request(std::move(request)),
+      m_handlers(std::make_shared<const net::StreamHandlers>(std::move(handlers)))
+{
+    connect(context, &QObject::destroyed, this, [this] { delete this; });
+    const net::Headers custom = m_state.http->customHeaders();
+    for (const net::Header &header : custom)
+        m_request.headers.unset(header.name);
+    m_request.headers.append(custom);
+    loadCredentials();
+}
+
+void Authenticator::Attempt::loadCredentials()
+{
+    m_grant = hasOwnAuthorization() ? std::nullopt : m_state.currentGrant();
+    m_credentials.reset();
+    if (!m_grant)
+        return send();
+    m_state.grants.vault().load(*m_grant, this, [this](const Result<std::optional<Record>> &record) {
+        if (!record)
+            return end(fail(record.error()));
+        if (*record)
+            m_credentials = (*record)->current;
+        // A DELETE is a farewell, and the process may be gone before a refresh is stored.
+        const bool due = m_credentials && m_credentials->tokens.isDue() && !m_credentials->tokens.refresh.isEmpty();
+        if (due && m_request.method != "DELETE")
+            renewCredentials([this] { send(); });
+        else
+            send();
+    });
+}
+
+void Authenticator::Attempt::renewCredentials(std::function<void()> otherwise)
+{
+    renew(m_state.grants.vault(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
+          [this, otherwise = std::move(otherwise)](const Result<Credentials> &renewed) {
+              if (!renewed) {
+                  m_renewalFailure = renewed.error();
+                  return otherwise();
+              }
+              m_credentials = *renewed;
+              send();
+          });
+}
+
+Result<net::Request> Authenticator::Attempt::withCredentials() const
+{
+    net::Request request = m_request;
+    if (!m_credentials)
+        return request;
+    const auto &[binding, tokens] = *m_credentials;
+    request.headers.set("Authorization", (tokens.dpop ? "DPoP " : "Bearer ") + tokens.access);
+    if (!tokens.dpop)
+        return request;
+    return dpopProof(binding.dpopKey, {request.method, request.url, m_state.dpopNonce, tokens.access})
+        .map([&request](const QByteArray &proof) {
+            request.headers.set("DPoP", proof);
+            return request;
+        });
+}
+
+void Authenticator::Attempt::send()
+{
+    const Result<net::Request> request = withCredentials();
+    if (!request)
+        return end(fail(request.error()));
+    m_refusal.reset();
+    const auto onData = [this, handlers = m_handlers](const QByteArray &bytes) {
+        if (m_refusal)
+            m_refusal->body += bytes.left(maxDocumentBytes - m_refusal->body.size());
+        else if (handlers->onData)
+            handlers->onData(bytes);
+    };
+    m_state.http->plain().stream(*request, this,
+                                 {.onLeaving = m_handlers->onLeaving,
+                                  .onTurnedAway = m_handlers->onTurnedAway,
+                                  .onHead = [this](const net::Response &head) { takeHead(head); },
+                                  .onData = onData,
+                                  .onEnd = [this](const Result<> &ended) { m_refusal ? takeRefusal() : end(ended); }});
+}
+
+void Authenticator::Attempt::takeHead(const net::Response &head)
+{
+    if (head.headers.has("DPoP-Nonce"))
+        m_state.dpopNonce = head.headers.value("DPoP-Nonce");
+    if (head.status == 401 || head.status == 403)
+        m_refusal = head;
+    else if (const auto handlers = m_handlers; handlers->onHead)
+        handlers->onHead(head);
+}
+
+void Authenticator::Attempt::takeRefusal()
+{
+    const AccessChallenge challenge = challengeOf(*m_refusal);
+    const bool lacksScope = challenge.status == 403 && challenge.error == u"insufficient_scope";
+    const bool answersTheMessage = json::parse(m_refusal->body).value_or(json::Value())["id"].isNumber();
+    if (challenge.status == 403 && !lacksScope && (answersTheMessage || !(m_credentials || hasOwnAuthorization())))
+        return handOverRefusal();
+
+    const QPointer alive(this);
+    if (const auto handlers = m_handlers; handlers->onTurnedAway)
+        handlers->onTurnedAway();
+    if (!alive)
+        return;
+    if (hasOwnAuthorization()) {
+        refuse(Tr::tr("The server refused the Authorization header%1.").arg(detailOf(challenge)),
+               Tr::tr("Replace its token, or remove the header to sign in with OAuth."), Error::Remedy::EditServer);
+    } else if (challenge.status == 401) {
+        takeUnauthorized(challenge);
+    } else if (lacksScope) {
+        takeLackOfScope(challenge);
+    } else {
+        refuse(Tr::tr("The server refuses this account or client%1.").arg(detailOf(challenge)),
+               Tr::tr("Signing in again will not help. Ask the service whether it is suspended or disabled."),
+               Error::Remedy::None);
+    }
+}
+
+void Authenticator::Attempt::takeUnauthorized(const AccessChallenge &challenge)
+{
+    if (m_credentials && challenge.error == u"use_dpop_nonce" && m_nonceRetries++ < maxNonceRetries)
+        return send();
+    // Another request or process may have signed in since this one left.
+    if (const auto now = m_state.currentGrant(); now && (!m_grant || now->granted != m_grant->granted)) {
+        m_renewalFailure.reset();
+        return loadCredentials();
+    }
+    const bool mayRenew = m_credentials && !m_renewalFailure && m_request.method != "DELETE";
+    if (mayRenew && !std::exchange(m_renewedOnRefusal, true))
+        renewCredentials([this, challenge] { signInOrFail(challenge); });
+    else
+        signInOrFail(challenge);
+}
+
+void Authenticator::Attempt::signInOrFail(const AccessChallenge &challenge)
+{
+    if (m_renewalFailure && m_renewalFailure->remedy != Error::Remedy::SignIn)
+        return end(fail(*m_renewalFailure));
+    if (m_signIns > 0) {
+        return refuse(Tr::tr("The server refuses the token that was just issued%1.").arg(detailOf(challenge)),
+                      Tr::tr("Its resource or issuer settings may disagree. Run the doctor on it."),
+                      Error::Remedy::None);
+    }
+    if (maySignIn(Policy::SignIn))
+        return signIn({.keepScopes = !m_state.heldScopes.isEmpty()}, challenge);
+    if (m_renewalFailure)
+        return end(fail(*m_renewalFailure));
+    const std::optional<Error> &keychain = m_state.grants.vault().secrets().problem();
+    if (m_grant && !m_credentials && keychain)
+        return end(fail(*keychain));
+    refuse(m_credentials ? Tr::tr("The server no longer accepts this sign-in%1.").arg(detailOf(challenge))
+                         : Tr::tr("The server needs a sign-in."),
+           Tr::tr("Sign in, or add a token as a header."), Error::Remedy::SignIn);
+}
+
+void Authenticator::Attempt::takeLackOfScope(const AccessChallenge &challenge)
+{
+    m_state.missingScopes = challenge.scopes;
+    // Asking again for what was just asked for, and withheld, would only loop.
+    const bool withheld = !m_state.askedScopes.isEmpty() && covers(m_state.askedScopes, challenge.scopes);
+    if (!withheld && maySignIn(Policy::SignInAndStepUp))
+        return signIn({.keepScopes = true}, challenge);
+    refuse(challenge.scopes.isEmpty()
+               ? Tr::tr("The sign-in lacks a scope%1.").arg(detailOf(challenge))
+               : Tr::tr("This needs the scope %1%2.").arg(challenge.scopes.join(u' '), detailOf(challenge)),
+           Tr::tr("Sign in again with more scope, and approve it."), Error::Remedy::MoreScope);
+}
+
+void Authenticator::Attempt::signIn(const SignInOptions &options, const AccessChallenge &challenge)
+{
+    ++m_signIns;
+    m_state.signIn(options, challenge, this, [this](const Result<Grant> &grant) {
+        m_renewalFailure.reset();
+        if (grant)
+            loadCredentials();
+        else
+            end(fail(grant.error()));
+    });
+}
+
+void Authenticator::Attempt::handOverRefusal()
+{
+    const QPointer alive(this);
+    const auto handlers = m_handlers;
+    net::Response head = *m_refusal;
+    const QByteArray body = std::exchange(head.body, {});
+    if (handlers->onHead)
+        handlers->onHead(head);
+    if (alive && handlers->onData && !body.isEmpty())
+        handlers->onData(body);
+    if (alive)
+        end({});
+}
+
+bool Authenticator::Attempt::hasOwnAuthorization() const
+{
+    return m_request.headers.has("Authorization") || !m_request.url.userInfo().isEmpty();
+}
+
+bool Authenticator::Attempt::maySignIn(Policy needed) const
+{
+    const bool background = m_request.longLived && m_request.step == Step::Catalog;
+    if (m_signIns == maxSignInsPerRequest || m_request.method == "DELETE")
+        return false;
+    return m_state.isUnattended() || m_state.signingIn || (m_state.policy >= needed && !background);
+}
+
+void Authenticator::Attempt::refuse(const QString &cause, const QString &advice, Error::Remedy remedy)
+{
+    end(fail({.kind = Error::Kind::SignIn,
+              .step = Step::Challenge,
+              .cause = m_state.http->redactor().redact(cause),
+              .advice = advice,
+              .remedy = remedy,
+              .exchange = m_refusal->exchange,
+              .httpStatus = m_refusal->status}));
+}
+
+void Authenticator::Attempt::end(const Result<> &outcome)
+{
+    const auto handlers = m_handlers;
+    const Result<> kept = outcome;
+    delete this;
+    handlers->onEnd(kept);
+}
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,209 @@
+#include "app/auth/Authenticator.h"
+
+#include "app/Deferred.h"
+#include "app/auth/Attempt.h"
+#include "app/auth/Ending.h"
+#include "app/auth/Renewal.h"
+#include "app/net/Address.h"
+
+namespace mcpdesk::auth {
+
+void Authenticator::State::signIn(const SignInOptions &options, const std::optional<AccessChallenge> &challenge,
+                                  QObject *context, Callback<Grant> done)
+{
+    waiters.join(context, std::move(done));
+    if (!signingIn) {
+        const store::OAuthSettings &settings = http->server().oauth;
+        SignIn::Plan plan{.flow = options.flow.value_or(settings.flow),
+                          .challenge = challenge,
+                          .scope = options.scope ? options.scope : settings.scope,
+                          .moreScopes = options.moreScopes,
+                          .browser = browser,
+                          .timeout = signInTimeout};
+        if (options.keepScopes && plan.moreScopes.isEmpty())
+            plan.moreScopes = missingScopes;
+        // A refusal that names no scope leaves the choice to the server's metadata.
+        const bool unnamed = plan.moreScopes.isEmpty() && (!challenge || challenge->status == 403);
+        if ((options.keepScopes || !plan.moreScopes.isEmpty()) && (currentGrant() || !heldScopes.isEmpty())) {
+            plan.moreScopes = unite(heldScopes, plan.moreScopes);
+            if (!unnamed && !plan.scope && !heldScopes.isEmpty())
+                plan.scope = QString();
+        }
+        signingIn = new SignIn(grants, http, plan, [this](const Result<Grant> &grant) { endSignIn(grant); });
+        waiterCount = 0;
+        connect(signingIn, &SignIn::promptChanged, &owner, &Authenticator::promptChanged, Qt::QueuedConnection);
+        later(&owner, [this] { emit owner.promptChanged(); });
+    }
+    ++waiterCount;
+    connect(context, &QObject::destroyed, signingIn, [this] {
+        if (--waiterCount == 0)
+            owner.cancelSignIn();
+    });
+}
+
+void Authenticator::State::endSignIn(const Result<Grant> &outcome)
+{
+    if (outcome) {
+        askedScopes = signingIn->askedScopes();
+        missingScopes.clear();
+    }
+    delete std::exchange(signingIn, nullptr);
+    later(&owner, [this] { emit owner.promptChanged(); });
+    currentGrant();
+    waiters.resolve(outcome);
+}
+
+std::optional<Grant> Authenticator::State::currentGrant()
+{
+    std::optional<Grant> grant = owner.grant();
+    const QDateTime granted = grant ? grant->granted : QDateTime();
+    if (grant)
+        heldScopes = grant->scopes;
+    if (std::exchange(seenGranted, granted).value_or(granted) != granted)
+        later(&owner, [this] { emit owner.grantChanged(); });
+    return grant;
+}
+
+Authenticator::Authenticator(store::Server server, Grants &grants, QObject *parent)
+    : QObject(parent),
+      m_state(
+          std::make_unique<State>(State{.owner = *this,
+                                        .grants = grants,
+                                        .http = std::make_shared<GuardedHttp>(grants.traffic(), std::move(server))}))
+{
+    connect(&grants, &Grants::changed, this, [this] {
+        if (!m_state->signingIn)
+            m_state->currentGrant();
+    });
+}
+
+Authenticator::~Authenticator()
+{
+    // The sign-in and the attempts use the state, so they go first.
+    delete std::exchange(m_state->signingIn, nullptr);
+    while (!children().isEmpty())
+        delete children().first();
+}
+
+void Authenticator::setPolicy(Policy policy)
+{
+    m_state->policy = policy;
+}
+
+void Authenticator::setBrowser(Browser browser)
+{
+    m_state->browser = std::move(browser);
+}
+
+void Authenticator::setSignInTimeout(std::chrono::milliseconds timeout)
+{
+    m_state->signInTimeout = timeout;
+}
+
+void Authenticator::stream(net::Request request, QObject *context, net::StreamHandlers handlers)
+{
+    if (net::sameOrigin(request.url, m_state->http->server().url))
+        new Attempt(*m_state, std::move(request), context, std::move(handlers));
+    else
+        plainHttp().stream(std::move(request), context, std::move(handlers));
+}
+
+net::Http &Authenticator::plainHttp()
+{
+    return m_state->http->plain();
+}
+
+void Authenticator::signIn(const SignInOptions &options, QObject *context, Callback<Grant> done)
+{
+    m_state->currentGrant();
+    m_state->signIn(options, std::nullopt, context, std::move(done));
+}
+
+bool Authenticator::isSigningIn() const
+{
+    return m_state->signingIn != nullptr;
+}
+
+std::optional<Prompt> Authenticator::prompt() const
+{
+    return m_state->signingIn ? m_state->signingIn->prompt() : std::nullopt;
+}
+
+void Authenticator::cancelSignIn()
+{
+    if (m_state->signingIn) {
+        m_state->endSignIn(fail({.kind = Error::Kind::Cancelled,
+                                 .step = Step::Authorization,
+                                 .cause = Tr::tr("The sign-in was cancelled."),
+                                 .remedy = Error::Remedy::SignIn}));
+    }
+}
+
+Result<> Authenticator::pasteCallback(const QString &address)
+{
+    if (!prompt() || prompt()->callbackUrl.isEmpty())
+        return fail(Error::Kind::Usage, Step::Authorization, Tr::tr("No browser sign-in is waiting."));
+    return m_state->signingIn->paste(address);
+}
+
+void Authenticator::offeredScopes(QObject *context, Callback<ScopeOffer> done)
+{
+    discover(*m_state->http, std::nullopt, this, [this, done = deferred(context, std::move(done))](const auto &found) {
+        done(found.map([this](const Discovery &discovery) {
+            ScopeOffer offer{.suggested = chooseScopes(discovery, m_state->http->server().oauth.scope),
+                             .held = grant().value_or(Grant()).scopes};
+            offer.offered = unite(discovery.resourceMetadata.value_or(ResourceMetadata()).scopes,
+                                  offer.suggested + offer.held + m_state->missingScopes + discovery.server.scopes);
+            return offer;
+        }));
+    });
+}
+
+void Authenticator::forgetRegistration(QObject *context, Callback<> done)
+{
+    Vault &vault = m_state->grants.vault();
+    const store::Server &server = m_state->http->server();
+    vault.forgetClients(vault.pinnedIssuer(server), server.account);
+    vault.unpinIssuer(server);
+    deliver(context, std::move(done), Result<>());
+}
+
+std::optional<Grant> Authenticator::grant() const
+{
+    const store::Server &server = m_state->http->server();
+    std::optional<Grant> held = m_state->grants.find(server);
+    // A program's own sign-in must not act under the grant of a person, or of another client.
+    if (held && m_state->isUnattended() && held->clientId != server.oauth.clientId)
+        held.reset();
+    return held;
+}
+
+void Authenticator::refresh(QObject *context, Callback<Grant> done)
+{
+    const Grant held = grant().value_or(Grant());
+    renew(m_state->grants.vault(), m_state->http, held.id, std::nullopt, context,
+          [&grants = m_state->grants, held, done = std::move(done)](const Result<Credentials> &renewed) {
+              done(renewed.map([&](const Credentials &) { return grants.find(held.id).value_or(held); }));
+          });
+}
+
+void Authenticator::setIdentity(const Identity &identity)
+{
+    if (const std::optional<Grant> held = grant())
+        m_state->grants.setIdentity(held->id, identity);
+}
+
+void Authenticator::signOut(QObject *context, Callback<Revocation> done)
+{
+    const QString id = m_state->currentGrant().value_or(Grant()).id;
+    endGrant(m_state->grants, m_state->http, id, &m_state->grants,
+             [self = QPointer(this), done = deferred(context, std::move(done))](const Result<Revocation> &revocation) {
+                 if (self) {
+                     self->m_state->heldScopes.clear();
+                     self->m_state->askedScopes.clear();
+                 }
+                 done(revocation);
+             });
+}
+
+} // namespace mcpdesk::auth

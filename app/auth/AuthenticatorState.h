@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/Waiters.h"
+#include "app/auth/Authenticator.h"
+#include "app/auth/Grants.h"
+#include "app/auth/GuardedHttp.h"
+#include "app/auth/SignIn.h"
+#include "app/net/Browser.h"
+
+namespace mcpdesk::auth {
+
+constexpr std::chrono::minutes defaultSignInTimeout{10};
+
+/// What an Authenticator shares with its Attempts.
+struct Authenticator::State {
+    /// Starts a sign-in, or joins the one under way. It is cancelled when nobody waits for it any more.
+    void signIn(const SignInOptions &options, const std::optional<AccessChallenge> &challenge, QObject *context,
+                Callback<Grant> done);
+    void endSignIn(const Result<Grant> &outcome);
+    /// The grant to use now. Notices when another process has replaced or ended it.
+    std::optional<Grant> currentGrant();
+    bool isUnattended() const { return http->server().oauth.flow == store::OAuthSettings::Flow::ClientCredentials; }
+
+    Authenticator &owner;
+    Grants &grants;
+    std::shared_ptr<GuardedHttp> http;
+    Policy policy = Policy::Never;
+    Browser browser = net::openInBrowser;
+    std::chrono::milliseconds signInTimeout = defaultSignInTimeout;
+
+    SignIn *signingIn = nullptr;
+    Waiters<Grant> waiters;
+    int waiterCount = 0;
+    std::optional<QDateTime> seenGranted; ///< Unset until first looked at; invalid for no grant.
+    QStringList heldScopes;               ///< Outlasts a grant that has died.
+    QStringList askedScopes;              ///< By the last sign-in that succeeded.
+    QStringList missingScopes;            ///< Named by the last `insufficient_scope`.
+    QByteArray dpopNonce;
+};
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,147 @@
+#include "app/auth/BrowserFlow.h"
+
+#include "app/Async.h"
+#include "app/auth/GuardedHttp.h"
+#include "app/net/Listener.h"
+
+namespace mcpdesk::auth {
+namespace {
+
+constexpr char pageTemplate[] = R"(<!doctype html><html><meta charset="utf-8"><title>%1 - MCP Desk</title>
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+<style>body{font:16px/1.5 system-ui,sans-serif;display:grid;place-items:center;min-height:90vh;margin:0}
+main{max-width:26rem;margin:16px;padding:32px 40px;border:1px solid #8884;border-radius:16px}
+small{opacity:.7;font-weight:600}h1{font-size:24px;margin:8px 0}p{margin:0;opacity:.8}</style>
+<main><small>MCP Desk</small><h1>%1</h1><p>%2</p></main></html>)";
+
+void showPage(net::Reply *reply, int status, const QString &title, const QString &text)
+{
+    reply->send(status,
+                {{"Content-Type", "text/html; charset=utf-8"},
+                 {"Cache-Control", "no-store"},
+                 {"Referrer-Policy", "no-referrer"},
+                 {"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'"}},
+                QString(pageTemplate).arg(title.toHtmlEscaped(), text.toHtmlEscaped()).toUtf8());
+}
+
+tl::unexpected<Error> notTaken(const QString &cause)
+{
+    return fail(Error::Kind::Refused, Step::Authorization, cause,
+                Tr::tr("Finish the sign-in from the link that MCP Desk shows, or cancel it."));
+}
+
+} // namespace
+
+Result<> BrowserFlow::listen(const QUrl &callback)
+{
+    if (!callback.isEmpty() && callback.scheme() != u"http") {
+        return fail(Error::Kind::Usage, Step::Authorization,
+                    Tr::tr("The callback must be an http address on loopback."),
+                    Tr::tr("Write it like %1.").arg(defaultCallback().toString()));
+    }
+    if (!m_listener)
+        m_listener = new net::Listener([this](const auto &incoming, auto *reply) { serve(incoming, reply); }, this);
+    m_callback = callback.isEmpty() ? QUrl("http://127.0.0.1/callback") : callback;
+    Result<> listening = m_listener->listen({.host = m_callback.host(), .port = m_callback.port(0)});
+    if (listening) {
+        m_callback.setPort(m_listener->port());
+    } else {
+        listening.error().kind = Error::Kind::SignIn;
+        listening.error().step = Step::Authorization;
+        listening.error().remedy = Error::Remedy::EditServer;
+    }
+    return listening;
+}
+
+Result<QUrl> BrowserFlow::start(const Discovery &discovery, const QString &clientId, const QStringList &scopes,
+                                Answered<AuthorizationCode> done)
+{
+    if (!discovery.server.supportsS256 || discovery.server.authorizationEndpoint.isEmpty()) {
+        return fail({.kind = Error::Kind::SignIn,
+                     .step = Step::ServerMetadata,
+                     .cause = Tr::tr("%1 does not advertise browser sign-in with PKCE S256, which MCP requires.")
+                                  .arg(discovery.server.issuer),
+                     .advice = Tr::tr("Ask its operator to list S256 in code_challenge_methods_supported."),
+                     .exchange = discovery.server.exchange});
+    }
+    m_server = discovery.server;
+    m_state = QString::fromLatin1(randomText());
+    m_verifier = QString::fromLatin1(randomText());
+    m_done = std::move(done);
+    const QByteArray query = encodeForm({{"response_type", "code"},
+                                         {"client_id", clientId},
+                                         {"redirect_uri", m_callback.toString(QUrl::FullyEncoded)},
+                                         {"code_challenge", QString::fromLatin1(digestOf(m_verifier.toLatin1()))},
+                                         {"code_challenge_method", "S256"},
+                                         {"state", m_state},
+                                         {"scope", scopes.join(u' ')},
+                                         // Without it, an OpenID provider silently gives no refresh token.
+                                         {"prompt", scopes.contains(u"offline_access") ? "consent" : ""},
+                                         {"resource", discovery.resource}});
+    const QUrl &endpoint = m_server.authorizationEndpoint;
+    return QUrl::fromEncoded(endpoint.toEncoded(QUrl::RemoveFragment) + (endpoint.hasQuery() ? '&' : '?') + query);
+}
+
+Result<> BrowserFlow::paste(const QString &address)
+{
+    return take(QUrl(address.trimmed())).map([](bool) {});
+}
+
+void BrowserFlow::serve(const net::Incoming &incoming, net::Reply *reply)
+{
+    if (incoming.method != "GET" || incoming.url.path() != (m_callback.path().isEmpty() ? "/" : m_callback.path())) {
+        reply->send(404);
+        return;
+    }
+    const Result<bool> granted = take(incoming.url);
+    if (!granted)
+        showPage(reply, 400, Tr::tr("Not accepted"), granted.error().cause);
+    else if (*granted)
+        showPage(reply, 200, Tr::tr("Access approved"), Tr::tr("You can close this tab and return to MCP Desk."));
+    else
+        showPage(reply, 200, Tr::tr("Not signed in"), Tr::tr("Access was not granted. MCP Desk shows the reason."));
+}
+
+Result<bool> BrowserFlow::take(const QUrl &url)
+{
+    const QMap<QString, QString> fields = decodeForm(url.query(QUrl::FullyEncoded));
+    if (!m_done || fields.value("state") != m_state)
+        return notTaken(Tr::tr("This address does not belong to the sign-in that is waiting."));
+    if (fields.contains("iss") ? fields["iss"] != m_server.issuer : m_server.promisesIss) {
+        const QString why =
+            Tr::tr("An answer came back whose iss is missing, or is not exactly %1.").arg(m_server.issuer);
+        later(this, [this, why] { emit turnedAway(why); });
+        return notTaken(why);
+    }
+    const bool granted = !fields.contains("error");
+    if (granted && fields["code"].isEmpty())
+        return notTaken(Tr::tr("This address holds no authorization code."));
+    deliver(this, std::exchange(m_done, {}),
+            granted ? Answer<AuthorizationCode>(AuthorizationCode{fields["code"], m_verifier, m_callback})
+                    : tl::unexpected(refusalOf(Step::Authorization, fields["error"], fields["error_description"])));
+    return granted;
+}
+
+void findHiddenRefusal(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(Refusal)> found)
+{
+    const net::Request request{.url = page, .step = Step::Authorization, .followRedirects = false};
+    http.send(request, context, [found = std::move(found)](const Result<net::Response> &reply) {
+        if (!reply)
+            return;
+        const auto redirect = decodeForm(QUrl::fromEncoded(reply->headers.value("Location")).query(QUrl::FullyEncoded));
+        Refusal refusal = refusalOf(Step::Authorization, *reply);
+        // With `state`, the error is on its way to the callback.
+        if (redirect.value("error").startsWith(u"invalid_") && !redirect.contains("state")) {
+            refusal = refusalOf(Step::Authorization, redirect["error"], redirect["error_description"]);
+            refusal.exchange = reply->exchange;
+            found(refusal);
+        } else if (reply->status == 400 || reply->status == 401) {
+            if (refusal.code.isEmpty() && reply->body.contains("invalid_client"))
+                refusal.code = "invalid_client";
+            if (refusal.code.startsWith(u"invalid_") || refusal.code == u"unauthorized_client")
+                found(refusal);
+        }
+    });
+}
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/auth/Prompt.h"
+#include "app/auth/Tokens.h"
+
+#include <QObject>
+
+namespace mcpdesk::net {
+class Listener;
+class Reply;
+struct Incoming;
+} // namespace mcpdesk::net
+
+namespace mcpdesk::auth {
+
+/// One authorization-code request with PKCE, from the loopback listener to the code. It opens no browser and sets
+/// no time limit. An answer with the wrong `state` or `iss` is turned away, and the wait goes on.
+class BrowserFlow : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// Listens at `callback`, or with an empty one on a free port of 127.0.0.1. Call it until it succeeds.
+    Result<> listen(const QUrl &callback = {});
+    QUrl callbackUrl() const { return m_callback; }
+    /// Gives the page to open; `done` gets what the browser brings back. A later call starts afresh.
+    Result<QUrl> start(const Discovery &discovery, const QString &clientId, const QStringList &scopes,
+                       Answered<AuthorizationCode> done);
+    /// Takes the address at which a browser ended.
+    Result<> paste(const QString &address);
+
+signals:
+    /// An answer to this very request was turned away.
+    void turnedAway(const QString &why);
+
+private:
+    void serve(const net::Incoming &incoming, net::Reply *reply);
+    /// Whether access was granted; an Error where the answer is not taken.
+    Result<bool> take(const QUrl &url);
+
+    net::Listener *m_listener = nullptr;
+    QUrl m_callback;
+    ServerMetadata m_server;
+    QString m_state;
+    QString m_verifier;
+    Answered<AuthorizationCode> m_done;
+};
+
+/// Asks for the sign-in page as a stranger would, to learn of a refusal that only the browser is shown.
+void findHiddenRefusal(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(Refusal)> found);
+
+} // namespace mcpdesk::auth

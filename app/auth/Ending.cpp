@@ -1,0 +1,141 @@
+#include "app/auth/Ending.h"
+
+#include "app/Deferred.h"
+#include "app/auth/GuardedHttp.h"
+#include "app/secrets/Redactor.h"
+#include "app/secrets/SecretStore.h"
+
+namespace mcpdesk::auth {
+namespace {
+
+using Leftover = std::function<void(QList<Credentials>)>;
+
+/// Gives `left` and those whose revocation is worth another try.
+void revokeEach(const std::shared_ptr<GuardedHttp> &http, QList<Credentials> due, QList<Credentials> left,
+                QObject *context, Leftover done)
+{
+    if (due.isEmpty())
+        return done(left);
+    const Credentials next = due.takeFirst();
+    revokeTokens(*http, next.binding, next.tokens, context, [=](const Revocation &revocation) {
+        revokeEach(http, due, revocation.forgotten ? left : left + QList{next}, context, done);
+    });
+}
+
+void eraseGrant(Vault &vault, const QString &id, Vault::Turn *turn, const Revocation &revocation,
+                Callback<Revocation> done)
+{
+    vault.erase(id, turn, [=](const Result<> &erased) { done(erased.map([&revocation] { return revocation; })); });
+}
+
+void revokeRecord(Vault &vault, const std::shared_ptr<GuardedHttp> &http, const QString &id, Vault::Turn *turn,
+                  Callback<Revocation> done)
+{
+    // The newest goes first: on some servers, revoking a dead token ends its siblings unconfirmed.
+    const Record record = *turn->record;
+    revokeTokens(*http, record.current.binding, record.current.tokens, turn, [=, &vault](const Revocation &revocation) {
+        if (!revocation.forgotten)
+            return done(revocation);
+        revokeEach(http, record.replaced, {}, turn,
+                   [=, &vault](const QList<Credentials> &) { eraseGrant(vault, id, turn, revocation, done); });
+    });
+}
+
+Grant describeGrant(const GuardedHttp &http, const Binding &binding)
+{
+    const store::Server &server = http.server();
+    return {.id = Vault::idFor(server, binding),
+            .server = server.label(),
+            .url = QUrl(server.shownAddress()),
+            .account = server.account,
+            .issuer = binding.issuer,
+            .resource = http.redactor().redact(binding.resource),
+            .clientId = binding.client.id,
+            .granted = QDateTime::currentDateTimeUtc()};
+}
+
+bool isWorthRevoking(const Credentials &old, const Credentials &fresh)
+{
+    const bool alive = !old.tokens.refresh.isEmpty() || !old.tokens.isDue();
+    const bool reissued = old.tokens.access == fresh.tokens.access ||
+                          (!old.tokens.refresh.isEmpty() && old.tokens.refresh == fresh.tokens.refresh);
+    return alive && !reissued && !old.binding.revocationEndpoint.isEmpty();
+}
+
+void saveAndRevoke(Vault &vault, const std::shared_ptr<GuardedHttp> &http, const Grant &grant, Record record,
+                   bool mayShareGrants, Vault::Turn *turn, Callback<Grant> done)
+{
+    QList<Credentials> due;
+    QList<Credentials> kept;
+    for (const Credentials &old : std::as_const(record.replaced))
+        (mayShareGrants && old.binding.client.id == record.current.binding.client.id ? kept : due).append(old);
+    vault.save(grant, record, turn, [=, &vault](const Result<Grant> &saved) {
+        if (!saved || due.isEmpty())
+            return done(saved);
+        revokeEach(http, due, kept, turn, [=, &vault](const QList<Credentials> &left) {
+            vault.save(grant, {record.current, left, record.server}, turn, done);
+        });
+    });
+}
+
+} // namespace
+
+void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &id, QObject *context,
+              Callback<Revocation> done)
+{
+    done = deferred(context, std::move(done));
+    if (!grants.find(id))
+        return done(Revocation());
+    Vault &vault = grants.vault();
+    vault.takeTurn(id, [=, &grants, &vault](const Result<Vault::Turn *> &taken) {
+        if (!taken)
+            return done(fail(taken.error()));
+        Vault::Turn *turn = *taken;
+        const auto finish = [turn, done](const Result<Revocation> &revocation) {
+            turn->finish();
+            done(revocation);
+        };
+        if (turn->record) {
+            revokeRecord(vault, http ? http : std::make_shared<GuardedHttp>(grants.traffic(), turn->record->server), id,
+                         turn, finish);
+        } else if (vault.secrets().problem()) {
+            finish(fail(*vault.secrets().problem()));
+        } else {
+            const Error lost{.kind = Error::Kind::SignIn,
+                             .step = Step::Keychain,
+                             .cause = Tr::tr("The keychain no longer holds the tokens."),
+                             .advice = Tr::tr("End the connection in the service's own settings.")};
+            eraseGrant(vault, id, turn, {.outcome = Revocation::Outcome::Failed, .failure = lost}, finish);
+        }
+    });
+}
+
+void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool mayShareGrants,
+                  QObject *context, Callback<Grant> done)
+{
+    done = deferred(context, std::move(done));
+    const Grant grant = describeGrant(*http, fresh.binding);
+    const std::optional<Grant> previous = grants.find(http->server());
+    grants.vault().takeTurn(grant.id, [=, &grants](const Result<Vault::Turn *> &taken) {
+        if (!taken)
+            return done(fail(taken.error()));
+        Vault::Turn *turn = *taken;
+        Record record{.current = fresh, .server = http->server()};
+        if (turn->record)
+            record.replaced = turn->record->replaced + QList{turn->record->current};
+        record.replaced.removeIf([&fresh](const Credentials &old) { return !isWorthRevoking(old, fresh); });
+        record.replaced = record.replaced.last(std::min(record.replaced.size(), maxReplacedGrants));
+
+        saveAndRevoke(
+            grants.vault(), http, grant, record, mayShareGrants, turn, [=, &grants](const Result<Grant> &saved) {
+                turn->finish();
+                // A grant for another resource at the same issuer stays listed, since it may be this very one.
+                if (saved && previous && previous->issuer != grant.issuer)
+                    endGrant(grants, http, previous->id, &grants, [=](const Result<Revocation> &) { done(saved); });
+                else
+                    done(saved);
+            });
+    });
+}
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/auth/Grants.h"
+#include "app/auth/Vault.h"
+
+namespace mcpdesk::auth {
+
+/// How many replaced sign-ins a grant remembers.
+constexpr qsizetype maxReplacedGrants = 8;
+
+/// Revokes a grant and those that it replaced, then erases it. With no `http`, it goes the way it was signed in.
+void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &id, QObject *context,
+              Callback<Revocation> done);
+
+/// Stores a new sign-in, then revokes the one that it replaces, unless the server may hold the two as one grant.
+void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool mayShareGrants,
+                  QObject *context, Callback<Grant> done);
+
+} // namespace mcpdesk::auth

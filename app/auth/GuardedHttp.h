@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/net/HttpClient.h"
+#include "app/store/Server.h"
+
+#include <QDeadlineTimer>
+#include <QHash>
+
+namespace mcpdesk::secrets {
+class Redactor;
+}
+
+namespace mcpdesk::auth {
+
+/// A Retry-After up to this is waited out, once; a longer one fails, and holds back requests to that address.
+constexpr std::chrono::seconds longestRateLimitWait{10};
+
+/// Sends the OAuth requests for one server, to addresses that the server chose. Each address, and each redirect of
+/// a GET, passes net::checkSteering; nothing else is redirected. The server's custom headers, but for
+/// Authorization, go to its own origin only.
+class GuardedHttp : public QObject {
+    Q_OBJECT
+
+public:
+    /// `server` has its secrets filled in.
+    GuardedHttp(net::TrafficLog &traffic, store::Server server, QObject *parent = nullptr);
+
+    void send(net::Request request, QObject *context, Callback<net::Response> done);
+    /// The guard alone, for a page that the browser is to open.
+    void check(const QUrl &url, Step step, QObject *context, Callback<> done);
+
+    const store::Server &server() const { return m_server; }
+    net::Headers customHeaders() const;
+    net::Http &plain() { return m_client; }
+    secrets::Redactor &redactor() const { return m_redactor; }
+
+private:
+    struct Progress {
+        int redirects = 0;
+        bool waited = false;
+    };
+    struct RateLimit {
+        QDeadlineTimer until;
+        net::Response reply;
+    };
+
+    void checkAndSend(const net::Request &request, Progress progress, QObject *context, Callback<net::Response> done);
+    void takeReply(net::Request request, Progress progress, const net::Response &reply, QObject *context,
+                   Callback<net::Response> done);
+
+    store::Server m_server;
+    secrets::Redactor &m_redactor;
+    net::HttpClient m_client;
+    QHash<QUrl, RateLimit> m_rateLimits;
+};
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,112 @@
+#include "app/auth/Renewal.h"
+
+#include "app/Deferred.h"
+#include "app/auth/GuardedHttp.h"
+
+namespace mcpdesk::auth {
+namespace {
+
+Error signInAgain(const QString &cause, ExchangeId exchange = 0)
+{
+    return {.kind = Error::Kind::SignIn,
+            .step = Step::Refresh,
+            .cause = cause,
+            .advice = Tr::tr("Sign in again."),
+            .remedy = Error::Remedy::SignIn,
+            .exchange = exchange};
+}
+
+QString unknownOutcome()
+{
+    return Tr::tr("A refresh was sent and its outcome is unknown. Sending that token again could revoke the grant.");
+}
+
+/// A refresh under the grant's lock.
+struct Refresh {
+    void start(const std::optional<QByteArray> &stale) const
+    {
+        const Credentials &held = turn->record->current;
+        if (stale && held.tokens.access != *stale && !held.tokens.isDue())
+            return finish(held);
+        if (held.tokens.refresh.isEmpty())
+            return finish(fail(signInAgain(Tr::tr("The sign-in has run out, and came with no refresh token."))));
+        if (vault->isSpent(grant.id, held.tokens.refresh))
+            return finish(fail(signInAgain(unknownOutcome())));
+        if (const Result<> marked = vault->markSpent(grant.id, held.tokens.refresh); !marked)
+            return finish(fail(marked.error()));
+        refreshTokens(*http, held.binding, held.tokens, turn, [*this](const Answer<Tokens> &tokens) {
+            if (tokens)
+                keep(*tokens);
+            else
+                explain(tokens.error());
+        });
+    }
+
+    void keep(const Tokens &tokens) const
+    {
+        Record record = *turn->record;
+        record.current.tokens = tokens;
+        // The tokens are stored by then, so a list entry that cannot be updated stops nothing.
+        vault->save(vault->find(grant.id).value_or(grant), record, turn,
+                    [*this, record](const Result<Grant> &) { finish(record.current); });
+    }
+
+    void explain(const Refusal &refusal) const
+    {
+        if (refusal.mayHaveRun)
+            return finish(fail(signInAgain(refusal.cause + u' ' + unknownOutcome(), refusal.exchange)));
+        const bool forgotten = refusal.code == u"invalid_client";
+        if (!forgotten && refusal.code != u"invalid_grant") {
+            vault->unmarkSpent(grant.id);
+            const bool refused = refusal.kind == Error::Kind::SignIn && refusal.httpStatus != 0;
+            return finish(fail(refused ? signInAgain(refusal.cause, refusal.exchange) : Error(refusal)));
+        }
+        if (forgotten)
+            vault->forgetClients(grant.issuer, grant.account);
+        drop(signInAgain(Tr::tr("The sign-in has expired or was revoked. %1").arg(refusal.cause), refusal.exchange));
+    }
+
+    /// A dead grant stays listed only while it stands for earlier ones that may be alive.
+    void drop(const Error &error) const
+    {
+        Record record = *turn->record;
+        record.current.tokens.refresh.clear();
+        const auto report = [*this, error](const auto &) { finish(fail(error)); };
+        if (record.replaced.isEmpty())
+            vault->erase(grant.id, turn, report);
+        else
+            vault->save(grant, record, turn, report);
+    }
+
+    void finish(const Result<Credentials> &outcome) const
+    {
+        turn->finish();
+        done(outcome);
+    }
+
+    Vault *vault = nullptr;
+    std::shared_ptr<GuardedHttp> http;
+    Vault::Turn *turn = nullptr;
+    Grant grant;
+    Callback<Credentials> done;
+};
+
+} // namespace
+
+void renew(Vault &vault, std::shared_ptr<GuardedHttp> http, const QString &grantId,
+           const std::optional<QByteArray> &stale, QObject *context, Callback<Credentials> done)
+{
+    done = deferred(context, std::move(done));
+    vault.takeTurn(grantId, [=, &vault](const Result<Vault::Turn *> &turn) {
+        if (!turn)
+            return done(fail(turn.error()));
+        const std::optional<Grant> grant = vault.find(grantId);
+        const Refresh refresh{&vault, http, *turn, grant.value_or(Grant()), done};
+        if (grant && (*turn)->record)
+            refresh.start(stale);
+        else
+            refresh.finish(fail(signInAgain(Tr::tr("The sign-in has ended."))));
+    });
+}
+
+} // namespace mcpdesk::auth

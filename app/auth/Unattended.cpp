@@ -1,0 +1,65 @@
+#include "app/auth/Unattended.h"
+
+#include "app/Async.h"
+#include "app/auth/GuardedHttp.h"
+#include "app/secrets/Redactor.h"
+
+#include <QFile>
+
+namespace mcpdesk::auth {
+namespace {
+
+Result<QString> readAssertion(const QString &path)
+{
+    QFile file(path);
+    const QString assertion =
+        file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.read(maxDocumentBytes)).trimmed() : QString();
+    if (assertion.isEmpty()) {
+        return fail(Error::Kind::Usage, Step::Token,
+                    Tr::tr("The assertion file %1 is empty or cannot be read.").arg(path),
+                    Tr::tr("Correct its path in the server's settings."));
+    }
+    return assertion;
+}
+
+} // namespace
+
+void requestUnattended(GuardedHttp &http, const Binding &binding, const QStringList &scopes, QObject *context,
+                       Answered<Tokens> done)
+{
+    const store::OAuthSettings &settings = http.server().oauth;
+    const QString scope = scopes.join(u' ');
+    if (settings.assertionFile.isEmpty())
+        return requestTokens(http, binding, {{"grant_type", "client_credentials"}, {"scope", scope}}, context, done);
+
+    const Result<QString> assertion = readAssertion(settings.assertionFile);
+    if (!assertion)
+        return deliver(context, done, Answer<Tokens>(fail(assertion.error())));
+    http.redactor().rememberInSeries("codes", assertion->toUtf8());
+    const auto present = [=, &http](const QString &jwt) {
+        requestTokens(
+            http, binding,
+            {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"}, {"assertion", jwt}, {"scope", scope}},
+            context, done);
+    };
+    if (settings.identityEndpoint.isEmpty())
+        return present(*assertion);
+
+    const Binding provider{.tokenEndpoint = settings.identityEndpoint,
+                           .resource = binding.resource,
+                           .client = {.id = settings.identityClientId}};
+    const Form exchange{{"grant_type", "urn:ietf:params:oauth:grant-type:token-exchange"},
+                        {"requested_token_type", "urn:ietf:params:oauth:token-type:id-jag"},
+                        {"subject_token_type", "urn:ietf:params:oauth:token-type:id_token"},
+                        {"subject_token", *assertion},
+                        {"audience", binding.issuer},
+                        {"scope", scope}};
+    requestTokens(http, provider, exchange, context, [=](const Answer<Tokens> &grant) {
+        if (grant)
+            present(QString::fromUtf8(grant->access));
+        else
+            done(grant);
+    });
+}
+
+} // namespace mcpdesk::auth

@@ -1,0 +1,264 @@
+#include "app/auth/Vault.h"
+
+#include "app/secrets/Redactor.h"
+#include "app/secrets/SecretStore.h"
+
+#include <QCryptographicHash>
+#include <algorithm>
+
+namespace mcpdesk::auth {
+namespace {
+
+QString shortHash(const QStringList &parts, int digits)
+{
+    return QString::fromLatin1(
+        QCryptographicHash::hash(json::print(parts), QCryptographicHash::Sha256).toHex().left(digits));
+}
+
+QString serverPart(const store::Server &server)
+{
+    return shortHash({server.url.toString(QUrl::FullyEncoded), server.account}, 16);
+}
+
+QString grantName(const QString &id)
+{
+    return "grant-" + id;
+}
+
+QString spentName(const QString &id)
+{
+    return "spent-" + id;
+}
+
+QString pinName(const store::Server &server)
+{
+    return "issuer-" + shortHash({server.url.toString(QUrl::FullyEncoded), server.oauth.clientId}, 16);
+}
+
+} // namespace
+
+void Vault::Turn::finish()
+{
+    // Not deleteLater(): a process may leave its event loop first.
+    later(this, [this] { delete this; });
+}
+
+Vault::Vault(const QString &folder, secrets::SecretStore &secrets)
+    : m_shelf(folder.isEmpty() ? QString() : folder + "/grants"), m_secrets(secrets)
+{
+}
+
+Vault::~Vault()
+{
+    // Turns give their locks back to the shelf.
+    while (!children().isEmpty())
+        delete children().first();
+}
+
+QString Vault::idFor(const store::Server &server, const Binding &binding)
+{
+    return serverPart(server) + shortHash({binding.issuer, binding.resource}, 8);
+}
+
+QList<Grant> Vault::listed(const QString &idPrefix) const
+{
+    QList<Grant> grants;
+    for (const QString &name : m_shelf.names(grantName(idPrefix))) {
+        if (const Grant grant = grantFrom(m_shelf.read(name)); grantName(grant.id) == name)
+            grants += grant;
+    }
+    std::sort(grants.begin(), grants.end(), [](const Grant &a, const Grant &b) { return a.granted > b.granted; });
+    return grants;
+}
+
+std::optional<Grant> Vault::find(const QString &id) const
+{
+    const QList<Grant> grants = listed(id);
+    return grants.size() == 1 && grants.first().id == id ? std::optional(grants.first()) : std::nullopt;
+}
+
+std::optional<Grant> Vault::find(const store::Server &server) const
+{
+    const QList<Grant> grants = listed(serverPart(server));
+    return grants.isEmpty() ? std::nullopt : std::optional(grants.first());
+}
+
+void Vault::setIdentity(const QString &id, const Identity &identity)
+{
+    std::optional<Grant> grant = find(id);
+    if (!grant || std::exchange(grant->identity, identity) == identity)
+        return;
+    if (m_shelf.write(grantName(id), toJson(*grant), m_shelf.keptAt(grantName(id))))
+        emit changed();
+}
+
+void Vault::read(const QString &id, QObject *context, Callback<std::optional<Record>> done)
+{
+    m_secrets.read(
+        grantName(id), context, [this, done = std::move(done)](const Result<std::optional<QByteArray>> &text) {
+            done(text.map([this](const std::optional<QByteArray> &found) -> std::optional<Record> {
+                const Record record = recordFrom(json::parse(found.value_or(QByteArray())).value_or(json::Value()));
+                for (const Credentials &credentials : record.replaced + QList{record.current})
+                    teach(m_secrets.redactor(), credentials.binding, credentials.tokens);
+                return record.current.tokens.access.isEmpty() ? std::nullopt : std::optional(record);
+            }));
+        });
+}
+
+void Vault::load(const Grant &grant, QObject *context, Callback<std::optional<Record>> done)
+{
+    const auto loaded = m_loaded.constFind(grant.id);
+    if (loaded != m_loaded.cend() && loaded->granted == grant.granted && loaded->expires == grant.expires) {
+        deliver(context, std::move(done), loaded->record);
+        return;
+    }
+    read(grant.id, context, [this, grant, done = std::move(done)](const Result<std::optional<Record>> &record) {
+        if (record && *record)
+            m_loaded.insert(grant.id, {grant.granted, grant.expires, *record});
+        done(record);
+    });
+}
+
+void Vault::takeTurn(const QString &id, Callback<Turn *> done)
+{
+    auto *turn = new Turn(this);
+    ++m_turns;
+    connect(turn, &QObject::destroyed, this, [this] {
+        if (--m_turns == 0)
+            m_idle.resolve({});
+    });
+    const auto take = [this, id, turn, done = std::move(done)](const Result<std::optional<Record>> &record) {
+        m_loaded.remove(id);
+        if (record)
+            turn->record = *record;
+        else
+            turn->finish();
+        done(record.map([turn](const auto &) { return turn; }));
+    };
+    m_shelf.lock(grantName(id), turn, [this, id, turn, take](const Result<> &locked) {
+        if (locked)
+            read(id, turn, take);
+        else
+            take(fail(locked.error()));
+    });
+}
+
+void Vault::whenIdle(QObject *context, Callback<> done)
+{
+    m_idle.join(context, std::move(done));
+    if (m_turns == 0)
+        m_idle.resolve({});
+}
+
+void Vault::save(Grant grant, const Record &record, Turn *turn, Callback<Grant> done)
+{
+    const Tokens &tokens = record.current.tokens;
+    grant.scopes = tokens.scopes.value_or(grant.scopes);
+    grant.expires = tokens.expires;
+    grant.refreshable = !tokens.refresh.isEmpty();
+    m_secrets.write(grantName(grant.id), json::print(toJson(record)), turn, [=, this](const Result<> &) {
+        // A grant whose tokens end with this process is not listed for others.
+        const bool lasts = m_secrets.isPersistent(grantName(grant.id));
+        const Result<> listed =
+            m_shelf.write(grantName(grant.id), toJson(grant), lasts ? Shelf::Keep::OnDisk : Shelf::Keep::InMemory);
+        if (!listed)
+            m_shelf.write(grantName(grant.id), toJson(grant), Shelf::Keep::InMemory);
+        // Otherwise the keychain still offers other processes the token that was spent.
+        if (lasts || isSpent(grant.id, record.current.tokens.refresh))
+            unmarkSpent(grant.id);
+        m_loaded.insert(grant.id, {grant.granted, grant.expires, record});
+        emit changed();
+        done(listed.map([&grant] { return grant; }));
+    });
+}
+
+void Vault::erase(const QString &id, Turn *turn, Callback<> done)
+{
+    m_secrets.remove(grantName(id), turn, [this, id, done = std::move(done)](const Result<> &removed) {
+        if (removed) {
+            m_shelf.remove(grantName(id));
+            m_loaded.remove(id);
+            if (!find(id))
+                unmarkSpent(id);
+            emit changed();
+        }
+        done(removed);
+    });
+}
+
+Result<> Vault::markSpent(const QString &id, const QByteArray &refreshToken)
+{
+    // A token that only this process holds must not replace the note about the one that the keychain holds.
+    return m_shelf.write(spentName(id), QString::fromLatin1(digestOf(refreshToken)), m_shelf.keptAt(grantName(id)));
+}
+
+bool Vault::isSpent(const QString &id, const QByteArray &refreshToken) const
+{
+    return m_shelf.read(spentName(id)).toUtf8() == digestOf(refreshToken);
+}
+
+void Vault::unmarkSpent(const QString &id)
+{
+    m_shelf.remove(spentName(id));
+}
+
+QString Vault::clientKey(const QString &issuer, const QString &account, store::OAuthSettings::Flow flow)
+{
+    // A client for each account, since some servers keep one grant for a client in a browser session.
+    return "client-" + shortHash({issuer, account, QString::number(int(flow))}, 16);
+}
+
+void Vault::loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done)
+{
+    Client client = clientFrom(m_shelf.read(key));
+    if (client.id.isEmpty() || client.authMethod == u"none") {
+        deliver(context, std::move(done), client.id.isEmpty() ? std::nullopt : std::optional(client));
+        return;
+    }
+    m_secrets.read(key, context,
+                   [client, done = std::move(done)](const Result<std::optional<QByteArray>> &secret) mutable {
+                       done(secret.map([&client](const std::optional<QByteArray> &found) {
+                           client.secret = QString::fromUtf8(found.value_or(QByteArray()));
+                           return found ? std::optional(client) : std::nullopt;
+                       }));
+                   });
+}
+
+void Vault::saveClient(const QString &key, Client client, QObject *context, Callback<> done)
+{
+    const QString secret = std::exchange(client.secret, {});
+    const auto list = [this, key, client, done = std::move(done)](const Result<> &) {
+        done(m_shelf.write(key, toJson(client)));
+    };
+    if (client.authMethod == u"none")
+        deliver(context, list, Result<>());
+    else
+        m_secrets.write(key, secret.toUtf8(), context, list);
+}
+
+void Vault::forgetClients(const QString &issuer, const QString &account)
+{
+    for (const auto flow : {store::OAuthSettings::Flow::Browser, store::OAuthSettings::Flow::Device}) {
+        const QString key = clientKey(issuer, account, flow);
+        if (const Client client = clientFrom(m_shelf.read(key)); !client.id.isEmpty() && client.authMethod != u"none")
+            m_secrets.remove(key, this, [](const Result<> &) {});
+        m_shelf.remove(key);
+    }
+}
+
+Result<> Vault::pinIssuer(const store::Server &server, const QString &issuer)
+{
+    return pinnedIssuer(server) == issuer ? Result<>() : m_shelf.write(pinName(server), issuer);
+}
+
+QString Vault::pinnedIssuer(const store::Server &server) const
+{
+    return m_shelf.read(pinName(server)).toString();
+}
+
+void Vault::unpinIssuer(const store::Server &server)
+{
+    m_shelf.remove(pinName(server));
+}
+
+} // namespace mcpdesk::auth

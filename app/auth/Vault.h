@@ -1,0 +1,83 @@
+#pragma once
+
+#include "app/Waiters.h"
+#include "app/auth/Records.h"
+#include "app/auth/Shelf.h"
+
+namespace mcpdesk::secrets {
+class SecretStore;
+}
+
+namespace mcpdesk::auth {
+
+/// Keeps grants and registrations: what is secret in the SecretStore, the rest on a Shelf.
+class Vault : public QObject {
+    Q_OBJECT
+
+public:
+    /// One holder of a grant's lock. Whatever its caller does, it lives until finish(), since work that stops
+    /// between a request and its saving loses the grant.
+    class Turn : public QObject {
+    public:
+        using QObject::QObject;
+
+        void finish();
+
+        std::optional<Record> record; ///< As read under the lock.
+    };
+
+    Vault(const QString &folder, secrets::SecretStore &secrets);
+    ~Vault() override;
+
+    static QString idFor(const store::Server &server, const Binding &binding);
+    QList<Grant> list() const { return listed({}); }
+    std::optional<Grant> find(const QString &id) const;
+    std::optional<Grant> find(const store::Server &server) const;
+    void setIdentity(const QString &id, const Identity &identity);
+
+    /// Asks the keychain only if the grant has changed since the last time.
+    void load(const Grant &grant, QObject *context, Callback<std::optional<Record>> done);
+    /// Takes the grant's lock and reads its record afresh. `done` is always called while the vault lives.
+    void takeTurn(const QString &id, Callback<Turn *> done);
+    void whenIdle(QObject *context, Callback<> done);
+    /// These need a Turn. `grant` gets the record's scopes and expiry.
+    void save(Grant grant, const Record &record, Turn *turn, Callback<Grant> done);
+    void erase(const QString &id, Turn *turn, Callback<> done);
+
+    /// Notes, so that it survives a crash, that a refresh token is about to be sent.
+    Result<> markSpent(const QString &id, const QByteArray &refreshToken);
+    bool isSpent(const QString &id, const QByteArray &refreshToken) const;
+    void unmarkSpent(const QString &id);
+
+    void loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done);
+    void saveClient(const QString &key, Client client, QObject *context, Callback<> done);
+    void forgetClients(const QString &issuer, const QString &account);
+    static QString clientKey(const QString &issuer, const QString &account, store::OAuthSettings::Flow flow);
+    /// The issuer that this server's client, registered either way, is known to.
+    Result<> pinIssuer(const store::Server &server, const QString &issuer);
+    QString pinnedIssuer(const store::Server &server) const;
+    void unpinIssuer(const store::Server &server);
+
+    secrets::SecretStore &secrets() const { return m_secrets; }
+
+signals:
+    void changed();
+
+private:
+    struct Loaded {
+        QDateTime granted;
+        QDateTime expires;
+        std::optional<Record> record;
+    };
+
+    QList<Grant> listed(const QString &idPrefix) const;
+    void read(const QString &id, QObject *context, Callback<std::optional<Record>> done);
+
+    Shelf m_shelf;
+    secrets::SecretStore &m_secrets;
+    QHash<QString, Loaded> m_loaded;
+    int m_turns = 0;
+    Waiters<> m_idle;
+};
+
+} // namespace mcpdesk::auth

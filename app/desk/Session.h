@@ -127,12 +127,15 @@ private:
         QDeadlineTimer freshUntil;
     };
 
+    void adopt(store::Server prepared);
     void startClient();
     void opened(const Result<> &outcome);
+    void failWith(const Error &error);
     void dropClient(const Error &reason, QObject *context, std::function<void()> done);
     void setState(State state);
     void fetch(mcp::ListKind kind);
     void invalidate(mcp::ListKind kind);
+    void invalidateAll();
     void callRaw(const mcp::Request &request, QObject *context, Callback<mcp::Reply> done, const Confirm &confirm);
     void addToLog(mcp::LogEntry entry);
     /// Opens the session, then runs `action(client, done)`, with errors masked.
@@ -149,6 +152,8 @@ private:
     mcp::Client *m_client = nullptr;
     QObject *m_attempt = nullptr; ///< The context of all work that ends with the client.
     Waiters<> m_opening;
+    Waiters<> m_closing;
+    int m_closingClients = 0;
     std::array<KeptList, 4> m_lists;
     QHash<QString, KeptRead> m_reads;
     QList<mcp::LogEntry> m_log;

@@ -1,0 +1,1 @@
+mcpdesk_library(desk PUBLIC mcpdesk_services)

@@ -1,0 +1,1 @@
+mcpdesk_library(services PUBLIC mcpdesk_mcp mcpdesk_auth mcpdesk_schema)

@@ -1,0 +1,1 @@
+mcpdesk_tests(desk LINK mcpdesk_desk)

@@ -28,8 +28,12 @@ TaskFollower::TaskFollower(Client &client, const Reply &created, const Request &
 
 TaskFollower::~TaskFollower()
 {
-    if (!m_done || !m_client)
-        return;
+    if (m_done && m_client)
+        cancel();
+}
+
+void TaskFollower::cancel()
+{
     auto *farewell = new QObject(m_client);
     m_client->m_rpc->stayOpenFor(farewell);
     m_client->request(about("tasks/cancel"), farewell, [farewell](const Result<Reply> &) { farewell->deleteLater(); });

@@ -15,6 +15,7 @@ public:
 
 private:
     Request about(const char *method) const;
+    void cancel();
     void poll();
     void takeState(const json::Value &task, const Reply &reply);
     void takeEnd(const json::Value &task, const Reply &reply);

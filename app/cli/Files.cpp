@@ -3,6 +3,7 @@
 #include "app/cli/Options.h"
 #include "app/cli/Output.h"
 
+#include <QFile>
 #include <QSaveFile>
 
 namespace mcpdesk::cli {

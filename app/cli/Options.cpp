@@ -155,8 +155,9 @@ Result<> Options::parse(const QStringList &words) const
         declared.emplace_back(&entry, option->required(entry.required));
     }
     std::vector<std::string> reversed;
-    for (auto word = words.crbegin(); word != words.crend(); ++word)
-        reversed.push_back(word->toStdString());
+    for (const QString &word : words)
+        reversed.push_back(word.toStdString());
+    std::ranges::reverse(reversed);
     try {
         app.parse(std::move(reversed));
     } catch (const CLI::ParseError &error) {

@@ -74,9 +74,18 @@ void ServerOptions::declareSettings(Options &options)
     options.option("--client-secret", "SECRET", m_clientSecret, Tr::tr("Its secret; or set MCPDESK_CLIENT_SECRET"));
     options.option("--client-key", "FILE", m_signingKeyFile, Tr::tr("Its PEM signing key, for private_key_jwt"));
     options.option("--client-issuer", "URL", m_clientIssuer, Tr::tr("Show that client to this issuer only"));
-    options.option("--callback", "PORT|URL", m_callback, Tr::tr("Receive the browser there, on loopback"));
+    options.option("--assertion", "FILE", m_assertionFile, Tr::tr("Present this JWT for a token, with no person"));
+    options.option("--identity-endpoint", "URL", m_identityEndpoint,
+                   Tr::tr("First exchange it at this identity provider"));
+    options.option("--identity-client-id", "ID", m_identityClientId, Tr::tr("Our client at that provider"));
+    declareCallback(options);
     options.option("--resource", "URI", m_resource, Tr::tr("Name this resource in place of the published one"));
     options.flag("--allow-private", m_allowPrivate, Tr::tr("Let a public server send us to private addresses"));
+}
+
+void ServerOptions::declareCallback(Options &options)
+{
+    options.option("--callback", "PORT|URL", m_callback, Tr::tr("Receive the browser there, on loopback"));
 }
 
 void ServerOptions::declare(Options &options)
@@ -156,9 +165,10 @@ Result<> ServerOptions::applyRoute(net::Route &route) const
 Result<> ServerOptions::applySignIn(store::OAuthSettings &oauth) const
 {
     using Flow = store::OAuthSettings::Flow;
-    if (m_device && m_clientCredentials)
-        return wrongUsage(Tr::tr("--device and --client-credentials exclude each other."));
-    if (m_device || m_clientCredentials)
+    const bool unattended = m_clientCredentials || !m_assertionFile.isEmpty();
+    if (m_device && unattended)
+        return wrongUsage(Tr::tr("--device goes with neither --client-credentials nor --assertion."));
+    if (m_device || unattended)
         oauth.flow = m_device ? Flow::Device : Flow::ClientCredentials;
     if (m_scope)
         oauth.scope = m_scope;
@@ -171,6 +181,10 @@ Result<> ServerOptions::applySignIn(store::OAuthSettings &oauth) const
     overrideText(oauth.clientSecret, m_clientSecret);
     overrideText(oauth.clientIssuer, m_clientIssuer);
     overridePath(oauth.privateKeyFile, m_signingKeyFile);
+    overridePath(oauth.assertionFile, m_assertionFile);
+    overrideText(oauth.identityClientId, m_identityClientId);
+    if (!m_identityEndpoint.isEmpty())
+        oauth.identityEndpoint = QUrl(m_identityEndpoint);
     if (m_callback.isEmpty())
         return {};
     oauth.callbackUrl = QUrl(m_callback.toUShort() > 0 ? "http://127.0.0.1:" + m_callback + "/callback" : m_callback);

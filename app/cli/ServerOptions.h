@@ -10,7 +10,9 @@ class ServerOptions {
 public:
     /// Those that `servers add` saves.
     void declareSettings(Options &options);
-    /// Those, and the ones that hold for one run.
+    /// Of those, --callback alone.
+    void declareCallback(Options &options);
+    /// The saved ones, and the ones that hold for one run.
     void declare(Options &options);
 
     Result<store::Server> appliedTo(store::Server server) const;
@@ -45,6 +47,9 @@ private:
     QString m_clientSecret;
     QString m_clientIssuer;
     QString m_signingKeyFile;
+    QString m_assertionFile;
+    QString m_identityEndpoint;
+    QString m_identityClientId;
     QString m_callback;
     bool m_device = false;
     bool m_clientCredentials = false;

@@ -118,7 +118,7 @@ Result<> Sql::end()
 Result<QString> Sql::setAside()
 {
     const QString path = m_profile.file(fileName);
-    const QString aside = path + ".damaged-" + QDateTime::currentDateTimeUtc().toString("yyyyMMdd-hhmmss-zzz");
+    QString aside = path + ".damaged-" + QDateTime::currentDateTimeUtc().toString("yyyyMMdd-hhmmss-zzz");
     QLockFile lock(path + ".lock");
     const bool locked = lock.tryLock(busyTimeoutMs);
     const bool replaced = hasMoved();

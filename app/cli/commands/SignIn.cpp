@@ -1,3 +1,4 @@
+#include "app/auth/Registration.h"
 #include "app/cli/Commands.h"
 
 namespace mcpdesk::cli {
@@ -145,6 +146,29 @@ class LogoutCommand : public ServerCommand {
     bool m_forgets = false;
 };
 
+class ClientDocumentCommand : public Command {
+    void declare(Options &options) override
+    {
+        options.argument("URL", m_url, Tr::tr("Where you will host it; this becomes your --client-id"));
+        m_options.declareCallback(options);
+    }
+
+    void run() override
+    {
+        const Result<json::Value> document =
+            m_options.appliedTo({.oauth = {.clientId = m_url}}).and_then([](const store::Server &server) {
+                return auth::clientMetadataDocument(server.oauth);
+            });
+        if (!document)
+            return failWith(document.error());
+        printIndentedJson(*document);
+        finish();
+    }
+
+    QString m_url;
+    ServerOptions m_options;
+};
+
 } // namespace
 
 QList<CommandInfo> signInCommands()
@@ -153,7 +177,9 @@ QList<CommandInfo> signInCommands()
              "login https://example.com/mcp\nlogin tasks --device --scope \"tasks:read offline_access\"",
              makeCommand<LoginCommand>},
             {"logout", Tr::tr("Revoke the tokens at the server, then forget them"), "logout tasks",
-             makeCommand<LogoutCommand>}};
+             makeCommand<LogoutCommand>},
+            {"client-document", Tr::tr("Print a Client ID Metadata Document to host"),
+             "client-document https://example.com/mcpdesk.json", makeCommand<ClientDocumentCommand>}};
 }
 
 } // namespace mcpdesk::cli

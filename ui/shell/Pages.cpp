@@ -1,10 +1,13 @@
 #include "ui/shell/Pages.h"
 
+#include "ui/tools/ToolsPage.h"
+
 namespace mcpdesk::ui {
 
 QList<Page> pages()
 {
     QList<Page> all;
+    all.append({.id = "tools", .title = Tr::tr("Tools"), .create = makePage<ToolsPage>, .count = ToolsPage::count});
     return all;
 }
 

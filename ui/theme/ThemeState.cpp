@@ -1,5 +1,7 @@
 #include "ui/theme/ThemeState.h"
 
+#include "ui/theme/DesktopPortal.h"
+
 #include <QGuiApplication>
 #include <QPalette>
 #include <QStyleHints>
@@ -22,6 +24,8 @@ ThemeState::ThemeState(QObject *parent)
     };
     follow(QGuiApplication::styleHints()->colorScheme());
     connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, follow);
+#elif defined(QT_DBUS_LIB)
+    connect(new DesktopPortal(this), &DesktopPortal::prefersDark, this, &ThemeState::setSystemDark);
 #endif
 }
 

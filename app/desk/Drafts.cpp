@@ -1,0 +1,36 @@
+#include "app/desk/Drafts.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+
+namespace mcpdesk::desk {
+
+json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths)
+{
+    for (const json::Path &path : generatedPaths)
+        arguments = json::withValueAt(arguments, path, {}).value_or(arguments);
+    return arguments;
+}
+
+void Drafts::save(const CallRequest &request)
+{
+    Desk &desk = m_session.desk();
+    const CallRequest draft{.tool = request.tool,
+                            .arguments = withoutGeneratedIds(request.arguments, request.generatedPaths)};
+    m_whole.insert(draft.tool.name(), draft.arguments);
+    desk.notes().write(m_session.server(), store::Notes::Topic::Draft, draft.tool.name(),
+                       storable(m_session.server(), draft, desk.redactor()).arguments);
+}
+
+void Drafts::load(const QString &tool, QObject *context, std::function<void(const json::Value &)> done)
+{
+    if (m_whole.contains(tool)) {
+        done(m_whole.value(tool));
+        return;
+    }
+    m_session.desk().notes().read(
+        m_session.server(), store::Notes::Topic::Draft, tool, context,
+        [done = std::move(done)](const Result<json::Value> &draft) { done(draft.value_or(json::Value())); });
+}
+
+} // namespace mcpdesk::desk

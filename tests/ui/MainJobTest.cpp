@@ -1,0 +1,181 @@
+#include "tests/ui/Notes.h"
+
+#include <QCheckBox>
+
+using namespace mcpdesk;
+using namespace test::driving;
+using test::Desktop;
+
+/// Signing in, working and revoking, through the real window and a real keyring.
+class MainJobTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void signsInRunsRestartsAndRevokes();
+    void cancelsASignInAndTakesAPastedCallback();
+    void signsInWithChosenScopesAndADeviceCode();
+    void keepsTwoAccountsApart();
+    void offersToRevokeOnRemoval();
+    void practiceServersLeaveNothingBehind();
+};
+
+namespace {
+
+test::ServerProcess approvingPaperclip()
+{
+    return test::ServerProcess::sandbox({"paperclip", "--auto-approve"});
+}
+
+QByteArray curlOutput(const QStringList &arguments)
+{
+    QProcess curl;
+    curl.start("curl", QStringList{"-s", "-b", ""} + arguments);
+    std::ignore = QTest::qWaitFor([&] { return curl.state() == QProcess::NotRunning; }, test::patienceMs);
+    return curl.readAllStandardOutput();
+}
+
+qint64 sandboxCount(const test::ServerProcess &sandbox, const char *counter)
+{
+    return test::parsed(curlOutput({sandbox.url("/_sandbox/stats").toString()}))[counter].toInteger().value_or(-1);
+}
+
+} // namespace
+
+void MainJobTest::signsInRunsRestartsAndRevokes()
+{
+    const auto sandbox = test::ServerProcess::sandbox({"paperclip"});
+    Desktop desktop(Desktop::Browser::Chromium, desk::Desk::Secrets::Keychain);
+    QCOMPARE(desktop.window().windowTitle(), "MCP Desk");
+    desktop.connectTo(sandbox.url().toString());
+    QCOMPARE(desktop.window().windowTitle(), "127.0.0.1 (10 tools) - MCP Desk");
+
+    desktop.pickTool("paperclip_connection");
+    const QString company = test::runTool(desktop)["companyId"].toString();
+    desktop.pickTool("paperclip_list_agents");
+    desktop.fill("companyId", company);
+    const QString agent = test::runTool(desktop)["agents"].at(0)["id"].toString();
+    desktop.pickTool("paperclip_create_task");
+    desktop.fill("companyId", company);
+    desktop.fill("title", "Oil the gripper");
+    desktop.fill("description", "It squeaks.");
+    desktop.fill("assigneeAgentId", agent);
+    QCOMPARE(test::runTool(desktop)["task"]["title"], json::Value("Oil the gripper"));
+
+    qputenv("BROWSER", "false");
+    desktop.restart();
+    desktop.awaitCatalog();
+    QVERIFY(desktop.desk().secrets().isPersistent());
+    EVENTUALLY_EQUAL(test::shownForm(desktop).value()["title"], json::Value("Oil the gripper"));
+    desktop.pickTool("paperclip_search_tasks");
+    desktop.fill("companyId", company);
+    desktop.fill("query", "Oil the gripper");
+    QCOMPARE(test::runTool(desktop)["tasks"].size(), 1);
+
+    desktop.choose("Sign out and revoke…");
+    desktop.answer("Sign out");
+    EVENTUALLY(desktop.desk().grants().list().isEmpty());
+    QCOMPARE(sandboxCount(sandbox, "revocations"), 1);
+    desktop.restart();
+    desktop.awaitText("Sign-in needed");
+    QVERIFY(visible<QAbstractButton>(desktop.window(), "Sign in"));
+    QVERIFY(!visible<QAbstractButton>(desktop.window(), "Run"));
+}
+
+void MainJobTest::cancelsASignInAndTakesAPastedCallback()
+{
+    const auto sandbox = approvingPaperclip();
+    Desktop desktop(Desktop::Browser::None);
+    desktop.enter(sandbox.url().toString());
+    awaited<QLineEdit>(desktop.window(), "Sign-in link");
+    snapshot(desktop.window(), "sign-in");
+    press(desktop.window(), "Cancel");
+    awaited<QAbstractButton>(desktop.window(), "Sign in");
+    snapshot(desktop.window(), "sign-in-needed");
+    press(desktop.window(), "Sign in");
+
+    QString address = awaited<QLineEdit>(desktop.window(), "Sign-in link").text();
+    desktop.type("Callback address", "http://127.0.0.1:1/callback?code=wrong&state=wrong");
+    press(desktop.window(), "Continue");
+    QVERIFY(visible<QLineEdit>(desktop.window(), "Sign-in link"));
+
+    // A browser elsewhere follows the server's redirects, but cannot reach our callback.
+    const QTemporaryDir scratch;
+    const QString jar = scratch.filePath("jar");
+    while (QUrl(address).port() == sandbox.url().port())
+        address = curlOutput({"-b", jar, "-c", jar, "-o", scratch.filePath("page"), "-w", "%{redirect_url}", address});
+    desktop.type("Callback address", address);
+    press(desktop.window(), "Continue");
+    desktop.awaitCatalog();
+}
+
+void MainJobTest::signsInWithChosenScopesAndADeviceCode()
+{
+    const auto sandbox = approvingPaperclip();
+    Desktop desktop;
+    desktop.connectTo(sandbox.url().toString());
+    QVERIFY(desktop.window().currentSession()->grant()->scopes.contains("paperclip:write"));
+
+    qputenv("BROWSER", "true");
+    desktop.choose("Choose access…");
+    auto &scopes = awaited<QAbstractItemView>(desktop.window(), "Scopes");
+    const int write = static_cast<int>(columnOf(scopes, 0).indexOf("paperclip:write"));
+    scopes.model()->setData(scopes.model()->index(write, 0), Qt::Unchecked, Qt::CheckStateRole);
+    press(desktop.window(), "Use a code on another device");
+    snapshot(desktop.window(), "scopes");
+    press(desktop.window(), "Sign in");
+    QVERIFY(!awaited<QLabel>(desktop.window(), "Device code").text().isEmpty());
+    snapshot(desktop.window(), "device");
+    curlOutput({"-L", awaited<QLineEdit>(desktop.window(), "Sign-in link").text()});
+    awaited<QAbstractButton>(desktop.window(), "Run");
+    EVENTUALLY(!desktop.window().currentSession()->grant()->scopes.contains("paperclip:write"));
+}
+
+void MainJobTest::keepsTwoAccountsApart()
+{
+    const auto sandbox = approvingPaperclip();
+    Desktop desktop;
+    desktop.connectTo(sandbox.url().toString());
+    desktop.choose("Add another account");
+    EVENTUALLY_EQUAL(desktop.window().windowTitle(), "127.0.0.1 2 (10 tools) - MCP Desk");
+    QCOMPARE(desktop.desk().grants().list().size(), 2);
+    QCOMPARE(sandboxCount(sandbox, "revocations"), 0);
+}
+
+void MainJobTest::offersToRevokeOnRemoval()
+{
+    const auto sandbox = approvingPaperclip();
+    Desktop desktop;
+    desktop.connectTo(sandbox.url().toString());
+    desktop.choose("Remove server");
+    awaited<QCheckBox>(awaited<QDialog>(desktop.window())).click();
+    desktop.answer("Remove");
+    desktop.awaitText("Removed 127.0.0.1.");
+    QCOMPARE(desktop.desk().grants().list().size(), 1);
+
+    press(desktop.window(), "Undo");
+    desktop.awaitText("Not connected");
+    desktop.choose("Remove server");
+    desktop.answer("Remove");
+    EVENTUALLY(desktop.desk().servers().servers()->isEmpty());
+    QVERIFY(desktop.desk().grants().list().isEmpty());
+    QCOMPARE(sandboxCount(sandbox, "revocations"), 1);
+}
+
+void MainJobTest::practiceServersLeaveNothingBehind()
+{
+    Desktop desktop(Desktop::Browser::Chromium, desk::Desk::Secrets::Keychain);
+    for (int run = 0; run < 2; ++run) {
+        press(desktop.window(), "Try the sandbox");
+        desktop.awaitCatalog();
+        QCOMPARE(desktop.window().windowTitle(), "Paperclip practice (10 tools) - MCP Desk");
+        QCOMPARE(columnOf(awaited<QAbstractItemView>(desktop.window(), "Servers"), 0),
+                 QStringList({"Paperclip practice", "Deputise practice"}));
+        QCOMPARE(desktop.desk().grants().list().size(), 1);
+        desktop.restart();
+        QVERIFY(desktop.desk().grants().list().isEmpty());
+        QVERIFY(desktop.desk().servers().servers()->isEmpty());
+    }
+}
+
+MCPDESK_TEST(MainJobTest)
+#include "MainJobTest.moc"

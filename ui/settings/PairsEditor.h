@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/store/Server.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QCheckBox;
+class QLineEdit;
+
+namespace mcpdesk::ui {
+
+/// Edits headers or environment variables: a name, a value, and whether that is kept in the keychain.
+class PairsEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `noun` is "Header" or "Variable".
+    PairsEditor(const QString &noun, const QString &addText, const QList<store::Setting> &settings);
+
+    /// Without the rows that are left empty.
+    QList<store::Setting> settings() const;
+
+private:
+    struct Row {
+        QLineEdit *name;
+        QLineEdit *value;
+        QCheckBox *secret;
+    };
+
+    void addRow(const store::Setting &setting);
+
+    QString m_noun;
+    QBoxLayout *m_layout;
+    QList<Row> m_rows;
+};
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,307 @@
+#include "ui/settings/ServerForm.h"
+
+#include "app/auth/ClientDocument.h"
+#include "app/mcp/Client.h"
+#include "ui/settings/PairsEditor.h"
+#include "ui/settings/SettingsColumn.h"
+#include "ui/shell/Shell.h"
+#include "ui/viewers/SaveFile.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Layout.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+
+namespace mcpdesk::ui {
+namespace {
+
+tl::unexpected<Error> wrongSetting(const QString &cause)
+{
+    return fail(Error::Kind::Usage, Step::Input, cause, Tr::tr("Correct the marked field, then save again."));
+}
+
+/// `titles` are in the order of the enum.
+template <class Enum> QComboBox *enumChoice(Enum &value, const QStringList &titles)
+{
+    auto *choice = new QComboBox;
+    choice->addItems(titles);
+    choice->setCurrentIndex(static_cast<int>(value));
+    QObject::connect(choice, &QComboBox::currentIndexChanged, choice,
+                     [&value](int index) { value = static_cast<Enum>(index); });
+    return choice;
+}
+
+QWidget *withCompanion(QWidget *input, QWidget *companion)
+{
+    QWidget *both = widgetOf(row({{input, 1}, companion}, space::xs));
+    both->setFocusProxy(input);
+    return both;
+}
+
+Result<> readTimeout(const QString &typed, std::optional<std::chrono::milliseconds> &timeout)
+{
+    constexpr double longestSeconds = 1e6;
+    bool number = false;
+    const double seconds = typed.toDouble(&number);
+    if (typed.isEmpty())
+        timeout.reset();
+    else if (number && (seconds == 0 || (seconds >= 0.001 && seconds <= longestSeconds)))
+        timeout = std::chrono::milliseconds(qRound64(seconds * 1000));
+    else
+        return wrongSetting(Tr::tr("The time-out must be a number of seconds, up to a million."));
+    return {};
+}
+
+} // namespace
+
+ServerForm::ServerForm(store::Server server)
+    : m_server(std::move(server)), m_kind(new SegmentedTabs(Tr::tr("Kind"), {Tr::tr("URL"), Tr::tr("Command")}))
+{
+    m_kind->setCurrentIndex(m_server.isStdio() ? 1 : 0);
+    const QList<QWidget *> groups{buildAddress(), buildProgram(), buildSignIn(),
+                                  buildClient(),  buildNetwork(), buildProtocol()};
+    setLayout(column({settingsColumn(groups)}));
+    const auto showKind = [this] {
+        for (QWidget *part : std::as_const(m_forUrl))
+            part->setVisible(!isStdio());
+        for (QWidget *part : std::as_const(m_forCommand))
+            part->setVisible(isStdio());
+    };
+    connect(m_kind, &QTabBar::currentChanged, this, showKind);
+    showKind();
+    setFocusProxy(m_fields.first().first);
+}
+
+Result<store::Server> ServerForm::read()
+{
+    for (const auto &[field, reader] : std::as_const(m_fields)) {
+        const Result<> taken = field->isVisibleTo(this) ? reader(field->text()) : Result<>();
+        setInvalid(field, !taken);
+        if (!taken) {
+            field->setFocus();
+            findChild<QScrollArea *>()->ensureWidgetVisible(field);
+            return fail(taken.error());
+        }
+    }
+    for (const auto &collect : std::as_const(m_collectors))
+        collect();
+    store::Server server = m_server;
+    server.name = server.name.trimmed();
+    return server;
+}
+
+bool ServerForm::isStdio() const
+{
+    return m_kind->currentIndex() == 1;
+}
+
+Result<> ServerForm::readAddress(const QString &typed)
+{
+    const bool refersToVariable = !isStdio() && !m_server.importedFrom.isEmpty() && typed.contains("${");
+    const Result<store::Server> parsed = refersToVariable ? store::Server{.urlTemplate = typed.trimmed()}
+                                                          : store::parseAddress(isStdio() ? "stdio:" + typed : typed);
+    return parsed.map([this](const store::Server &address) {
+        m_server.url = address.url;
+        m_server.urlTemplate = address.urlTemplate;
+        m_server.command = address.command;
+    });
+}
+
+QWidget *ServerForm::buildAddress()
+{
+    auto *group = new SettingsGroup(Tr::tr("Server"));
+    const Reader address = [this](const QString &typed) { return readAddress(typed); };
+    QLineEdit *name = textField(m_server.name);
+    name->setFont(ui::font(Font::Body));
+    group->addRow(Tr::tr("Name"), Tr::tr("Also names it for mcpdesk-cli."), name);
+    group->addRow(Tr::tr("Kind"), {}, m_kind);
+    m_forUrl << group->addRow(Tr::tr("URL"), {},
+                              checkedField(m_server.isStdio() ? QString() : m_server.address(),
+                                           "https://example.com/mcp", address))
+             << group->addRow(Tr::tr("Headers"), Tr::tr("For an API key or a fixed token."),
+                              pairsField(m_server.headers, Tr::tr("Header"), Tr::tr("Add a header")));
+    m_forCommand << group->addRow(Tr::tr("Command"), Tr::tr("Quotes are respected. No shell runs it."),
+                                  checkedField(store::joinWords(m_server.command), "npx -y my-server", address));
+    return group;
+}
+
+QWidget *ServerForm::buildProgram()
+{
+    auto *group = new SettingsGroup(Tr::tr("Program"));
+    group->addRow(Tr::tr("Environment"), Tr::tr("It inherits little more than PATH and HOME."),
+                  pairsField(m_server.environment, Tr::tr("Variable"), Tr::tr("Add a variable")));
+    group->addRow(Tr::tr("Working folder"), {}, pathField(m_server.workingFolder, true));
+    m_forCommand << group;
+    return group;
+}
+
+QWidget *ServerForm::buildSignIn()
+{
+    store::OAuthSettings &oauth = m_server.oauth;
+    auto *group = new SettingsGroup(Tr::tr("Sign-in"));
+    group->addRow(Tr::tr("Method"), {},
+                  enumChoice(oauth.flow, {Tr::tr("In the browser"), Tr::tr("With a code on another device"),
+                                          Tr::tr("Client credentials")}));
+    group->addRow(Tr::tr("Account"), Tr::tr("Tells two sign-ins to one URL apart."),
+                  textField(m_server.account, Tr::tr("default")));
+    group->addRow(Tr::tr("Scopes"), Tr::tr("Separated by spaces."), optionalField(oauth.scope, Tr::tr("Scopes")));
+    group->addRow(Tr::tr("Resource"), Tr::tr("What the token is asked for."),
+                  optionalField(oauth.resource, Tr::tr("Resource")));
+    group->addRow(Tr::tr("Callback URL"), Tr::tr("Fixes the loopback port and path."),
+                  urlField(oauth.callbackUrl, {"http"}, "http://127.0.0.1:8765/callback"));
+    auto *allow = new QCheckBox(Tr::tr("Allow private addresses and plain http"));
+    allow->setChecked(oauth.allowPrivateAddresses);
+    connect(allow, &QCheckBox::toggled, this, [&oauth](bool allowed) { oauth.allowPrivateAddresses = allowed; });
+    group->addRow(Tr::tr("Private addresses"), Tr::tr("Where a public server may send sign-in."), allow);
+    m_forUrl << group;
+    return group;
+}
+
+QWidget *ServerForm::buildClient()
+{
+    store::OAuthSettings &oauth = m_server.oauth;
+    auto *group = new SettingsGroup(Tr::tr("OAuth client"));
+    group->addRow(Tr::tr("Client ID"), Tr::tr("Or the https URL of a metadata document."),
+                  textField(oauth.clientId, Tr::tr("registers by itself")));
+    group->addRow(Tr::tr("Metadata document"), Tr::tr("Host it at the URL given as client ID."), buildClientDocument());
+    QLineEdit *secret = textField(oauth.clientSecret);
+    secret->setEchoMode(QLineEdit::Password);
+    group->addRow(Tr::tr("Client secret"), Tr::tr("Kept in the keychain."), secret);
+    group->addRow(Tr::tr("Issuer"), Tr::tr("The only one that may see this client."), textField(oauth.clientIssuer));
+    group->addRow(Tr::tr("Private key"), Tr::tr("A PEM file, for private_key_jwt."), pathField(oauth.privateKeyFile));
+    m_forUrl << group;
+    return group;
+}
+
+QWidget *ServerForm::buildClientDocument()
+{
+    const auto save = [this] {
+        const Result<json::Value> document =
+            read().and_then([](const store::Server &server) { return auth::clientDocument(server.oauth); });
+        if (document)
+            saveFile(this, "client.json", [document] { return json::print(*document, json::Layout::Indented) + '\n'; });
+        else if (Shell *shell = Shell::around(this))
+            shell->toast(document.error().toString());
+    };
+    return widgetOf(row({onClick(secondaryButton(Tr::tr("Save the document…"), "download"), this, save), Stretch{}}));
+}
+
+QWidget *ServerForm::buildNetwork()
+{
+    net::Route &route = m_server.route;
+    auto *group = new SettingsGroup(Tr::tr("Network"));
+    QComboBox *proxy = enumChoice(route.proxy, {Tr::tr("The system's"), Tr::tr("None"), Tr::tr("This one")});
+    group->addRow(Tr::tr("Proxy"), {}, proxy);
+    QLineEdit *proxyUrl = urlField(route.proxyUrl, {"http", "socks5"}, "http://proxy.example.com:3128");
+    if (!route.proxyUrl.password().isEmpty())
+        proxyUrl->setEchoMode(QLineEdit::Password);
+    QWidget *proxyRow =
+        group->addRow(Tr::tr("Proxy URL"), Tr::tr("A password in it is kept in the keychain."), proxyUrl);
+    const auto showProxy = [proxyRow, &route] { proxyRow->setVisible(route.proxy == net::Route::Proxy::Custom); };
+    connect(proxy, &QComboBox::currentIndexChanged, this, showProxy);
+    showProxy();
+    group->addRow(Tr::tr("Certificate authority"), Tr::tr("A PEM file, trusted beside the system's."),
+                  pathField(route.caFile));
+    group->addRow(Tr::tr("Client certificate"), {}, pathField(route.clientCertificateFile));
+    group->addRow(Tr::tr("Client key"), {}, pathField(route.clientKeyFile));
+    m_forUrl << group;
+    return group;
+}
+
+QWidget *ServerForm::buildProtocol()
+{
+    auto *group = new SettingsGroup(Tr::tr("Protocol"));
+    auto *version = new QComboBox;
+    version->addItem(Tr::tr("Detect"));
+    QStringList versions = mcp::knownVersions();
+    if (!m_server.protocolVersion.isEmpty() && !versions.contains(m_server.protocolVersion))
+        versions.append(m_server.protocolVersion);
+    version->addItems(versions);
+    version->setCurrentIndex(static_cast<int>(versions.indexOf(m_server.protocolVersion)) + 1);
+    connect(version, &QComboBox::currentIndexChanged, this,
+            [this, versions](int index) { m_server.protocolVersion = versions.value(index - 1); });
+    group->addRow(Tr::tr("Version"), {}, version);
+    m_forUrl << group->addRow(Tr::tr("Transport"), {},
+                              enumChoice(m_server.transport, {Tr::tr("Detect"), "Streamable HTTP", "HTTP+SSE"}));
+
+    const QString seconds = m_server.timeout
+                                ? QString::number(std::chrono::duration<double>(*m_server.timeout).count(), 'g', 12)
+                                : QString();
+    group->addRow(Tr::tr("Time-out"), Tr::tr("Seconds for each request; 0 waits for ever."),
+                  checkedField(seconds, QString::number(mcp::defaultTimeout.count()), [this](const QString &typed) {
+                      return readTimeout(typed.trimmed(), m_server.timeout);
+                  }));
+    group->addRow(Tr::tr("Roots"), Tr::tr("Folders to name; quote those with spaces."),
+                  checkedField(store::joinWords(m_server.roots), {}, [this](const QString &typed) {
+                      return store::splitWords(typed).map([this](const QStringList &roots) { m_server.roots = roots; });
+                  }));
+    return group;
+}
+
+QLineEdit *ServerForm::checkedField(const QString &text, const QString &placeholder, Reader reader)
+{
+    QLineEdit *field = dataField(text, placeholder);
+    m_fields.append({field, std::move(reader)});
+    return field;
+}
+
+QLineEdit *ServerForm::textField(QString &value, const QString &placeholder)
+{
+    return checkedField(value, placeholder, [&value](const QString &typed) {
+        value = typed;
+        return Result<>();
+    });
+}
+
+QLineEdit *ServerForm::urlField(QUrl &value, const QStringList &schemes, const QString &placeholder)
+{
+    return checkedField(value.toString(QUrl::FullyEncoded), placeholder,
+                        [&value, schemes, placeholder](const QString &typed) -> Result<> {
+                            const QUrl url(typed.trimmed(), QUrl::StrictMode);
+                            if (!typed.trimmed().isEmpty() &&
+                                (!url.isValid() || url.host().isEmpty() || !schemes.contains(url.scheme())))
+                                return wrongSetting(Tr::tr("This needs a URL such as %1.").arg(placeholder));
+                            value = url;
+                            return {};
+                        });
+}
+
+QWidget *ServerForm::pathField(QString &value, bool folder)
+{
+    QLineEdit *path = textField(value);
+    const auto browse = [path, folder] {
+        auto *dialog = new QFileDialog(path);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+        connect(dialog, &QFileDialog::fileSelected, path, &QLineEdit::setText);
+        dialog->open();
+    };
+    return withCompanion(path, onClick(iconButton("folder", Tr::tr("Browse")), this, browse));
+}
+
+QWidget *ServerForm::optionalField(std::optional<QString> &value, const QString &name)
+{
+    auto *follows = named(new QCheckBox(Tr::tr("As the server asks")), Tr::tr("%1 as the server asks").arg(name));
+    QLineEdit *text = checkedField(value.value_or(QString()), {}, [&value, follows](const QString &typed) {
+        value = follows->isChecked() ? std::nullopt : std::optional(typed.trimmed());
+        return Result<>();
+    });
+    const auto follow = [text](bool following) {
+        text->setDisabled(following);
+        text->setPlaceholderText(following ? QString() : Tr::tr("none is sent"));
+    };
+    connect(follows, &QCheckBox::toggled, this, follow);
+    follows->setChecked(!value);
+    follow(!value);
+    return withCompanion(text, follows);
+}
+
+QWidget *ServerForm::pairsField(QList<store::Setting> &value, const QString &noun, const QString &addText)
+{
+    auto *editor = new PairsEditor(noun, addText, value);
+    m_collectors.append([&value, editor] { value = editor->settings(); });
+    return editor;
+}
+
+} // namespace mcpdesk::ui

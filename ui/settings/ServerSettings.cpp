@@ -1,0 +1,60 @@
+#include "ui/settings/ServerSettings.h"
+
+#include "app/desk/Desk.h"
+#include "ui/settings/ServerForm.h"
+#include "ui/shell/Shell.h"
+#include "ui/shell/Workspace.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/StateView.h"
+
+namespace mcpdesk::ui {
+namespace {
+
+void saveServer(Shell &shell, Workspace &workspace, const QString &replaced, ServerForm &form, Banner &problem)
+{
+    const auto refuse = [&problem](Error error) {
+        error.remedy = Error::Remedy::None;
+        problem.showError(error);
+    };
+    Result<store::Server> server = form.read();
+    if (!server)
+        return refuse(server.error());
+    if (server->name.isEmpty())
+        server->name = replaced.isEmpty() ? workspace.freeName(nameFromAddress(*server)) : replaced;
+    workspace.put(replaced, *server, &form, [&shell, server, refuse](const Result<> &saved) {
+        if (saved)
+            shell.openServer(*server);
+        else
+            refuse(saved.error());
+    });
+}
+
+} // namespace
+
+QWidget *makeServerSettings(Shell &shell, Workspace &workspace, const store::Server &server)
+{
+    QVBoxLayout *content = column({}, 0);
+    auto *sheet = new StateView(widgetOf(content));
+    sheet->showLoading(Tr::tr("Reading the keychain…"));
+    shell.desk().servers().readSecrets(server, sheet, [=, &shell, &workspace](const Result<store::Server> &whole) {
+        if (!whole)
+            return sheet->showError(whole.error());
+        auto *form = new ServerForm(*whole);
+        auto *problem = new Banner;
+        const auto save = [=, &shell, &workspace] { saveServer(shell, workspace, server.name, *form, *problem); };
+        content->addWidget(form, 1);
+        content->addWidget(new Strip(problem));
+        content->addWidget(divider());
+        content->addLayout(
+            padded(row({Stretch{}, onClick(secondaryButton(Tr::tr("Cancel")), sheet, &QObject::deleteLater),
+                        onClick(primaryButton(Tr::tr("Save and connect")), sheet, save)}),
+                   space::m, space::s));
+        sheet->showContent();
+        form->setFocus();
+    });
+    return sheet;
+}
+
+} // namespace mcpdesk::ui

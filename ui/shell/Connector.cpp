@@ -1,0 +1,108 @@
+#include "ui/shell/Connector.h"
+
+namespace mcpdesk::ui {
+
+using SessionState = desk::Session::State;
+
+Status statusOf(const desk::Session *session)
+{
+    if (session && isSigningIn(*session))
+        return {Tr::tr("Signing in"), Tone::Accent};
+    switch (session ? session->state() : SessionState::Closed) {
+    case SessionState::Opening:
+        return {Tr::tr("Connecting"), Tone::Accent};
+    case SessionState::Open:
+        return {Tr::tr("Connected"), Tone::Success};
+    case SessionState::Failed:
+        return needsSignIn(*session) ? Status{Tr::tr("Sign-in needed"), Tone::Warning}
+                                     : Status{Tr::tr("Failed"), Tone::Danger};
+    case SessionState::Closed:
+        break;
+    }
+    return {Tr::tr("Not connected"), Tone::Neutral};
+}
+
+bool isSigningIn(const desk::Session &session)
+{
+    return session.authenticator() && session.authenticator()->isSigningIn();
+}
+
+bool needsSignIn(const desk::Session &session)
+{
+    return session.state() == SessionState::Failed && session.failure().remedy == Error::Remedy::SignIn;
+}
+
+Connector::Connector(desk::Session &session) : m_session(session)
+{
+    connect(&session, &desk::Session::promptChanged, this, &Connector::changed);
+    connect(&session, &desk::Session::stateChanged, this, [this] {
+        if (m_session.state() == SessionState::Open)
+            m_wasOpen = true;
+        else if (m_session.state() == SessionState::Closed && !m_restarting)
+            m_wasOpen = false;
+        emit changed();
+    });
+}
+
+void Connector::open(SignIn signIn)
+{
+    if (m_session.server().needsApproval || isSigningIn())
+        return;
+    m_signInFailure.reset();
+    m_session.open(this, [this, signIn](const Result<> & /*opened*/) {
+        if (signIn == SignIn::IfNeeded && needsSignIn(m_session))
+            this->signIn();
+    });
+}
+
+void Connector::close()
+{
+    cancelSignIn();
+    m_session.close();
+}
+
+void Connector::restart()
+{
+    if (std::exchange(m_restarting, true))
+        return;
+    cancelSignIn();
+    m_session.close(this, [this] {
+        m_restarting = false;
+        open();
+    });
+}
+
+void Connector::signIn(const auth::SignInOptions &options)
+{
+    if (std::exchange(m_signingIn, true))
+        return;
+    m_signInFailure.reset();
+    m_session.signIn(options, this, [this](const Result<auth::Grant> &grant) {
+        m_signingIn = false;
+        if (grant)
+            open(SignIn::Never);
+        else if (grant.error().kind != Error::Kind::Cancelled)
+            m_signInFailure = grant.error();
+        emit changed();
+    });
+    emit changed();
+}
+
+void Connector::registerAgain()
+{
+    cancelSignIn();
+    m_session.prepare(this, [this](const Result<> &prepared) {
+        if (!prepared)
+            return open();
+        m_session.authenticator()->forgetRegistration(
+            this, [this](const Result<> & /*forgotten*/) { signIn({.keepScopes = true}); });
+    });
+}
+
+void Connector::cancelSignIn()
+{
+    if (m_session.authenticator())
+        m_session.authenticator()->cancelSignIn();
+}
+
+} // namespace mcpdesk::ui

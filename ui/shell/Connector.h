@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/desk/Session.h"
+#include "ui/theme/Theme.h"
+
+namespace mcpdesk::ui {
+
+struct Status {
+    QString text;
+    Tone tone = Tone::Neutral;
+};
+
+/// A session's state in a word or two; null is one never opened.
+Status statusOf(const desk::Session *session);
+bool isSigningIn(const desk::Session &session);
+/// Whether the session failed only because nobody is signed in.
+bool needsSignIn(const desk::Session &session);
+
+/// Connects and signs in at the user's wish. Nothing else opens a browser.
+class Connector : public QObject {
+    Q_OBJECT
+
+public:
+    enum class SignIn { IfNeeded, Never };
+
+    explicit Connector(desk::Session &session);
+
+    desk::Session &session() const { return m_session; }
+    void open(SignIn signIn = SignIn::IfNeeded);
+    /// Also cancels a sign-in.
+    void close();
+    void restart();
+    void signIn(const auth::SignInOptions &options = {});
+    void registerAgain();
+
+    /// Why the last sign-in failed.
+    const std::optional<Error> &signInFailure() const { return m_signInFailure; }
+    /// The session has been open since the user last closed it, so its pages still show something worth seeing.
+    bool wasOpen() const { return m_wasOpen; }
+    /// A sign-in has been asked for, and has not ended.
+    bool isSigningIn() const { return m_signingIn || ui::isSigningIn(m_session); }
+    void cancelSignIn();
+
+signals:
+    void changed();
+
+private:
+    desk::Session &m_session;
+    std::optional<Error> m_signInFailure;
+    bool m_wasOpen = false;
+    bool m_restarting = false;
+    bool m_signingIn = false;
+};
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,121 @@
+#include "ui/shell/Sidebar.h"
+
+#include "ui/shell/Connector.h"
+#include "ui/shell/Menus.h"
+#include "ui/shell/Workspace.h"
+#include "ui/theme/Paint.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/Lists.h"
+
+#include <QMenuBar>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace mcpdesk::ui {
+namespace {
+
+class ServerDelegate : public QStyledItemDelegate {
+public:
+    ServerDelegate(Workspace &workspace, QObject *parent) : QStyledItemDelegate(parent), m_workspace(workspace) {}
+
+    QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex & /*index*/) const override
+    {
+        return {0, 46};
+    }
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        const Workspace::Entry &entry = m_workspace.entries().at(index.row());
+        QStyleOptionViewItem box = option;
+        box.rect.adjust(0, 1, 0, -1);
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            paintBox(*painter, box.rect, color(isDark() ? Color::Hover : Color::Surface), color(Color::Border));
+            box.state &= ~(QStyle::State_Selected | QStyle::State_MouseOver);
+        }
+        paintRow(*painter, box);
+        const QRect top = box.rect.adjusted(26, 4, -space::s, -20);
+        paintDot(*painter, QRect(box.rect.left() + 2, top.top(), rowHeight, top.height()),
+                 statusOf(entry.session).tone);
+        paintText(*painter, top, entry.server.name, Font::Strong);
+        QString address = entry.server.shownAddress();
+        address = address.mid(address.indexOf(':') + (entry.server.isStdio() ? 1 : 3));
+        paintText(*painter, top.translated(0, 17), address, Font::Small, Color::Muted);
+    }
+
+private:
+    Workspace &m_workspace;
+};
+
+/// Looks like a search box, and opens the palette.
+class PaletteButton : public QPushButton {
+public:
+    explicit PaletteButton(QAction *action)
+        : QPushButton(Tr::tr("Search")), m_keys(action->shortcut().toString(QKeySequence::NativeText))
+    {
+        connect(this, &QPushButton::clicked, action, &QAction::trigger);
+    }
+
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        const bool focused = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
+        paintBox(painter, rect(), color(underMouse() ? Color::Surface : Color::Sunken),
+                 color(focused ? Color::Accent : Color::Border));
+        paintIcon(painter, QRect(2, 0, rowHeight, height()), "search", Color::Muted, 14);
+        paintText(painter, rect().adjusted(26, 0, 0, 0), text(), Font::Body, Color::Muted);
+        paintText(painter, rect().adjusted(0, 0, -space::s, 0), m_keys, Font::SmallStrong, Color::Muted,
+                  Qt::AlignRight);
+    }
+
+private:
+    QString m_keys;
+};
+
+QToolButton *buttonFor(QAction *action, const QString &iconName)
+{
+    return onClick(iconButton(iconName, action->iconText()), action, &QAction::trigger);
+}
+
+} // namespace
+
+Sidebar::Sidebar(Workspace &workspace, Menus &menus) : m_workspace(workspace), m_list(flatList(Tr::tr("Servers")))
+{
+    m_list->setModel(&workspace);
+    m_list->setItemDelegate(new ServerDelegate(workspace, this));
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    const Menus::Shared &shared = menus.shared();
+    setLayout(padded(
+        column({row({Gap{space::xs}, new IconLabel("mcpdesk", Color::Text, 20), {menus.bar(), 1}}, 0),
+                new PaletteButton(shared.palette),
+                Gap{space::xs},
+                row({Gap{space::s}, caption(Tr::tr("Servers")), Stretch{}, buttonFor(shared.addServer, "plus")}, 0),
+                {m_list, 1},
+                row({onClick(quietButton(Tr::tr("Settings"), "settings"), shared.settings, &QAction::trigger),
+                     Stretch{}, buttonFor(shared.shortcuts, "keyboard"), buttonFor(shared.switchTheme, "moon")},
+                    2)},
+               space::xs),
+        space::s, 10));
+    setFixedWidth(224);
+
+    const auto choose = [this](const QModelIndex &index) { emit chosen(index.data().toString(), true); };
+    connect(m_list, &QListView::clicked, this, choose);
+    connect(m_list, &QListView::activated, this, choose);
+    connect(m_list, &QWidget::customContextMenuRequested, this, [this, &menus](QPoint point) {
+        if (const QModelIndex index = m_list->indexAt(point); index.isValid()) {
+            emit chosen(index.data().toString(), false);
+            menus.serverMenu()->popup(m_list->viewport()->mapToGlobal(point));
+        }
+    });
+}
+
+void Sidebar::setCurrent(const QString &name)
+{
+    m_list->clearSelection();
+    if (const int row = m_workspace.rowOf(name); row >= 0)
+        m_list->setCurrentIndex(m_workspace.index(row));
+}
+
+} // namespace mcpdesk::ui

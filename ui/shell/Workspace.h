@@ -1,0 +1,61 @@
+#pragma once
+
+#include "app/desk/Session.h"
+
+#include <QAbstractListModel>
+
+namespace mcpdesk::ui {
+
+/// The servers of the sidebar, by name, each with its session once it has been opened.
+class Workspace : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    struct Entry {
+        store::Server server;
+        /// The others, such as the practice servers, last as long as the window.
+        bool saved = true;
+        desk::Session *session = nullptr;
+    };
+
+    explicit Workspace(desk::Desk &desk);
+
+    const QList<Entry> &entries() const { return m_entries; }
+    /// Negative for none.
+    int rowOf(const QString &name) const;
+    /// The name of an entry with this shown address and account, `label` if that is one; empty for none.
+    QString find(const QString &label, const QString &address, const QString &account) const;
+    /// The name of the entry that is certain to be this unnamed server; empty for none.
+    QString nameOf(const store::Server &server) const;
+    /// `wish`, or `wish 2` and so on where that is taken.
+    QString freeName(const QString &wish) const;
+    desk::Session &session(const QString &name);
+
+    /// Brings the entries in line with the saved servers.
+    Result<> reload();
+    void addUnsaved(const store::Server &server);
+    void removeUnsaved(const QString &name);
+    /// Adds a server, or with `replaced` changes that one, whose session then closes.
+    void put(const QString &replaced, const store::Server &server, QObject *context, Callback<> done);
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+
+signals:
+    /// The session is about to go; nothing may use it afterwards.
+    void sessionEnding(mcpdesk::desk::Session *session);
+
+private:
+    void append(const Entry &entry);
+    void removeAt(int row);
+
+    desk::Desk &m_desk;
+    QList<Entry> m_entries;
+};
+
+/// A name for a server that was given only by its address.
+QString nameFromAddress(const store::Server &server);
+/// Reads what a user pasted: a URL, `stdio:COMMAND`, or just the command.
+Result<store::Server> parsePasted(const QString &text);
+
+} // namespace mcpdesk::ui

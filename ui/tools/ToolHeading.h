@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/mcp/Catalog.h"
+
+#include <QWidget>
+
+namespace mcpdesk::ui {
+
+class Badge;
+class Banner;
+class Label;
+class MarkdownView;
+
+/// A tool's name, badges and description.
+class ToolHeading : public QWidget {
+    Q_OBJECT
+
+public:
+    ToolHeading();
+
+    void setTool(const mcp::Tool &tool);
+
+private:
+    Label *m_title;
+    Badge *m_effect;
+    Badge *m_idempotent;
+    MarkdownView *m_description;
+    Banner *m_flaw;
+    QString m_name;
+};
+
+} // namespace mcpdesk::ui

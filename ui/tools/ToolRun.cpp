@@ -1,0 +1,54 @@
+#include "ui/tools/ToolRun.h"
+
+#include "ui/tools/ConfirmCall.h"
+
+namespace mcpdesk::ui {
+
+void ToolRun::start(desk::Session &session, desk::CallRequest request, QWidget *page)
+{
+    request.confirm = [self = QPointer(this), ask = confirmOver(page)](const desk::Confirmation &asked,
+                                                                       std::function<void(bool)> answer) {
+        ask(asked, [self, answer](bool yes) {
+            if (self)
+                self->m_declined = !yes;
+            answer(yes);
+        });
+    };
+    m_declined = false;
+    m_progress = {};
+    m_call = new desk::Call(session, std::move(request), this);
+    connect(m_call, &desk::Call::finished, this, &ToolRun::finish);
+    connect(m_call, &desk::Call::progressed, this, [this](const mcp::Progress &progress) {
+        m_progress = progress;
+        emit progressed();
+    });
+    emit changed();
+}
+
+void ToolRun::cancel()
+{
+    if (m_call)
+        m_call->cancel();
+}
+
+void ToolRun::markSettled()
+{
+    m_report->outcome = store::Outcome::Settled;
+    emit changed();
+}
+
+void ToolRun::finish(const desk::CallReport &report)
+{
+    desk::Call *call = std::exchange(m_call, nullptr);
+    call->deleteLater();
+    if (!m_declined) {
+        if (m_report && m_report->reply.result.exists())
+            m_previous = m_report->reply.result;
+        m_request = call->request();
+        m_report = report;
+    }
+    emit finished(report);
+    emit changed();
+}
+
+} // namespace mcpdesk::ui

@@ -15,7 +15,7 @@ class ServerForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// `server` has its secrets read, and its references unexpanded.
+    /// `server` has its references unexpanded.
     explicit ServerForm(store::Server server);
 
     /// The server as typed. On a failure, the field at fault has the focus.

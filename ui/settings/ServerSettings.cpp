@@ -39,9 +39,7 @@ QWidget *makeServerSettings(Shell &shell, Workspace &workspace, const store::Ser
     auto *sheet = new StateView(widgetOf(content));
     sheet->showLoading(Tr::tr("Reading the keychain…"));
     shell.desk().servers().readSecrets(server, sheet, [=, &shell, &workspace](const Result<store::Server> &whole) {
-        if (!whole)
-            return sheet->showError(whole.error());
-        auto *form = new ServerForm(*whole);
+        auto *form = new ServerForm(whole.value_or(server));
         auto *problem = new Banner;
         const auto save = [=, &shell, &workspace] { saveServer(shell, workspace, server.name, *form, *problem); };
         content->addWidget(form, 1);
@@ -51,6 +49,9 @@ QWidget *makeServerSettings(Shell &shell, Workspace &workspace, const store::Ser
             padded(row({Stretch{}, onClick(secondaryButton(Tr::tr("Cancel")), sheet, &QObject::deleteLater),
                         onClick(primaryButton(Tr::tr("Save and connect")), sheet, save)}),
                    space::m, space::s));
+        if (!whole)
+            problem->showNotice(Tone::Warning, whole.error().cause,
+                                Tr::tr("A secret that you leave empty stays as it is."));
         sheet->showContent();
         form->setFocus();
     });

@@ -40,6 +40,8 @@ Connector::Connector(desk::Session &session) : m_session(session)
             m_wasOpen = true;
         else if (m_session.state() == SessionState::Closed && !m_restarting)
             m_wasOpen = false;
+        if (m_session.state() == SessionState::Closed)
+            cancelSignIn();
         emit changed();
     });
 }
@@ -74,11 +76,12 @@ void Connector::restart()
 
 void Connector::signIn(const auth::SignInOptions &options)
 {
-    if (std::exchange(m_signingIn, true))
+    if (m_signIn)
         return;
+    m_signIn = std::make_unique<QObject>();
     m_signInFailure.reset();
-    m_session.signIn(options, this, [this](const Result<auth::Grant> &grant) {
-        m_signingIn = false;
+    m_session.signIn(options, m_signIn.get(), [this](const Result<auth::Grant> &grant) {
+        m_signIn.release()->deleteLater();
         if (grant)
             open(SignIn::Never);
         else if (grant.error().kind != Error::Kind::Cancelled)
@@ -103,6 +106,8 @@ void Connector::cancelSignIn()
 {
     if (m_session.authenticator())
         m_session.authenticator()->cancelSignIn();
+    m_signIn.reset();
+    emit changed();
 }
 
 } // namespace mcpdesk::ui

@@ -38,7 +38,7 @@ public:
     /// The session has been open since the user last closed it, so its pages still show something worth seeing.
     bool wasOpen() const { return m_wasOpen; }
     /// A sign-in has been asked for, and has not ended.
-    bool isSigningIn() const { return m_signingIn || ui::isSigningIn(m_session); }
+    bool isSigningIn() const { return m_signIn || ui::isSigningIn(m_session); }
     void cancelSignIn();
 
 signals:
@@ -49,7 +49,7 @@ private:
     std::optional<Error> m_signInFailure;
     bool m_wasOpen = false;
     bool m_restarting = false;
-    bool m_signingIn = false;
+    std::unique_ptr<QObject> m_signIn; ///< The context of the sign-in that the user asked for.
 };
 
 } // namespace mcpdesk::ui

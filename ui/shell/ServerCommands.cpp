@@ -41,7 +41,8 @@ void dropServer(MainWindow &window, const store::Server &server, desk::GrantFate
         QString news = Tr::tr("Removed %1.").arg(removal->server.name);
         if (removal->revocation)
             news += ' ' + removal->revocation->toString();
-        window.toast(news, Tr::tr("Undo"), [&window, saved, whole = removal->server] { addCopy(window, whole, saved, false); });
+        window.toast(news, Tr::tr("Undo"),
+                     [&window, saved, whole = removal->server] { addCopy(window, whole, saved, false); });
     };
     if (saved)
         return desk::removeServer(window.desk(), server.name, fate, &window, announce);
@@ -58,21 +59,24 @@ void dropServer(MainWindow &window, const store::Server &server, desk::GrantFate
 
 void addAccount(MainWindow &window, const store::Server &server)
 {
-    window.desk().servers().readSecrets(server, &window, [&window, saved = isSaved(window, server.name)](Result<store::Server> copy) {
-        if (!copy)
-            return window.toast(copy.error().toString());
-        int number = 2;
-        do
-            copy->account = Tr::tr("account %1").arg(number++);
-        while (window.desk().grants().find(*copy) || !window.workspace().find({}, copy->shownAddress(), copy->account).isEmpty());
-        addCopy(window, *copy, saved, true);
-    });
+    window.desk().servers().readSecrets(
+        server, &window, [&window, saved = isSaved(window, server.name)](Result<store::Server> copy) {
+            if (!copy)
+                return window.toast(copy.error().toString());
+            int number = 2;
+            do
+                copy->account = Tr::tr("account %1").arg(number++);
+            while (window.desk().grants().find(*copy) ||
+                   !window.workspace().find({}, copy->shownAddress(), copy->account).isEmpty());
+            addCopy(window, *copy, saved, true);
+        });
 }
 
 void signOut(MainWindow &window, desk::Session &session)
 {
     const Confirmation question{.title = Tr::tr("Sign out of %1?").arg(session.server().label()),
-                                .text = Tr::tr("The server is asked to revoke this desk's access, and its tokens are erased. Other assistants stay connected."),
+                                .text = Tr::tr("The server is asked to revoke this desk's access, and its tokens are "
+                                               "erased. Other assistants stay connected."),
                                 .action = Tr::tr("Sign out")};
     confirm(&window, question, [&window, session = QPointer(&session)](bool /*option*/) {
         if (!session)
@@ -88,10 +92,13 @@ void removeServer(MainWindow &window, const store::Server &server)
     if (!desk::soleGrant(window.desk(), server))
         return dropServer(window, server, desk::GrantFate::Keep);
     const Confirmation question{.title = Tr::tr("Remove %1?").arg(server.name),
-                                .text = Tr::tr("This desk is signed in there. Unless you revoke its access, the grant stays live and is listed under Connections."),
+                                .text = Tr::tr("This desk is signed in there. Unless you revoke its access, the grant "
+                                               "stays live and is listed under Connections."),
                                 .action = Tr::tr("Remove"),
                                 .option = Tr::tr("Revoke this desk's access too")};
-    confirm(&window, question, [&window, server](bool revokes) { dropServer(window, server, revokes ? desk::GrantFate::Revoke : desk::GrantFate::Keep); });
+    confirm(&window, question, [&window, server](bool revokes) {
+        dropServer(window, server, revokes ? desk::GrantFate::Revoke : desk::GrantFate::Keep);
+    });
 }
 
 } // namespace mcpdesk::ui

@@ -75,8 +75,8 @@ QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt)
     content->addLayout(buttons);
     auto *card = new Card(padded(content, space::l, 20));
     if (!prompt.warning.isEmpty())
- problem->showNotice(Tone::Warning, Tr::tr("An answer was refused"), prompt.warning);
- else if (!prompt.browserProblem.isEmpty())
+        problem->showNotice(Tone::Warning, Tr::tr("An answer was refused"), prompt.warning);
+    else if (!prompt.browserProblem.isEmpty())
         problem->showNotice(Tone::Warning, Tr::tr("No browser was opened"), prompt.browserProblem);
     return scrolling(widgetOf(padded(column({Stretch{}, centered(card, 520), Stretch{}}), space::s)));
 }

@@ -87,6 +87,7 @@ ToolEditor::ToolEditor(Shell &shell, desk::Session &session)
 
 ToolEditor::~ToolEditor()
 {
+    m_form->disconnect(this);
     if (m_draftTimer.isActive())
         saveDraft();
 }

@@ -310,8 +310,8 @@ void ToolsPageTest::turnsPagesAndOffersTheirIds()
     m_desktop->pickTool("get_note");
     auto &field = dynamic_cast<QLineEdit &>(m_desktop->field("noteId"));
     field.setFocus();
-    EVENTUALLY(field.completer());
-    const QAbstractItemModel *offered = field.completer()->model();
+    QTest::keyClick(&field, Qt::Key_Down);
+    const QAbstractItemModel *offered = m_desktop->window().findChild<QCompleter *>()->model();
     QCOMPARE(offered->rowCount(), 2);
     VERIFY_CONTAINS(offered->index(0, 0).data().toString(), "Second");
 }

@@ -1,6 +1,6 @@
 #include "ui/settings/ServerForm.h"
 
-#include "app/auth/ClientDocument.h"
+#include "app/auth/Registration.h"
 #include "app/mcp/Client.h"
 #include "ui/settings/PairsEditor.h"
 #include "ui/settings/SettingsColumn.h"
@@ -149,7 +149,7 @@ QWidget *ServerForm::buildSignIn()
     group->addRow(Tr::tr("Resource"), Tr::tr("What the token is asked for."),
                   optionalField(oauth.resource, Tr::tr("Resource")));
     group->addRow(Tr::tr("Callback URL"), Tr::tr("Fixes the loopback port and path."),
-                  urlField(oauth.callbackUrl, {"http"}, "http://127.0.0.1:8765/callback"));
+                  urlField(oauth.callbackUrl, {"http"}, auth::defaultCallback().toString()));
     auto *allow = new QCheckBox(Tr::tr("Allow private addresses and plain http"));
     allow->setChecked(oauth.allowPrivateAddresses);
     connect(allow, &QCheckBox::toggled, this, [&oauth](bool allowed) { oauth.allowPrivateAddresses = allowed; });
@@ -170,6 +170,11 @@ QWidget *ServerForm::buildClient()
     group->addRow(Tr::tr("Client secret"), Tr::tr("Kept in the keychain."), secret);
     group->addRow(Tr::tr("Issuer"), Tr::tr("The only one that may see this client."), textField(oauth.clientIssuer));
     group->addRow(Tr::tr("Private key"), Tr::tr("A PEM file, for private_key_jwt."), pathField(oauth.privateKeyFile));
+    group->addRow(Tr::tr("Assertion file"), Tr::tr("A JWT to exchange, with client credentials."),
+                  pathField(oauth.assertionFile));
+    group->addRow(Tr::tr("Identity provider"), Tr::tr("Its token endpoint, for enterprise sign-in."),
+                  urlField(oauth.identityEndpoint, {"https", "http"}, "https://idp.example.com/token"));
+    group->addRow(Tr::tr("Client ID at the provider"), {}, textField(oauth.identityClientId));
     m_forUrl << group;
     return group;
 }
@@ -178,7 +183,7 @@ QWidget *ServerForm::buildClientDocument()
 {
     const auto save = [this] {
         const Result<json::Value> document =
-            read().and_then([](const store::Server &server) { return auth::clientDocument(server.oauth); });
+            read().and_then([](const store::Server &server) { return auth::clientMetadataDocument(server.oauth); });
         if (document)
             saveFile(this, "client.json", [document] { return json::print(*document, json::Layout::Indented) + '\n'; });
         else if (Shell *shell = Shell::around(this))

@@ -94,10 +94,14 @@ void PracticeServers::forget(const store::Server &server, QObject *context, std:
 {
     if (server.url.isEmpty())
         return done();
-    // The keychain takes these in order, so they are done when the registration is.
-    for (const auth::Grant &grant : m_desk.grants().list()) {
-        if (grant.url == server.url)
-            m_desk.grants().forget(grant.id, this, [](const Result<> & /*forgotten*/) {});
+    const QList<auth::Grant> grants = m_desk.grants().list();
+    if (const auto held = std::ranges::find(grants, server.url, &auth::Grant::url); held != grants.end()) {
+        return m_desk.grants().forget(held->id, context, [=, this](const Result<> &forgotten) {
+            if (forgotten)
+                forget(server, context, done);
+            else
+                done();
+        });
     }
     auto *authenticator = new auth::Authenticator(server, m_desk.grants(), this);
     authenticator->forgetRegistration(context, [authenticator, done](const Result<> & /*forgotten*/) {

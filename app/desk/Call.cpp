@@ -2,6 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/services/CurrentSet.h"
 
 namespace mcpdesk::desk {
 namespace {
@@ -132,10 +133,16 @@ void Call::gatherConcerns()
         send();
         return;
     }
+    findServiceConcerns(*m_session, m_request, m_work,
+                        then<QList<Concern>>([this](const QList<Concern> &concerns) { addCommonConcerns(concerns); }));
+}
+
+void Call::addCommonConcerns(const QList<Concern> &ofService)
+{
     using Twin = std::optional<store::HistoryEntry>;
     m_desk.history().unsettledTwin(
-        m_entry.call, m_work, then<Twin>([this](const Twin &twin) {
-            QList<Concern> concerns;
+        m_entry.call, m_work, then<Twin>([this, ofService](const Twin &twin) {
+            QList<Concern> concerns = ofService;
             if (m_request.tool.effect() == mcp::Tool::Effect::Destructive)
                 concerns += {Concern::Kind::Destructive, Tr::tr("The server marks this tool as destructive.")};
             if (twin && m_request.retryOf == 0) {
@@ -265,6 +272,8 @@ void Call::cancel()
 
 void Call::failWith(Error error)
 {
+    if (m_session)
+        error = services::explained(m_session->service(), error);
     const bool left = m_clock.isValid();
     const bool turnedDown = error.httpStatus != 0 || m_report.reply.error.exists();
     if (left && error.mayHaveRun)

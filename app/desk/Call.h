@@ -47,6 +47,7 @@ signals:
 private:
     void check();
     void gatherConcerns();
+    void addCommonConcerns(const QList<Concern> &ofService);
     void confirm(const QList<Concern> &concerns);
     void journal();
     void send();

@@ -125,9 +125,14 @@ void Session::opened(const Result<> &outcome)
     setState(State::Open);
 }
 
+Error Session::explained(const Error &error) const
+{
+    return m_desk.masked(services::explained(service(), error));
+}
+
 void Session::failWith(const Error &error)
 {
-    m_failure = m_desk.masked(error);
+    m_failure = explained(error);
     m_failure.mayHaveRun = false;
     if (error.step == Step::Launch)
         addToLog({.level = "error", .text = error.cause});
@@ -188,7 +193,9 @@ void Session::signIn(const auth::SignInOptions &options, QObject *context, Callb
             done(fail(Error::Kind::Usage, Step::Input, Tr::tr("A stdio server has no sign-in."),
                       Tr::tr("Give it its credentials as environment variables.")));
         } else {
-            m_authenticator->signIn(options, context, done);
+            m_authenticator->signIn(options, context, [done, service = service()](const Result<auth::Grant> &grant) {
+                done(grant.map_error([service](const Error &error) { return services::explained(service, error); }));
+            });
         }
     });
 }

@@ -3,6 +3,7 @@
 #include "app/auth/Authenticator.h"
 #include "app/desk/CallRequest.h"
 #include "app/mcp/Client.h"
+#include "app/services/Service.h"
 
 #include <QDeadlineTimer>
 #include <array>
@@ -53,6 +54,10 @@ public:
     const Error &failure() const { return m_failure; }
     /// Empty until Open.
     const mcp::ServerInfo &info() const { return m_info; }
+    /// Whose conventions apply, by what the server has advertised so far.
+    services::Service service() const { return services::recognise(m_server.url, m_info); }
+    /// `error` as a user should read it: in the service's terms, and with secrets masked.
+    Error explained(const Error &error) const;
 
     /// Signs in where it must and may, and shakes hands; it lists nothing. Callers share an attempt, which only
     /// close() cancels.

@@ -28,9 +28,9 @@ Error noSuchTool(const QString &name, const mcp::Listing &listing)
 
 template <class T, class Action> void Session::whenOpen(QObject *context, Callback<T> done, Action action)
 {
-    const Callback<T> masking = [&desk = m_desk, done = std::move(done)](Result<T> outcome) {
+    const Callback<T> masking = [&desk = m_desk, service = service(), done = std::move(done)](Result<T> outcome) {
         if (!outcome)
-            outcome.error() = desk.masked(outcome.error());
+            outcome.error() = desk.masked(services::explained(service, outcome.error()));
         done(std::move(outcome));
     };
     open(context, [self = QPointer(this), masking, action](const Result<> &opened) {

@@ -35,10 +35,10 @@ public:
     void decline();
     /// The user made no choice.
     void dismiss();
-
-private:
+    /// Answers with a whole result, such as another client's.
     void respond(const json::Value &result);
 
+private:
     Kind m_kind;
     json::Value m_params;
     std::function<void(const json::Value &)> m_respond;

@@ -1,0 +1,260 @@
+#include "app/desk/Forwarder.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/desk/StdioPump.h"
+#include "app/mcp/Headers.h"
+#include "app/mcp/Rpc.h"
+
+namespace mcpdesk::desk {
+namespace {
+
+using ForwardedBy = mcp::ServerInfo::Carrier;
+
+/// A server may respell a numeric id.
+QByteArray keyOfId(const json::Value &id)
+{
+    if (id.isString())
+        return '"' + id.toUtf8();
+    return id.toInteger() ? QByteArray::number(*id.toInteger()) : json::print(id);
+}
+
+const json::Value &statedVersion(const json::Value &message)
+{
+    return message["params"]["_meta"][mcp::metaKey("protocolVersion")];
+}
+
+} // namespace
+
+/// One message on its way; also the context of the transport's work on it.
+struct Forwarder::Parcel : QObject {
+    using QObject::QObject;
+
+    json::Value message;
+    QPointer<QObject> context;
+    Callback<json::Value> done;
+    bool inFlight = false;
+    bool resent = false;
+    std::optional<int> session; ///< Which of the server's sessions it was sent in.
+
+    bool is(const char *method) const { return message["method"].is(method); }
+    bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
+    bool greets() const { return is("initialize") || is("notifications/initialized"); }
+};
+
+Forwarder::Forwarder(Session &session, QObject *parent) : QObject(parent), m_session(session) {}
+
+Forwarder::~Forwarder()
+{
+    delete m_transport;
+}
+
+void Forwarder::send(const json::Value &message, QObject *context, Callback<json::Value> done)
+{
+    auto *parcel = new Parcel(this);
+    parcel->message = message;
+    parcel->context = context;
+    parcel->done = std::move(done);
+    connect(context, &QObject::destroyed, parcel, [this, parcel] { settle(parcel, json::Value()); });
+    if (parcel->is("notifications/cancelled")) {
+        Parcel *cancelled = m_awaited.value(keyOfId(message["params"]["requestId"]));
+        const bool left = cancelled && !m_queue.contains(cancelled);
+        const bool closingSaysIt = left && !m_session.server().isStdio() && statedVersion(cancelled->message).exists();
+        if (cancelled)
+            settle(cancelled, json::Value());
+        if (!left || closingSaysIt)
+            return settle(parcel, json::Value());
+    }
+    if (parcel->isRequest()) {
+        if (m_awaited.value(keyOfId(message["id"]))) {
+            return settle(parcel, fail(Error::Kind::Refused, Step::Input,
+                                       Tr::tr("A request with this id is still waiting for its answer.")));
+        }
+        m_awaited.insert(keyOfId(message["id"]), parcel);
+    }
+    // The server may be waiting for this response before it ends the handshake.
+    if (!message["method"].exists() && m_transport)
+        return transmit(parcel);
+    m_queue += parcel;
+    advance();
+}
+
+void Forwarder::advance()
+{
+    while (m_transport && !m_greeting && !m_queue.isEmpty()) {
+        if (Parcel *next = m_queue.takeFirst())
+            transmit(next);
+    }
+    if (m_transport || m_queue.isEmpty() || std::exchange(m_preparing, true))
+        return;
+    m_session.prepare(this, [this](const Result<> &prepared) {
+        m_preparing = false;
+        if (!prepared) {
+            for (Parcel *parcel : std::exchange(m_queue, {}))
+                settle(parcel, fail(prepared.error()));
+            return;
+        }
+        const store::Server &server = m_session.server();
+        const bool overSse = server.transport == store::Server::Transport::Sse;
+        attach(server.isStdio() ? ForwardedBy::Stdio : overSse ? ForwardedBy::Sse : ForwardedBy::StreamableHttp);
+        advance();
+    });
+}
+
+void Forwarder::attach(ForwardedBy carrier)
+{
+    if (m_transport)
+        m_transport->deleteLater();
+    m_transport = mcp::makeTransport(m_session.preparedServer(), carrier, *m_session.authenticator(),
+                                     m_session.desk().traffic(), this);
+    // Queued, so that no caller's code runs inside the transport's.
+    connect(m_transport, &mcp::Transport::received, this,
+            [this](const mcp::Incoming &incoming) { later(this, [this, incoming] { take(incoming); }); });
+    connect(m_transport, &mcp::Transport::logged, this,
+            [this](const mcp::LogEntry &entry) { emit logged(m_session.desk().redactor().redact(entry.text)); });
+    connect(m_transport, &mcp::Transport::lost, this, [this](Error error) {
+        later(this, [this, error]() mutable {
+            for (Parcel *parcel : m_awaited.values()) {
+                error.mayHaveRun = parcel->inFlight;
+                takeFailure(parcel, error);
+            }
+            later(this, [this, error] { emit lost(m_session.explained(error)); });
+        });
+    });
+}
+
+void Forwarder::transmit(Parcel *parcel)
+{
+    if (parcel->greets())
+        m_greeting = parcel;
+    if (parcel->is("initialize"))
+        m_initialize = parcel->message;
+    parcel->session = m_transport->hasSession() ? std::optional(m_renewals) : std::nullopt;
+    const bool opens = parcel->greets() || parcel->is("server/discover");
+    const auto accepted = [this, parcel] {
+        if (parcel->greets())
+            m_transport->listen(parcel, [this, parcel] { settle(parcel, json::Value()); });
+        else
+            later(parcel, [this, parcel] { settle(parcel, json::Value()); });
+    };
+    m_transport->send({.message = parcel->message,
+                       .headers = headersFor(parcel->message),
+                       .step = opens ? Step::Handshake : Step::Call,
+                       .repeatable = opens || mcp::isReadMethod(parcel->message["method"].toString()),
+                       .longLived = parcel->is("subscriptions/listen")},
+                      parcel,
+                      {.onInFlight = [parcel](bool inFlight) { parcel->inFlight = inFlight; },
+                       .onAccepted = parcel->isRequest() ? std::function<void()>() : accepted,
+                       .onFailed =
+                           [this, parcel](const Error &error) {
+                               later(parcel, [this, parcel, error] { takeFailure(parcel, error); });
+                           }});
+}
+
+net::Headers Forwarder::headersFor(const json::Value &message) const
+{
+    const json::Value &version = statedVersion(message);
+    if (!version.isString())
+        return {};
+    const json::Value &params = message["params"];
+    net::Headers headers = mcp::standardHeaders(message["method"].toString(), params);
+    headers.set("MCP-Protocol-Version", version.toUtf8().toPercentEncoding());
+    if (message["method"].is("tools/call"))
+        headers += mcp::parameterHeaders(m_inputSchemas.value(params["name"].toString()), params["arguments"]);
+    return headers;
+}
+
+void Forwarder::take(const mcp::Incoming &incoming)
+{
+    if (incoming.message["method"].exists()) {
+        emit received(incoming.message);
+        return;
+    }
+    Parcel *parcel = m_awaited.value(keyOfId(incoming.answers));
+    if (!parcel)
+        return;
+    if (parcel->is("tools/list")) {
+        for (const json::Value &tool : incoming.message["result"]["tools"].items())
+            m_inputSchemas.insert(tool["name"].toString(), tool["inputSchema"]);
+    }
+    // An HTTP refusal may lack the id, which a stdio client cannot do without.
+    json::Value response = incoming.message;
+    response.set("id", parcel->message["id"]);
+    settle(parcel, response);
+}
+
+void Forwarder::takeFailure(Parcel *parcel, const Error &error)
+{
+    if (recover(parcel, error))
+        return advance();
+    Error failure = m_session.explained(error);
+    failure.mayHaveRun =
+        failure.mayHaveRun && !parcel->greets() && !mcp::isReadMethod(parcel->message["method"].toString());
+    settle(parcel, fail(failure));
+}
+
+bool Forwarder::recover(Parcel *parcel, const Error &error)
+{
+    const int status = error.httpStatus;
+    const bool wantsSse = parcel->is("initialize") && (status == 400 || status == 404 || status == 405) &&
+                          m_session.server().transport == store::Server::Transport::Detect &&
+                          m_transport->carrier() == ForwardedBy::StreamableHttp && m_renewals == 0;
+    const bool expired =
+        status == 404 && !error.mayHaveRun && parcel->session && parcel->isRequest() && !parcel->greets();
+    if ((!wantsSse && !expired) || std::exchange(parcel->resent, true))
+        return false;
+    if (wantsSse) {
+        attach(ForwardedBy::Sse);
+        m_greeting = nullptr;
+        m_queue.prepend(parcel);
+        return true;
+    }
+    // A stdio client knows nothing of sessions, so its handshake is repeated for it.
+    if (parcel->session == m_renewals) {
+        json::Value again = m_initialize;
+        again.set("id", QString("mcp-desk-renewal-%1").arg(++m_renewals));
+        for (const json::Value &message : {again, mcp::rpcMessage({{"method", "notifications/initialized"}})})
+            send(message, this, [](const Result<json::Value> &) {});
+    }
+    m_queue += parcel;
+    return true;
+}
+
+void Forwarder::settle(Parcel *parcel, const Result<json::Value> &outcome)
+{
+    if (!parcel || !parcel->done)
+        return;
+    if (const QByteArray key = keyOfId(parcel->message["id"]); m_awaited.value(key) == parcel)
+        m_awaited.remove(key);
+    m_queue.removeOne(parcel);
+    const Callback<json::Value> done = std::exchange(parcel->done, {});
+    if (parcel->context)
+        deliver(parcel->context, done, outcome);
+    parcel->deleteLater();
+    if (m_greeting == parcel) {
+        m_greeting = nullptr;
+        later(this, [this] { advance(); });
+    }
+}
+
+void Forwarder::close(QObject *context, std::function<void()> done)
+{
+    if (m_transport)
+        m_transport->close(context, std::move(done));
+    else
+        later(context, std::move(done));
+}
+
+json::Value errorResponse(const json::Value &id, const Error &error)
+{
+    constexpr qint64 internalError = -32603;
+    if (!error.mayHaveRun)
+        return errorResponse(id, internalError, error.toString());
+    return errorResponse(id, internalError,
+                         Tr::tr("%1 The request may have been carried out, and was not sent again. Read the current "
+                                "state before repeating it.")
+                             .arg(error.cause),
+                         json::Value::object({{"outcome", "unknown"}}));
+}
+
+} // namespace mcpdesk::desk

@@ -1,0 +1,65 @@
+#include "app/desk/services/Caller.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/desk/services/Reads.h"
+
+namespace mcpdesk::desk {
+
+Caller::Caller(Session &session) : QObject(&session), m_session(session) {}
+
+Caller &Caller::of(Session &session)
+{
+    auto *caller = session.findChild<Caller *>(QString(), Qt::FindDirectChildrenOnly);
+    return caller ? *caller : *new Caller(session);
+}
+
+auth::Identity Caller::identity() const
+{
+    const std::optional<auth::Grant> grant = m_session.grant();
+    return grant ? grant->identity : m_identity;
+}
+
+void Caller::identify(QObject *context, Callback<auth::Identity> done)
+{
+    if (const auth::Identity known = identity();
+        known != auth::Identity() || !services::identityRead(m_session.service()))
+        deliver(context, std::move(done), known);
+    else if (m_waiters.join(context, std::move(done)))
+        ask();
+}
+
+void Caller::follow()
+{
+    const auto renew = [this] {
+        m_identity = {};
+        if (m_session.state() == Session::State::Open && services::identityRead(m_session.service()))
+            ask();
+    };
+    connect(&m_session, &Session::stateChanged, this, renew);
+    connect(&m_session, &Session::grantChanged, this, renew);
+}
+
+void Caller::ask()
+{
+    // An answer that is still on its way may be about the previous sign-in.
+    m_asking = std::make_unique<QObject>();
+    readQuietly(m_session, *services::identityRead(m_session.service()), m_asking.get(),
+                [this](const Result<json::Value> &content) {
+                    m_waiters.resolve(content.map(services::readIdentity));
+                    if (!content)
+                        return;
+                    m_identity = services::readIdentity(*content);
+                    if (const auto grant = m_session.grant(); grant && grant->identity != m_identity)
+                        m_session.desk().grants().setIdentity(grant->id, m_identity);
+                    emit changed();
+                });
+}
+
+QString Caller::unfilledField(const json::Value &schema, const json::Value &arguments) const
+{
+    const QString field = services::organizationField(m_session.service(), schema);
+    return arguments[field].exists() ? QString() : field;
+}
+
+} // namespace mcpdesk::desk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/Waiters.h"
+#include "app/auth/Grant.h"
+#include "app/json/Value.h"
+
+namespace mcpdesk::desk {
+
+class Session;
+
+/// Whom a session acts for, where its service can say. The answer is kept with the grant.
+class Caller : public QObject {
+    Q_OBJECT
+
+public:
+    /// Made on first use, and owned by the session.
+    static Caller &of(Session &session);
+
+    /// Empty until known.
+    auth::Identity identity() const;
+    /// Asks the service, unless the answer is known; an empty one where the service cannot say.
+    void identify(QObject *context, Callback<auth::Identity> done);
+    /// From now on asks anew on each connection and each sign-in.
+    void follow();
+    /// The field of `schema` that takes the organization, if `arguments` lack it.
+    QString unfilledField(const json::Value &schema, const json::Value &arguments) const;
+
+signals:
+    void changed();
+
+private:
+    explicit Caller(Session &session);
+
+    void ask();
+
+    Session &m_session;
+    auth::Identity m_identity; ///< For a session with a static token, which has no grant.
+    Waiters<auth::Identity> m_waiters;
+    std::unique_ptr<QObject> m_asking;
+};
+
+} // namespace mcpdesk::desk

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/net/Traffic.h"
+
+/// The fault switches of mcpdesk-sandbox.
+namespace mcpdesk::services {
+
+struct Fault {
+    QString name;
+    QString title;
+    QString description;
+    bool on = false;
+    bool once = false; ///< It switches itself off when it fires.
+};
+
+/// Where the switches are, if this exchange was with a practice server; else empty.
+QUrl faultControls(const net::Exchange &exchange);
+void listFaults(net::Http &http, const QUrl &controls, QObject *context, Callback<QList<Fault>> done);
+/// Yields all switches as they then stand.
+void switchFault(net::Http &http, const QUrl &controls, const QString &name, bool on, QObject *context,
+                 Callback<QList<Fault>> done);
+
+} // namespace mcpdesk::services

@@ -2,7 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "tests/harness/Paths.h"
-#include "tests/viewers/Driving.h"
+#include "tests/harness/widgets/Driving.h"
 #include "ui/shell/MainWindow.h"
 
 #include <QAction>

@@ -158,9 +158,9 @@ void DeputiseAuthTest::grantsAreManagedOnlyOnTheWebsite()
     const Value tokens = m_server->signIn();
     QCOMPARE(m_server->get("/api/auth/oauth2/get-consents", m_server->session).status, 404);
     QCOMPARE(m_server->get("/settings/connections").status, 303);
-    const QString page = m_server->get("/settings/connections", m_server->session).body;
+    const QByteArray page = m_server->get("/settings/connections", m_server->session).body;
     VERIFY_CONTAINS(page, "Kitchen Speaker");
-    const QString newest = page.section("name=\"id\" value=\"", 1).section('"', 0, 0);
+    const QString newest = QString(page).section("name=\"id\" value=\"", 1).section('"', 0, 0);
     m_server->postForm("/settings/connections", Value::object({{"id", newest}}), m_server->session);
     QCOMPARE(m_server->refresh(tokens).error(), "invalid_grant");
 }

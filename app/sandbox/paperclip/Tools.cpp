@@ -92,7 +92,7 @@ Value Tools::write(const Tool &tool, const Value &arguments, const Call &call)
                    ? receipt->result
                    : textFailure("This requestId was used with other arguments. Use a new one for a new change.");
     }
-    const Value result =
+    Value result =
         m_site.faults.take(Fault::UnconfirmedWrite) ? unknownOutcome(arguments) : run(tool, arguments, call.grant);
     m_receipts.insert(key, {arguments, result});
     if (result["isError"].isTrue())

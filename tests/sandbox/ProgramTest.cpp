@@ -118,6 +118,13 @@ void ProgramTest::autoApproveNeedsNoPage()
     const Value tokens = server.exchange(server.get(server.authorize().headers["location"])).json;
     QCOMPARE(tokens["scope"], "paperclip:read offline_access");
     QCOMPARE(tokens["expires_in"], 7);
+
+    const char *deviceGrant = "urn:ietf:params:oauth:grant-type:device_code";
+    server.registerClient({{"grant_types", QStringList{deviceGrant}}});
+    const Value asked = Value::object({{"client_id", server.clientId}, {"resource", server.url}});
+    const Value device = server.postForm("/mcp/oauth/device_authorization", asked).json;
+    runToEnd("curl", {"-sL", "--noproxy", "*", device["verification_uri_complete"].toString()});
+    QCOMPARE(server.token({{"grant_type", deviceGrant}, {"device_code", device["device_code"]}}).status, 200);
 }
 
 void ProgramTest::faultsAreListedAndSet()

@@ -1,0 +1,1 @@
+mcpdesk_tests(cli KEYRING NEEDS mcpdesk-cli)

@@ -1,0 +1,166 @@
+#include "tests/cli/Fixtures.h"
+
+#include <QRegularExpression>
+
+using namespace mcpdesk;
+using namespace mcpdesk::test;
+
+class CallTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void listsEveryPageInAlignedColumns();
+    void jsonSurvivesToOutputAndHistory();
+    void dryRunCallsNothing();
+    void exitCodesTellFailuresApart();
+    void suggestsWhatWasMeant();
+    void controlCharactersNeverReachTheOutput();
+    void coloursOnlyATerminal();
+    void aClosedPipeEndsQuietly();
+    void validatesOffline();
+    void everyCommandHasHelpWithAnExample();
+};
+
+void CallTest::listsEveryPageInAlignedColumns()
+{
+    Served served;
+    QCOMPARE(served.cli.run({"--json", "tools", served.url}).json().size(), 7);
+    const QByteArrayList lines = served.cli.run({"tools", served.url}).out.trimmed().split('\n');
+    QCOMPARE(lines.size(), 8);
+    QCOMPARE(lines[3].simplified(), "wipe destructive The wipe tool.");
+    QCOMPARE(lines[1].indexOf("The "), lines[0].indexOf("DESCRIPTION"));
+    VERIFY_CONTAINS(served.cli.run({"tools", served.url, "create"}).out, "Strikes the first time only.");
+}
+
+void CallTest::jsonSurvivesToOutputAndHistory()
+{
+    Served served;
+    const QByteArray base = R"({"z":9007199254740993,"a":123456789012345678901234567890,"s":"\ud800 é")";
+    const QByteArray sent = base + R"(,"price":1.10,"label":"007","a.b":[1,2]})";
+    const CliRun run =
+        served.call({"mirror", "--args", "-", "price=1.10", "label=007", R"(["a.b"]:=[1,2])", "--json"}, base + '}');
+    VERIFY_EXIT(run, 0);
+    QCOMPARE(run.out, R"({"content":[],"structuredContent":)" + sent + "}\n");
+    const json::Value entry = served.history().at(0);
+    QCOMPARE(json::print(entry["arguments"]), sent);
+    QCOMPARE(entry["result"], run.json());
+    QCOMPARE(served.cli.run({"history", "rerun", "1", "--json"}).out, run.out);
+    QCOMPARE(parsed(served.cli.run({"history", "rerun", "1"}).out), parsed(sent));
+}
+
+void CallTest::dryRunCallsNothing()
+{
+    Served served;
+    QCOMPARE(served.call({"mirror", "--dry-run", "count=3", "label="}).out, "{\"count\":3,\"label\":\"\"}\n");
+    VERIFY_EXIT(served.call({"wipe", "--dry-run"}), 0);
+    VERIFY_EXIT(served.call({"mirror", "--dry-run", "count=99"}), 3);
+    QCOMPARE(served.stats()["calls"].size(), 0);
+}
+
+void CallTest::exitCodesTellFailuresApart()
+{
+    Served served;
+    VERIFY_EXIT(served.call({"mirror", "count=99"}), 3);
+    VERIFY_EXIT(served.call({"mirror", "--args", "-"}, "[1]"), 3);
+    VERIFY_EXIT(served.call({"wipe"}, "y\n"), 3);
+    for (const QStringList &wrong : {QStringList{},
+                                     {"nothing"},
+                                     {"mirror", "count"},
+                                     {"mirror", "--timeout", "soon"},
+                                     {"mirror", "--header", "no colon"},
+                                     {"mirror", "--env", "A=1"}})
+        VERIFY_EXIT(served.call(wrong), 2);
+    QCOMPARE(served.stats()["calls"].size(), 0);
+
+    QCOMPARE(served.call({"mirror", "count=99", "--no-validate", "--json"}).json()["structuredContent"]["count"], 99);
+    VERIFY_EXIT(served.call({"wipe", "--yes"}), 0);
+    const CliRun refused = served.call({"refuse", "--json"});
+    VERIFY_EXIT(refused, 1);
+    QVERIFY(refused.json()["isError"].isTrue());
+    VERIFY_EXIT(served.call({"stall", "--timeout", "1"}), 5);
+    VERIFY_EXIT(served.cli.run({"tools", "stdio:no-such-program"}), 5);
+
+    // The error leads to the exchange that showed it.
+    const CliRun unknown = served.cli.run({"request", served.url, "ping"});
+    VERIFY_EXIT(unknown, 5);
+    const QString id = QRegularExpression(R"(traffic show (\d+))").match(unknown.err).captured(1);
+    VERIFY_CONTAINS(served.cli.run({"traffic", "show", id}).out, "Method not found");
+}
+
+void CallTest::suggestsWhatWasMeant()
+{
+    Served served;
+    VERIFY_CONTAINS(served.call({"miror"}).err, "mirror");
+    VERIFY_CONTAINS(served.call({"mirror", "lable=a", "--dry-run"}).err, "label");
+    VERIFY_CONTAINS(served.call({"mirror", "--dryrun"}).err, "\"--dry-run\"");
+    VERIFY_CONTAINS(served.cli.run({"tols"}).err, "\"tools\"");
+    VERIFY_CONTAINS(served.cli.run({"history", "setle"}).err, "\"settle\"");
+}
+
+void CallTest::controlCharactersNeverReachTheOutput()
+{
+    Served served;
+    const QRegularExpression control(R"([\x00-\x08\x0b-\x1f\x7f-\x{9f}\x{202e}])");
+    for (const QStringList &arguments : {QStringList{"tools", served.url},
+                                         {"tools", served.url, "bell\a"},
+                                         {"call", served.url, "bell\a"},
+                                         {"call", served.url, "bell"},
+                                         {"history"},
+                                         {"history", "show", "1"},
+                                         {"traffic"}}) {
+        const CliRun run = served.cli.run(arguments);
+        VERIFY_CONTAINS(run.out + run.err, "\\u0007");
+        QVERIFY2(!QString(run.out + run.err).contains(control), run.toString());
+    }
+}
+
+void CallTest::coloursOnlyATerminal()
+{
+    Served served;
+    const auto shown = [&] { return served.cli.finish(*served.cli.startAtTerminal({"tools", served.url})).out; };
+    QVERIFY(shown().contains("\033[31mdestructive"));
+    served.cli.setVariable("NO_COLOR", "1");
+    const QByteArray plain = shown();
+    QVERIFY(plain.contains("destructive") && !plain.contains('\033'));
+}
+
+void CallTest::aClosedPipeEndsQuietly()
+{
+    Served served;
+    const QString pipeline = R"(exec 2>&1; MCPDESK_HOME=$2 "$0" call "$1" flood | head -1; echo "${PIPESTATUS[0]}")";
+    QCOMPARE(outputOf("bash", {"-c", pipeline, programPath("mcpdesk-cli"), served.url, served.cli.home()}),
+             "line\n0\n");
+    const json::Value entry = served.history().at(0);
+    QVERIFY(entry["outcome"].is("ok") && entry["resultTooLarge"].isTrue());
+}
+
+void CallTest::validatesOffline()
+{
+    Cli cli;
+    putFile(cli.scratch("schema.json"), "\xef\xbb\xbf{\"properties\":{\"n\":{\"maximum\":9007199254740992}}}\r\n");
+    VERIFY_EXIT(cli.run({"validate", "schema.json", "-"}, R"({"n":9007199254740992})"), 0);
+    const CliRun invalid = cli.run({"validate", "schema.json", "-", "--json"}, R"({"n":9007199254740993})");
+    VERIFY_EXIT(invalid, 3);
+    QCOMPARE(invalid.json()["problems"].at(0)["path"], "n");
+    VERIFY_EXIT(cli.run({"validate", "absent.json", "-"}), 2);
+    QVERIFY(!QFile::exists(cli.home()));
+}
+
+void CallTest::everyCommandHasHelpWithAnExample()
+{
+    Cli cli;
+    const json::Value commands = cli.run({"help", "--json"}).json();
+    const QByteArray overview = cli.run({"--help"}).out;
+    QVERIFY(commands.size() > 20);
+    for (const json::Value &command : commands.items()) {
+        const QString name = command["name"].toString();
+        VERIFY_CONTAINS(overview, name);
+        VERIFY_CONTAINS(cli.run(name.split(u' ') << "--help").out,
+                        "Example\n  mcpdesk-cli " + name.section(u' ', 0, 0));
+        // Parsing is what finds an option that is declared twice.
+        VERIFY_EXIT(cli.run(name.split(u' ') << "--no-such-option"), 2);
+    }
+}
+
+MCPDESK_TEST(CallTest)
+#include "CallTest.moc"

@@ -124,7 +124,8 @@ Result<bool> BrowserFlow::take(const QUrl &url)
 
 void findHiddenRefusal(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(Refusal)> found)
 {
-    const net::Request request{.url = page, .step = Step::Authorization, .followRedirects = false};
+    const net::Request request{
+        .url = page, .headers = {{"Accept", "text/html, */*"}}, .step = Step::Authorization, .followRedirects = false};
     http.send(request, context, [found = std::move(found)](const Result<net::Response> &reply) {
         if (!reply)
             return;

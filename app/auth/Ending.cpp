@@ -11,14 +11,13 @@ namespace {
 using Leftover = std::function<void(QList<Credentials>)>;
 
 /// Gives `left` and those whose revocation is worth another try.
-void revokeEach(const std::shared_ptr<GuardedHttp> &http, QList<Credentials> due, QList<Credentials> left,
-                QObject *context, Leftover done)
+void revokeEach(Vault::Turn *turn, QList<Credentials> due, QList<Credentials> left, Leftover done)
 {
     if (due.isEmpty())
         return done(left);
     const Credentials next = due.takeFirst();
-    revokeTokens(*http, next.binding, next.tokens, context, [=](const Revocation &revocation) {
-        revokeEach(http, due, revocation.forgotten ? left : left + QList{next}, context, done);
+    revokeTokens(*turn->http, next.binding, next.tokens, turn, [=](const Revocation &revocation) {
+        revokeEach(turn, due, revocation.forgotten ? left : left + QList{next}, done);
     });
 }
 
@@ -28,17 +27,17 @@ void eraseGrant(Vault &vault, const QString &id, Vault::Turn *turn, const Revoca
     vault.erase(id, turn, [=](const Result<> &erased) { done(erased.map([&revocation] { return revocation; })); });
 }
 
-void revokeRecord(Vault &vault, const std::shared_ptr<GuardedHttp> &http, const QString &id, Vault::Turn *turn,
-                  Callback<Revocation> done)
+void revokeRecord(Vault &vault, const QString &id, Vault::Turn *turn, Callback<Revocation> done)
 {
     // The newest goes first: on some servers, revoking a dead token ends its siblings unconfirmed.
     const Record record = *turn->record;
-    revokeTokens(*http, record.current.binding, record.current.tokens, turn, [=, &vault](const Revocation &revocation) {
-        if (!revocation.forgotten)
-            return done(revocation);
-        revokeEach(http, record.replaced, {}, turn,
-                   [=, &vault](const QList<Credentials> &) { eraseGrant(vault, id, turn, revocation, done); });
-    });
+    revokeTokens(
+        *turn->http, record.current.binding, record.current.tokens, turn, [=, &vault](const Revocation &revocation) {
+            if (!revocation.forgotten)
+                return done(revocation);
+            revokeEach(turn, record.replaced, {},
+                       [=, &vault](const QList<Credentials> &) { eraseGrant(vault, id, turn, revocation, done); });
+        });
 }
 
 Grant describeGrant(const GuardedHttp &http, const Binding &binding)
@@ -62,8 +61,8 @@ bool isWorthRevoking(const Credentials &old, const Credentials &fresh)
     return alive && !reissued && !old.binding.revocationEndpoint.isEmpty();
 }
 
-void saveAndRevoke(Vault &vault, const std::shared_ptr<GuardedHttp> &http, const Grant &grant, Record record,
-                   bool mayShareGrants, Vault::Turn *turn, Callback<Grant> done)
+void saveAndRevoke(Vault &vault, const Grant &grant, Record record, bool mayShareGrants, Vault::Turn *turn,
+                   Callback<Grant> done)
 {
     QList<Credentials> due;
     QList<Credentials> kept;
@@ -72,7 +71,7 @@ void saveAndRevoke(Vault &vault, const std::shared_ptr<GuardedHttp> &http, const
     vault.save(grant, record, turn, [=, &vault](const Result<Grant> &saved) {
         if (!saved || due.isEmpty())
             return done(saved);
-        revokeEach(http, due, kept, turn, [=, &vault](const QList<Credentials> &left) {
+        revokeEach(turn, due, kept, [=, &vault](const QList<Credentials> &left) {
             vault.save(grant, {record.current, left, record.server}, turn, done);
         });
     });
@@ -96,8 +95,8 @@ void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &
             done(revocation);
         };
         if (turn->record) {
-            revokeRecord(vault, http ? http : std::make_shared<GuardedHttp>(grants.traffic(), turn->record->server), id,
-                         turn, finish);
+            turn->http = http ? http : std::make_shared<GuardedHttp>(grants.traffic(), turn->record->server);
+            revokeRecord(vault, id, turn, finish);
         } else if (vault.secrets().problem()) {
             finish(fail(*vault.secrets().problem()));
         } else {
@@ -120,21 +119,21 @@ void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Crede
         if (!taken)
             return done(fail(taken.error()));
         Vault::Turn *turn = *taken;
+        turn->http = http;
         Record record{.current = fresh, .server = http->server()};
         if (turn->record)
             record.replaced = turn->record->replaced + QList{turn->record->current};
         record.replaced.removeIf([&fresh](const Credentials &old) { return !isWorthRevoking(old, fresh); });
         record.replaced = record.replaced.last(std::min(record.replaced.size(), maxReplacedGrants));
 
-        saveAndRevoke(
-            grants.vault(), http, grant, record, mayShareGrants, turn, [=, &grants](const Result<Grant> &saved) {
-                turn->finish();
-                // A grant for another resource at the same issuer stays listed, since it may be this very one.
-                if (saved && previous && previous->issuer != grant.issuer)
-                    endGrant(grants, http, previous->id, &grants, [=](const Result<Revocation> &) { done(saved); });
-                else
-                    done(saved);
-            });
+        saveAndRevoke(grants.vault(), grant, record, mayShareGrants, turn, [=, &grants](const Result<Grant> &saved) {
+            turn->finish();
+            // A grant for another resource at the same issuer stays listed, since it may be this very one.
+            if (saved && previous && previous->issuer != grant.issuer)
+                endGrant(grants, turn->http, previous->id, &grants, [=](const Result<Revocation> &) { done(saved); });
+            else
+                done(saved);
+        });
     });
 }
 

@@ -34,7 +34,7 @@ struct Refresh {
             return finish(fail(signInAgain(unknownOutcome())));
         if (const Result<> marked = vault->markSpent(grant.id, held.tokens.refresh); !marked)
             return finish(fail(marked.error()));
-        refreshTokens(*http, held.binding, held.tokens, turn, [*this](const Answer<Tokens> &tokens) {
+        refreshTokens(*turn->http, held.binding, held.tokens, turn, [*this](const Answer<Tokens> &tokens) {
             if (tokens)
                 keep(*tokens);
             else
@@ -85,7 +85,6 @@ struct Refresh {
     }
 
     Vault *vault = nullptr;
-    std::shared_ptr<GuardedHttp> http;
     Vault::Turn *turn = nullptr;
     Grant grant;
     Callback<Credentials> done;
@@ -101,7 +100,8 @@ void renew(Vault &vault, std::shared_ptr<GuardedHttp> http, const QString &grant
         if (!turn)
             return done(fail(turn.error()));
         const std::optional<Grant> grant = vault.find(grantId);
-        const Refresh refresh{&vault, http, *turn, grant.value_or(Grant()), done};
+        (*turn)->http = http;
+        const Refresh refresh{&vault, *turn, grant.value_or(Grant()), done};
         if (grant && (*turn)->record)
             refresh.start(stale);
         else

@@ -24,6 +24,8 @@ public:
         void finish();
 
         std::optional<Record> record; ///< As read under the lock.
+        /// Held here and never by a callback, which the client itself may own.
+        std::shared_ptr<GuardedHttp> http;
     };
 
     Vault(const QString &folder, secrets::SecretStore &secrets);

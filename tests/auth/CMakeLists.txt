@@ -1,0 +1,1 @@
+mcpdesk_tests(auth KEYRING LINK mcpdesk_auth)

@@ -1,0 +1,179 @@
+#include "tests/auth/MockServer.h"
+#include "tests/auth/Rig.h"
+
+#include <QDirIterator>
+#include <QSignalSpy>
+#include <QTemporaryDir>
+
+using namespace mcpdesk;
+using Policy = auth::Authenticator::Policy;
+using test::MockServer;
+using test::Rig;
+
+class GrantTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { m_folder.emplace(); }
+    void refreshesBeforeExpiryAndOnceOnA401();
+    void processesShareOneRefresh();
+    void neverResendsATokenInDoubt();
+    void survivesAPlainRefusalAndALostCaller();
+    void revokesByIdAndSaysWhatCameOfIt();
+    void leavesNoSecretInFilesOrTraffic();
+
+private:
+    QString folder() const { return m_folder->path(); }
+
+    std::optional<QTemporaryDir> m_folder;
+};
+
+void GrantTest::refreshesBeforeExpiryAndOnceOnA401()
+{
+    MockServer server;
+    server.lifetime = 1;
+    Rig rig(folder(), {.url = server.url()});
+    const QDateTime expires = rig.signIn()->expires;
+    rig.authenticator.setIdentity({.person = "Dana"});
+    server.lifetime = 3600;
+    QTRY_VERIFY_WITH_TIMEOUT(QDateTime::currentDateTimeUtc() > expires, test::patienceMs);
+    QCOMPARE(rig.call()->status, 200);
+    QCOMPARE(server.seen("/token").size(), 2);
+    QVERIFY(!server.seen("/token").last().fields.contains("scope"));
+    QCOMPARE(rig.authenticator.grant()->identity.person, "Dana");
+
+    server.accessTokens.clear();
+    server.once["/token"] = [&server](const net::Incoming &incoming, net::Reply *reply) {
+        server.answer(incoming, reply);
+        server.accessTokens.clear();
+    };
+    VERIFY_FAILS(rig.call(), "no longer accepts");
+    QCOMPARE(server.seen("/token").size(), 3);
+    server.refreshTokens.clear();
+    VERIFY_FAILS(rig.call(), "expired or was revoked");
+    QVERIFY(rig.grants.list().isEmpty());
+}
+
+void GrantTest::processesShareOneRefresh()
+{
+    MockServer server;
+    VERIFY_OK(Rig(folder(), {.url = server.url()}).signIn());
+    std::vector<std::unique_ptr<Rig>> rigs;
+    for (int count = 0; count < 4; ++count)
+        VERIFY_OK(rigs.emplace_back(std::make_unique<Rig>(folder(), store::Server{.url = server.url()}))->call());
+    server.accessTokens.clear();
+    QList<int> statuses;
+    for (int count = 0; count < 8; ++count) {
+        rigs[count / 2]->authenticator.send(
+            Rig::listTools(server.url()), this,
+            [&statuses](const Result<net::Response> &reply) { statuses += reply ? reply->status : 0; });
+    }
+    QTRY_COMPARE_WITH_TIMEOUT(statuses, QList<int>(8, 200), test::patienceMs);
+    QCOMPARE(server.seen("/token").size(), 2);
+
+    const QSignalSpy changed(&rigs[1]->authenticator, &auth::Authenticator::grantChanged);
+    VERIFY_OK(rigs[0]->signOut());
+    VERIFY_FAILS(rigs[1]->call(), "needs a sign-in");
+    QCOMPARE(changed.size(), 1);
+}
+
+void GrantTest::neverResendsATokenInDoubt()
+{
+    for (const bool crash : {false, true}) {
+        MockServer server;
+        auto rig = std::make_unique<Rig>(folder(), store::Server{.url = server.url()});
+        VERIFY_OK(rig->signIn());
+        server.accessTokens.clear();
+        server.once["/token"] = [&](const net::Incoming &, net::Reply *reply) {
+            crash ? rig.reset() : reply->send(502);
+        };
+        rig->authenticator.send(Rig::listTools(server.url()), &rig->grants,
+                                [&rig](const Result<net::Response> &) { rig.reset(); });
+        QTRY_VERIFY_WITH_TIMEOUT(!rig, test::patienceMs);
+
+        Rig next(folder(), {.url = server.url()});
+        const auto reply = next.call();
+        VERIFY_FAILS(reply, "outcome is unknown");
+        QVERIFY(!reply.error().mayHaveRun);
+        QCOMPARE(server.seen("/token").size(), 2);
+        next.authenticator.setPolicy(Policy::SignIn);
+        QCOMPARE(next.call()->status, 200);
+        QCOMPARE(server.refreshTokens.size(), 1);
+    }
+}
+
+void GrantTest::survivesAPlainRefusalAndALostCaller()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    server.accessTokens.clear();
+    server.once["/token"] = MockServer::replying(503, R"({"error":"temporarily_unavailable"})");
+    QCOMPARE(rig.call().error().remedy, Error::Remedy::Retry);
+
+    auto passing = std::make_unique<auth::Authenticator>(store::Server{.url = server.url()}, rig.grants);
+    server.once["/token"] = [&](const net::Incoming &incoming, net::Reply *reply) {
+        passing.reset();
+        server.answer(incoming, reply);
+    };
+    passing->send(Rig::listTools(server.url()), this, [](const Result<net::Response> &) {});
+    QTRY_VERIFY_WITH_TIMEOUT(!passing, test::patienceMs);
+    VERIFY_OK(test::await(
+        [&rig](QObject *context, const Callback<> &done) { rig.grants.whenIdle(context, [done] { done({}); }); }));
+    QCOMPARE(rig.call()->status, 200);
+    QCOMPARE(server.seen("/token").size(), 3);
+}
+
+void GrantTest::revokesByIdAndSaysWhatCameOfIt()
+{
+    MockServer server;
+    VERIFY_OK(Rig(folder(), {.url = server.url(), .account = "work"}).signIn());
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    const QList<auth::Grant> grants = rig.grants.list();
+    QCOMPARE(grants.size(), 2);
+    const auto revoke = [&] {
+        return *test::await<auth::Revocation>([&](auto... rest) { rig.grants.revoke(grants[1].id, rest...); });
+    };
+
+    server.once["/revoke"] = MockServer::replying(500, {});
+    VERIFY_CONTAINS(revoke().toString(), "The grant is kept");
+    QVERIFY(revoke().confirmed());
+    QCOMPARE(revoke().outcome, auth::Revocation::Outcome::NoGrant);
+    QCOMPARE(rig.grants.list(), QList{grants[0]});
+    VERIFY_OK(rig.refresh());
+
+    server.once["/revoke"] = MockServer::replying(400, R"({"error":"invalid_request"})");
+    QCOMPARE(rig.signOut()->outcome, auth::Revocation::Outcome::Failed);
+    QVERIFY(rig.grants.list().isEmpty());
+    QVERIFY(!*test::await<std::optional<QByteArray>>(
+        [&](auto... rest) { rig.secrets.read("grant-" + grants[0].id, rest...); }));
+}
+
+void GrantTest::leavesNoSecretInFilesOrTraffic()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = QUrl(server.url().toString() + "?api_key=opaque-key")});
+    VERIFY_OK(rig.signIn());
+    VERIFY_OK(rig.refresh());
+    server.once["/mcp"] = [](const net::Incoming &incoming, net::Reply *reply) {
+        reply->send(200, {}, incoming.headers.value("Authorization").mid(7));
+    };
+    VERIFY_CONTAINS(rig.call()->body, "opaque-access");
+
+    QByteArray all;
+    for (const net::Exchange &exchange : rig.traffic.exchanges())
+        all += exchange.url.toEncoded() + exchange.requestHeaders.value("Authorization") + exchange.requestBody +
+               exchange.responseBody;
+    for (QDirIterator files(folder(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        QFile file(files.next());
+        all += file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+    VERIFY_CONTAINS(all, "refreshable");
+    QVERIFY2(!all.contains("opaque-") && !all.contains("code-") &&
+                 !all.contains(server.seen("/token")[0].fields["code_verifier"].toUtf8()),
+             all);
+}
+
+MCPDESK_TEST(GrantTest)
+#include "GrantTest.moc"

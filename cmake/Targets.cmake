@@ -27,6 +27,10 @@ if(NOT MSVC)
     target_compile_options(mcpdesk_settings INTERFACE
         -fPIC -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${MCPDESK_WERROR}>:-Werror>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # When optimizing, GCC reports the unwinding of `condition ? f({...}) : g({...})`, where nothing is wrong.
+    target_compile_options(mcpdesk_settings INTERFACE -Wno-maybe-uninitialized)
+endif()
 
 function(mcpdesk_precompiled name library)
     set(stub ${PROJECT_BINARY_DIR}/${name}.cpp)

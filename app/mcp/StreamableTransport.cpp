@@ -7,7 +7,6 @@
 #include <QTimer>
 
 namespace mcpdesk::mcp {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -25,8 +24,6 @@ struct ResumePoint {
         wait = std::clamp<std::chrono::milliseconds>(stream.events().retry().value_or(wait), 20ms, 60s);
     }
 };
-
-} // namespace
 
 /// One message and its answer, which may take a POST and then GETs that resume its stream.
 class StreamableTransport::Post : public QObject {

@@ -2,6 +2,7 @@
 
 #include "app/cli/Content.h"
 #include "app/cli/Questions.h"
+#include "app/cli/services/Advising.h"
 #include "app/schema/Arguments.h"
 
 namespace mcpdesk::cli {
@@ -19,7 +20,8 @@ void showArguments(Command &command, const desk::CallRequest &request)
     command.finish();
 }
 
-void showReport(Command &command, const desk::CallReport &report, const QString &outputFile)
+void showReport(Command &command, desk::Session &session, const desk::CallRequest &request,
+                const desk::CallReport &report, const QString &outputFile)
 {
     Exit exit = exitFor(report);
     warnAboutInput(report.input);
@@ -32,6 +34,7 @@ void showReport(Command &command, const desk::CallReport &report, const QString 
         command.report(*report.error);
     else if (exit == Exit::Failed)
         printNote({Tr::tr("The tool reported an error."), Style::Bad});
+    printGuidance(session, request, report);
     if (!report.input.isValid())
         printNote({Tr::tr("  --no-validate sends it anyway."), Style::Dim});
     if (exit == Exit::Unknown) {
@@ -86,13 +89,14 @@ void runCall(Command &command, desk::Session &session, desk::CallRequest request
         call->cancel();
     });
     QObject::connect(call, &desk::Call::progressed, &command, showProgress);
-    QObject::connect(call, &desk::Call::finished, &command,
-                     [&command, interrupted, outputFile = options.outputFile](const desk::CallReport &report) {
-                         if (*interrupted && report.outcome != store::Outcome::Unknown)
-                             command.finish(Exit::Interrupted);
-                         else
-                             showReport(command, report, outputFile);
-                     });
+    QObject::connect(
+        call, &desk::Call::finished, &command,
+        [&command, &session, call, interrupted, outputFile = options.outputFile](const desk::CallReport &report) {
+            if (*interrupted && report.outcome != store::Outcome::Unknown)
+                command.finish(Exit::Interrupted);
+            else
+                showReport(command, session, call->request(), report, outputFile);
+        });
 }
 
 Exit exitFor(const desk::CallReport &report)

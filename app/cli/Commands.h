@@ -23,5 +23,8 @@ QList<CommandInfo> protocolCommands();
 QList<CommandInfo> historyCommands();
 QList<CommandInfo> repeatCommands();
 QList<CommandInfo> trafficCommands();
+QList<CommandInfo> connectionCommands();
+QList<CommandInfo> eventCommands();
+QList<CommandInfo> proxyCommands();
 
 } // namespace mcpdesk::cli

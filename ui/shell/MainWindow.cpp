@@ -3,6 +3,7 @@
 #include "app/desk/Desk.h"
 #include "ui/settings/ServerSettings.h"
 #include "ui/shell/Dock.h"
+#include "ui/shell/ScopePicker.h"
 #include "ui/shell/ServerView.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/shell/Toast.h"
@@ -325,6 +326,14 @@ void MainWindow::applyRemedy(const Error &error)
     case Error::Remedy::None:
         return;
     }
+}
+
+void MainWindow::askForScopes(const QStringList &more)
+{
+    if (m_view && more.isEmpty())
+        showSheet(Tr::tr("Choose access"), makeScopePicker(m_view->connector()));
+    else if (m_view)
+        m_view->connector().signIn({.moreScopes = more, .keepScopes = true});
 }
 
 void MainWindow::toast(const QString &text, const QString &actionText, std::function<void()> action)

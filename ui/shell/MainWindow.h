@@ -41,6 +41,7 @@ public:
     void openCall(const store::Call &call, bool run = false) override;
     void retryCall(qint64 id) override;
     void applyRemedy(const Error &error) override;
+    void askForScopes(const QStringList &more) override;
     void toast(const QString &text, const QString &actionText = {}, std::function<void()> action = {}) override;
 
     Workspace &workspace() { return m_workspace; }

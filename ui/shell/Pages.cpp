@@ -1,5 +1,6 @@
 #include "ui/shell/Pages.h"
 
+#include "ui/services/Panels.h"
 #include "ui/tools/ToolsPage.h"
 
 namespace mcpdesk::ui {
@@ -8,6 +9,9 @@ QList<Page> pages()
 {
     QList<Page> all;
     all.append({.id = "tools", .title = Tr::tr("Tools"), .create = makePage<ToolsPage>, .count = ToolsPage::count});
+    all.append({.id = "events", .title = Tr::tr("Events"), .create = makeEventsPage, .offered = offersEvents});
+    all.append(
+        {.id = "connections", .title = Tr::tr("Connections"), .create = makeConnectionsPage, .needsConnection = false});
     return all;
 }
 
@@ -26,12 +30,15 @@ QList<SessionPanel> sessionPanels()
 QList<SessionPanel> headerButtons()
 {
     QList<SessionPanel> all;
+    all.append(makeFaultMenu);
     return all;
 }
 
 QList<ToolPanel> toolPanels()
 {
     QList<ToolPanel> all;
+    all.append({ToolPanel::Place::AboveForm, makeRunNotes});
+    all.append({ToolPanel::Place::AboveResult, makeOutcomeNotes});
     return all;
 }
 

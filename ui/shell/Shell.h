@@ -41,6 +41,8 @@ public:
     virtual void retryCall(qint64 id) = 0;
     /// Carries out an error's remedy on the current server.
     virtual void applyRemedy(const Error &error) = 0;
+    /// Signs in to the current server again, for these scopes on top of those held; with none, the user picks.
+    virtual void askForScopes(const QStringList &more) = 0;
     /// A short message that fades; with `actionText`, it has a button.
     virtual void toast(const QString &text, const QString &actionText = {}, std::function<void()> action = {}) = 0;
 

@@ -1,6 +1,7 @@
 #include "ui/shell/Workspace.h"
 
 #include "app/desk/Desk.h"
+#include "app/desk/services/Caller.h"
 #include "ui/widgets/Labels.h"
 
 #include <QFileInfo>
@@ -45,6 +46,7 @@ desk::Session &Workspace::session(const QString &name)
     Entry &entry = m_entries[rowOf(name)];
     if (!entry.session) {
         entry.session = new desk::Session(m_desk, entry.server, {.client = {.watchesLists = true}}, this);
+        desk::Caller::of(*entry.session).follow();
         const auto redraw = [this, name] { emit dataChanged(index(rowOf(name)), index(rowOf(name))); };
         connect(entry.session, &desk::Session::stateChanged, this, redraw);
         connect(entry.session, &desk::Session::promptChanged, this, redraw);

@@ -1,6 +1,7 @@
 #include "app/cli/Calling.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
+#include "app/cli/services/Advising.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -11,6 +12,8 @@ class CallCommand : public ServerCommand {
         options.argument("TOOL", m_tool, Tr::tr("The tool's name"));
         options.option("--args", "FILE", m_argumentsFile, Tr::tr("Start from the JSON object in FILE; - is stdin"));
         m_options.declare(options);
+        options.flag("--from-current", m_fromCurrent,
+                     Tr::tr("Where the tool replaces a whole list, start from the current one"));
         options.option("--save", "NAME", m_saveAs, Tr::tr("Also keep the call under this name"));
     }
 
@@ -27,9 +30,24 @@ class CallCommand : public ServerCommand {
     void call(desk::Session &session, const mcp::Tool &tool)
     {
         desk::CallRequest request{.tool = tool, .arguments = m_base.exists() ? m_base : json::Value::object()};
+        const auto next = [this, &session](const desk::CallRequest &started) { complete(session, started); };
+        m_fromCurrent ? withCurrentSet(*this, session, request, m_options.fields, next) : next(request);
+    }
+
+    void complete(desk::Session &session, desk::CallRequest request)
+    {
         if (const Result<> applied = applyFields(request, m_options.fields); !applied)
             return failWith(applied.error());
         request.generateIds();
+        withOrganization(*this, session, request.tool.inputSchema(), request.arguments, !m_options.dryRun,
+                         [this, &session, request](const json::Value &arguments) mutable {
+                             request.arguments = arguments;
+                             send(session, request);
+                         });
+    }
+
+    void send(desk::Session &session, desk::CallRequest request)
+    {
         if (m_saveAs.isEmpty())
             return runCall(*this, session, std::move(request), m_options);
         desk().savedCalls().save({m_saveAs, desk::storable(session.server(), request, desk().redactor())}, this,
@@ -39,6 +57,7 @@ class CallCommand : public ServerCommand {
     QString m_tool;
     QString m_argumentsFile;
     QString m_saveAs;
+    bool m_fromCurrent = false;
     CallOptions m_options;
     json::Value m_base;
 };

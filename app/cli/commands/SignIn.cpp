@@ -1,24 +1,10 @@
 #include "app/auth/Registration.h"
 #include "app/cli/Commands.h"
+#include "app/desk/services/Caller.h"
+#include "app/desk/services/Connections.h"
 
 namespace mcpdesk::cli {
 namespace {
-
-json::Value signedInAsJson(const auth::Grant &grant)
-{
-    const auto time = [](const QDateTime &moment) {
-        return moment.isValid() ? json::Value(moment.toUTC().toString(Qt::ISODate)) : json::Value();
-    };
-    return json::Value::object({{"id", grant.id},
-                                {"server", grant.server},
-                                {"account", grant.account},
-                                {"issuer", grant.issuer},
-                                {"clientId", grant.clientId},
-                                {"scopes", grant.scopes},
-                                {"granted", time(grant.granted)},
-                                {"expires", time(grant.expires)},
-                                {"refreshable", grant.refreshable}});
-}
 
 class LoginCommand : public ServerCommand {
     void declareOwn(Options &options) override
@@ -83,18 +69,27 @@ class LoginCommand : public ServerCommand {
         const auth::SignInOptions options{.moreScopes = m_moreScopes.join(u' ').split(u' ', Qt::SkipEmptyParts),
                                           .keepScopes = !m_moreScopes.isEmpty()};
         m_session->signIn(options, this, then<auth::Grant>([this](const auth::Grant &grant) {
-                              desk().secrets().isPersistent() ? show(grant) : failForLackOfKeychain();
+                              desk().secrets().isPersistent() ? identify(grant) : failForLackOfKeychain();
                           }));
+    }
+
+    /// The sign-in stands, whether or not the service says whose it is.
+    void identify(const auth::Grant &grant)
+    {
+        m_session->authenticator()->setPolicy(auth::Authenticator::Policy::Never);
+        desk::Caller::of(*m_session).identify(this, [this, grant](const Result<auth::Identity> &) {
+            show(m_session->grant().value_or(grant));
+        });
     }
 
     void show(const auth::Grant &grant)
     {
         if (wantsJson()) {
-            printJson(signedInAsJson(grant));
+            printJson(desk::toJson(grant));
             return finish();
         }
         printLine({Tr::tr("Signed in to %1.").arg(m_session->server().label()), Style::Good});
-        printDetails({{Tr::tr("Account"), grant.account},
+        printDetails({{Tr::tr("Account"), desk::describeHolder(grant)},
                       {Tr::tr("Scopes"), grant.scopes.join(u' ')},
                       {Tr::tr("Token until"), shownTime(grant.expires)},
                       {Tr::tr("Then"), grant.refreshable ? Tr::tr("it is refreshed") : Tr::tr("sign in again")}});
@@ -124,6 +119,7 @@ class LogoutCommand : public ServerCommand {
 
     void runOn(desk::Session &session) override
     {
+        m_grant = session.grant().value_or(auth::Grant());
         session.signOut(this, then<auth::Revocation>([this, &session](auth::Revocation revocation) {
                             const std::optional<auth::Grant> kept = session.grant();
                             if (revocation.forgotten || !m_forgets || !kept)
@@ -137,13 +133,15 @@ class LogoutCommand : public ServerCommand {
     {
         if (wantsJson())
             printJson(json::Value::object({{"revoked", revocation.confirmed()}, {"forgotten", revocation.forgotten}}));
-        wantsJson() || revocation.failure ? printNote(revocation.toString()) : printLine(revocation.toString());
+        const QString told = desk::describeRevocation(m_grant, revocation);
+        wantsJson() || revocation.failure ? printNote(told) : printLine(told);
         if (!revocation.forgotten)
             printNote(Tr::tr("Try again later, or erase the tokens unrevoked with --forget."));
         finish(revocation.failure && !m_forgets ? exitFor(*revocation.failure) : Exit::Done);
     }
 
     bool m_forgets = false;
+    auth::Grant m_grant;
 };
 
 class ClientDocumentCommand : public Command {

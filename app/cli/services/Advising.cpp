@@ -1,0 +1,110 @@
+#include "app/cli/services/Advising.h"
+
+#include "app/desk/services/Caller.h"
+#include "app/desk/services/CurrentSet.h"
+#include "app/desk/services/Reads.h"
+#include "app/schema/Arguments.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+QString commandOn(const desk::Session &session, const QString &command, const QStringList &rest)
+{
+    QStringList words = QStringList{"mcpdesk-cli", command, session.server().label()} + rest;
+    if (!session.server().account.isEmpty())
+        words << "--account" << session.server().account;
+    return store::joinWords(words);
+}
+
+QString readCommand(const desk::Session &session, const services::ToolRead &read)
+{
+    QStringList words{read.tool};
+    for (const json::Member &field : read.arguments.members())
+        words += field.name() + (field.value.isString() ? "=" : ":=") + json::plainText(field.value);
+    return commandOn(session, "call", words);
+}
+
+} // namespace
+
+void withOrganization(Command &command, desk::Session &session, const json::Value &schema, json::Value arguments,
+                      bool mayAsk, std::function<void(json::Value)> next)
+{
+    desk::Caller &caller = desk::Caller::of(session);
+    const QString field = caller.unfilledField(schema, arguments);
+    if (field.isEmpty())
+        return next(arguments);
+    auto fill = [=](const auth::Identity &identity) mutable {
+        if (!identity.organizationId.isEmpty()) {
+            arguments.set(field, identity.organizationId);
+            printNote({Tr::tr("%1=%2 (%3, this connection's organization)")
+                           .arg(field, identity.organizationId, identity.organization),
+                       Style::Dim});
+        }
+        next(arguments);
+    };
+    if (!mayAsk)
+        return fill(caller.identity());
+    caller.identify(&command, [then = command.then<auth::Identity>(fill)](const Result<auth::Identity> &identity) {
+        // Where the server has no way to tell, the field is simply missing.
+        then(!identity && identity.error().kind == Error::Kind::Refused ? auth::Identity() : identity);
+    });
+}
+
+void withCurrentSet(Command &command, desk::Session &session, desk::CallRequest request, const QStringList &fields,
+                    std::function<void(desk::CallRequest)> next)
+{
+    const std::optional<services::WholeSet> set = services::WholeSet::of(session.service(), request.tool);
+    if (!set) {
+        return command.failWith(wrongUsage(Tr::tr("%1 is not known to replace a whole list.").arg(request.tool.name()),
+                                           Tr::tr("Leave out --from-current.")));
+    }
+    const QString owner = services::WholeSet::ownerField();
+    QStringList naming = fields;
+    naming.removeIf(
+        [&](const QString &field) { return !field.startsWith(owner + u'=') && !field.startsWith(owner + ":="); });
+    const Result<schema::Arguments> named =
+        schema::buildArguments(schema::Schema(request.tool.inputSchema()), request.arguments, naming);
+    if (!named || !named->value[owner].exists())
+        return command.failWith(named ? wrongUsage(Tr::tr("--from-current needs %1.").arg(owner)).value()
+                                      : named.error());
+    if (request.arguments[set->field()].exists())
+        return command.failWith(
+            wrongUsage(Tr::tr("--from-current would replace the %1 given in --args.").arg(set->field())));
+    desk::readCurrentSet(
+        session, *set, named->value, &command,
+        command.then<json::Value>([request, field = set->field(), next](const json::Value &current) mutable {
+            request.arguments.set(field, current);
+            next(request);
+        }));
+}
+
+void printGuidance(desk::Session &session, const desk::CallRequest &request, const desk::CallReport &report)
+{
+    using Level = services::Guidance::Level;
+    const services::Guidance guidance = desk::guidanceFor(session, request, report);
+    if (guidance.level == Level::None)
+        return;
+    printNote({guidance.title, guidance.level == Level::Failure   ? Style::Bad
+                               : guidance.level == Level::Warning ? Style::Warning
+                                                                  : Style::Bold});
+    QStringList lines = guidance.text.split(u'\n', Qt::SkipEmptyParts);
+    for (const schema::Problem &problem : guidance.problems)
+        lines += problem.toString();
+    if (guidance.retryAfter)
+        lines += Tr::tr("Try again in %1.").arg(services::describeWait(*guidance.retryAfter));
+    if (!guidance.actionUrl.isEmpty())
+        lines += Tr::tr("Open: %1").arg(guidance.actionUrl.toString(QUrl::FullyEncoded));
+    if (guidance.moreScopes) {
+        const QString scopes = guidance.moreScopes->isEmpty() ? "SCOPE" : guidance.moreScopes->join(u' ');
+        lines += Tr::tr("For more access: %1").arg(commandOn(session, "login", {"--add-scope", scopes}));
+    }
+    if (guidance.readFirst)
+        lines +=
+            Tr::tr("To read it: %1").arg(session.desk().redactor().redact(readCommand(session, *guidance.readFirst)));
+    if (!guidance.requestRef.isEmpty())
+        lines += Tr::tr("Reference for the service's support: %1").arg(guidance.requestRef);
+    for (const QString &line : std::as_const(lines))
+        printNote("  " + line);
+}
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+class QWidget;
+
+namespace mcpdesk::desk {
+class Session;
+}
+
+// What this folder adds to the window; Pages.cpp lists each.
+namespace mcpdesk::ui {
+
+class Form;
+class Shell;
+class ToolHost;
+
+QWidget *makeConnectionsPage(Shell &shell, desk::Session &session);
+QWidget *makeEventsPage(Shell &shell, desk::Session &session);
+bool offersEvents(desk::Session &session);
+/// The fault switches; hidden unless the server is a practice server.
+QWidget *makeFaultMenu(Shell &shell, desk::Session &session);
+/// Above a tool's form: fills in the organization, loads a list that the tool replaces, and says what a run will do.
+QWidget *makeRunNotes(Shell &shell, ToolHost &host);
+/// Above a tool's result: what the outcome means, and what can be done about it.
+QWidget *makeOutcomeNotes(Shell &shell, ToolHost &host);
+
+/// Puts the connection's organization into a form that takes it and has none yet.
+void fillOrganization(Form &form, desk::Session &session);
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,37 @@
+#include "ui/services/ProxySetup.h"
+
+#include "app/desk/services/Proxy.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QComboBox>
+#include <QPlainTextEdit>
+
+namespace mcpdesk::ui {
+
+QWidget *makeProxySetup(desk::Session &session)
+{
+    auto *assistants = named(new QComboBox, Tr::tr("Assistant"));
+    auto *where = (new Label)->elided();
+    auto *text = named(new QPlainTextEdit, Tr::tr("Set-up"));
+    text->setReadOnly(true);
+    text->setTabChangesFocus(true);
+    text->setFont(font(Font::Mono));
+    const QList<services::AssistantSetup> setups = services::assistantSetups(desk::proxyLaunch(session));
+    QObject::connect(assistants, &QComboBox::currentIndexChanged, text, [=](int index) {
+        where->setText(setups.at(index).where);
+        text->setPlainText(setups.at(index).text);
+    });
+    for (const services::AssistantSetup &setup : setups)
+        assistants->addItem(setup.assistant);
+    auto *about =
+        new Label(Tr::tr("An assistant can reach this server through MCP Desk, with your sign-in and all that it "
+                         "allows. It never sees a token, and revoking the sign-in cuts it off too."),
+                  Font::Body, Color::Muted);
+    auto *copy = copyButton(Tr::tr("Copy the set-up"), [text] { return text->toPlainText(); });
+    return widgetOf(
+        padded(column({about->wrapped(), row({assistants, {where, 1}, copy}), {text, 1}}, 12), space::m, 12));
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,178 @@
+#include "app/desk/Call.h"
+#include "app/desk/Session.h"
+#include "app/desk/services/Caller.h"
+#include "app/desk/services/CurrentSet.h"
+#include "app/desk/services/Reads.h"
+#include "ui/services/GuidanceBanner.h"
+#include "ui/services/Panels.h"
+#include "ui/tools/ToolHost.h"
+#include "ui/widgets/Banner.h"
+
+#include <QTimer>
+
+namespace mcpdesk::ui {
+namespace {
+
+class RunNotes : public Banner {
+public:
+    RunNotes(Shell &shell, ToolHost &host) : m_shell(shell), m_host(host), m_session(host.session())
+    {
+        m_typingPause.setSingleShot(true);
+        m_typingPause.setInterval(400);
+        connect(&m_typingPause, &QTimer::timeout, this, &RunNotes::readSet);
+        connect(&host, &ToolHost::toolOpened, this, &RunNotes::open);
+        connect(&host, &ToolHost::reportChanged, this, &RunNotes::takeReport);
+        connect(&host.form(), &Form::changed, this, &RunNotes::takeEdit);
+        connect(&desk::Caller::of(m_session), &desk::Caller::changed, this, [this] {
+            if (isOpen())
+                open();
+        });
+        connect(&m_session, &desk::Session::listFetched, this, [this] {
+            if (isOpen() && m_set && !m_current)
+                m_typingPause.start();
+        });
+        host.addSuggestions([this](const json::Path &field) { return suggest(field); });
+    }
+
+private:
+    using Level = services::Guidance::Level;
+
+    /// False between two tools, while the form waits for its draft.
+    bool isOpen() const { return !m_tool.isEmpty() && m_tool == m_host.tool().name(); }
+
+    std::vector<Suggestion> suggest(const json::Path &field) const
+    {
+        desk::Caller &caller = desk::Caller::of(m_session);
+        if (field != json::Path{caller.unfilledField(m_host.tool().inputSchema(), {})} ||
+            caller.identity().organizationId.isEmpty())
+            return {};
+        return {{caller.identity().organizationId, caller.identity().organization}};
+    }
+
+    void open()
+    {
+        m_tool = m_host.tool().name();
+        m_set = services::WholeSet::of(m_session.service(), m_host.tool());
+        m_loaded = {};
+        fillOrganization(m_host.form(), m_session);
+        if (m_set)
+            readSet();
+        else
+            showGuidance(*this, m_shell, services::guidanceBefore(desk::factsOf(m_session, m_host.tool())));
+    }
+
+    void takeReport()
+    {
+        if (!isOpen()) {
+            m_tool.clear();
+            hide();
+        } else if (m_set && m_host.shownReport() && m_host.shownReport()->outcome == store::Outcome::Ok) {
+            m_typingPause.start();
+        }
+    }
+
+    void takeEdit()
+    {
+        if (!isOpen() || !m_set)
+            return;
+        if (m_host.form().value()[services::WholeSet::ownerField()] != m_owner) {
+            forgetSet();
+            m_typingPause.start();
+        }
+        presentSet();
+    }
+
+    void forgetSet()
+    {
+        m_reading = std::make_unique<QObject>();
+        m_owner = m_host.form().value()[services::WholeSet::ownerField()];
+        m_current = json::Value();
+    }
+
+    void readSet()
+    {
+        if (!isOpen() || !m_set)
+            return;
+        forgetSet();
+        presentSet();
+        if (m_owner.toString().isEmpty() || m_session.state() != desk::Session::State::Open)
+            return;
+        desk::readCurrentSet(
+            m_session, *m_set, m_host.form().value(), m_reading.get(), [this](const Result<json::Value> &current) {
+                if (!isOpen())
+                    return;
+                m_current = current;
+                const json::Value typed = m_host.form().value()[m_set->field()];
+                // What the user has typed is never replaced unasked, and an optional list stays omitted.
+                if (current && (typed.exists() ? typed == m_loaded || (typed.size() == 0 && !m_set->isOptional())
+                                               : !m_set->isOptional()))
+                    loadSet();
+                presentSet();
+            });
+    }
+
+    void loadSet()
+    {
+        m_loaded = *m_current;
+        std::ignore = m_host.form().setField({m_set->field()}, m_loaded);
+    }
+
+    void presentSet()
+    {
+        const json::Value arguments = m_host.form().value();
+        const QString noun = m_set->noun();
+        if (!m_current) {
+            services::Guidance unread{
+                .level = Level::Warning,
+                .text = Tr::tr("The %1 are replaced as a whole. %2").arg(noun, m_current.error().cause)};
+            if (m_current.error().remedy == Error::Remedy::MoreScope)
+                unread.moreScopes = QStringList{m_set->readScope()};
+            return showGuidance(*this, m_shell, unread);
+        }
+        if (!m_current->exists())
+            return showNotice(
+                Tone::Neutral, {},
+                Tr::tr("The %1 are replaced as a whole. Name the assistant, and its current ones are read.").arg(noun));
+        const QStringList deleted = m_set->deleted(*m_current, arguments);
+        const bool sent = arguments[m_set->field()].exists();
+        if (!deleted.isEmpty())
+            showNotice(Tone::Warning, {}, m_set->describeLoss(deleted));
+        else
+            showNotice(Tone::Neutral, {},
+                       (sent ? Tr::tr("All %1 current %2 are in the form; none is deleted.")
+                             : Tr::tr("The %1 current %2 stay as they are unless you send the list."))
+                           .arg(QString::number(m_current->size()), noun));
+        if (!deleted.isEmpty() || !sent)
+            addButton(Tr::tr("Load current %1").arg(noun), [this] { loadSet(); });
+    }
+
+    Shell &m_shell;
+    ToolHost &m_host;
+    desk::Session &m_session;
+    QString m_tool;
+    std::optional<services::WholeSet> m_set;
+    json::Value m_owner;
+    Result<json::Value> m_current; ///< Missing until it has been read.
+    json::Value m_loaded;
+    QTimer m_typingPause;
+    std::unique_ptr<QObject> m_reading;
+};
+
+} // namespace
+
+void fillOrganization(Form &form, desk::Session &session)
+{
+    desk::Caller &caller = desk::Caller::of(session);
+    const QString field = caller.unfilledField(form.schema().source(), form.value());
+    if (field.isEmpty() || !form.readable())
+        return;
+    if (const QString id = caller.identity().organizationId; !id.isEmpty())
+        std::ignore = form.setField({field}, id);
+}
+
+QWidget *makeRunNotes(Shell &shell, ToolHost &host)
+{
+    return new RunNotes(shell, host);
+}
+
+} // namespace mcpdesk::ui

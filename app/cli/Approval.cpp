@@ -2,6 +2,7 @@
 
 #include "app/cli/Output.h"
 #include "app/cli/Questions.h"
+#include "app/support/import/Import.h"
 
 namespace mcpdesk::cli {
 
@@ -12,14 +13,8 @@ void showForApproval(desk::Desk &desk, const store::Server &server, QObject *con
         if (!read)
             return done(fail(read.error()));
         printNote({Tr::tr("%1 was imported from %2.").arg(read->name, read->importedFrom), Style::Bold});
-        printNote(read->isStdio() ? Tr::tr("  It runs, with your rights: %1").arg(read->shownAddress().section(u':', 1))
-                                  : Tr::tr("  It connects to: %1").arg(read->shownAddress()));
-        if (!read->workingFolder.isEmpty())
-            printNote(Tr::tr("  In the folder: %1").arg(read->workingFolder));
-        for (const store::Setting &setting : read->environment + read->headers)
-            printNote(Tr::tr("  With: %1 = %2").arg(setting.name, setting.secret ? secrets::mask : setting.value));
-        if (const QStringList variables = read->variables(); !variables.isEmpty())
-            printNote(Tr::tr("  It gets the values of your variables: %1").arg(variables.join(", ")));
+        for (const QString &line : support::approvalLines(*read))
+            printNote("  " + line);
         done({});
     });
 }

@@ -3,6 +3,7 @@
 #include "app/cli/Questions.h"
 #include "app/net/Address.h"
 #include "app/secrets/Redactor.h"
+#include "app/support/clients/Imitation.h"
 
 #include <QFileInfo>
 #include <cmath>
@@ -91,6 +92,7 @@ void ServerOptions::declareCallback(Options &options)
 void ServerOptions::declare(Options &options)
 {
     declareSettings(options);
+    options.option("--as", "ASSISTANT", m_assistant, Tr::tr("Introduce ourselves as this one; see \"assistants\""));
     options.flag("--no-browser", m_noBrowser, Tr::tr("Print the sign-in page, and read its last address from stdin"));
     options.section(Tr::tr("Logging"));
     options.choice("--log-level", "LEVEL", mcp::logLevels(), m_logLevel, Tr::tr("Show the server's log from here up"));
@@ -108,6 +110,12 @@ Result<store::Server> ServerOptions::appliedTo(store::Server server) const
 
     overridePath(server.workingFolder, m_workingFolder);
     overrideText(server.protocolVersion, m_protocol);
+    if (!m_assistant.isEmpty()) {
+        const Result<support::Preset> preset = support::findAssistant(m_assistant);
+        if (!preset)
+            return fail(preset.error());
+        server = support::imitating(*preset, server);
+    }
     server.transport = store::transportNamed(m_transport).value_or(server.transport);
     server.account = m_account.value_or(server.account);
     for (const QString &root : m_roots)
@@ -201,7 +209,17 @@ desk::SessionOptions ServerOptions::sessionOptions() const
                                  .signIn = attended ? Policy::SignInAndStepUp : Policy::Never};
     if (m_noBrowser)
         options.browser = auth::Browser();
+    if (const std::optional<support::Preset> preset = assistant())
+        options.client.identity = support::identityOf(*preset);
     return options;
+}
+
+std::optional<support::Preset> ServerOptions::assistant() const
+{
+    if (m_assistant.isEmpty())
+        return {};
+    const Result<support::Preset> preset = support::findAssistant(m_assistant);
+    return preset ? std::optional(*preset) : std::nullopt;
 }
 
 } // namespace mcpdesk::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/Options.h"
 #include "app/desk/Session.h"
+#include "app/support/clients/Preset.h"
 
 namespace mcpdesk::cli {
 
@@ -19,6 +20,9 @@ public:
     /// With a sign-in policy that follows from the terminal, BROWSER and the flags.
     desk::SessionOptions sessionOptions() const;
 
+    /// The one that --as names.
+    std::optional<support::Preset> assistant() const;
+    const QString &assistantName() const { return m_assistant; }
     bool hasTimeout() const { return m_timeout > 0.0; }
     bool opensBrowser() const { return !m_noBrowser; }
     bool isVerbose() const { return m_verbose; }
@@ -54,6 +58,7 @@ private:
     bool m_device = false;
     bool m_clientCredentials = false;
     bool m_allowPrivate = false;
+    QString m_assistant;
     QString m_logLevel;
     bool m_noBrowser = false;
     bool m_verbose = false;

@@ -1,5 +1,6 @@
 #include "app/desk/Call.h"
 
+#include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/services/CurrentSet.h"
@@ -8,24 +9,6 @@ namespace mcpdesk::desk {
 namespace {
 
 using store::Outcome;
-
-store::Effect storedEffect(const mcp::Tool &tool)
-{
-    if (tool.effect() == mcp::Tool::Effect::Destructive)
-        return store::Effect::Destructive;
-    return tool.isWrite() ? store::Effect::Write : store::Effect::Read;
-}
-
-/// Keeps a secret field's value out of the traffic log, and out of whatever echoes it.
-void teachSecret(secrets::Redactor &redactor, const json::Value &value)
-{
-    if (value.isString() || value.isNumber())
-        redactor.remember(json::plainText(value));
-    for (const json::Value &item : value.items())
-        teachSecret(redactor, item);
-    for (const json::Member &member : value.members())
-        teachSecret(redactor, member.value);
-}
 
 json::Value withMasks(const store::Call &call)
 {
@@ -46,20 +29,6 @@ QStringList outputMismatches(const mcp::Tool &tool, const json::Value &result)
          schema::Schema(tool.outputSchema()).validate(result["structuredContent"]).problems)
         mismatches += problem.toString();
     return mismatches;
-}
-
-Outcome outcomeOfVerdict(services::Verdict::Kind kind, bool isWrite)
-{
-    switch (kind) {
-    case services::Verdict::Kind::Done:
-        return Outcome::Ok;
-    case services::Verdict::Kind::Rejected:
-        return Outcome::Rejected;
-    case services::Verdict::Kind::Unsure:
-        return isWrite ? Outcome::Unknown : Outcome::ToolError;
-    default:
-        return Outcome::ToolError;
-    }
 }
 
 QString unknownOutcomeAdvice()
@@ -201,11 +170,7 @@ void Call::journal()
 
 void Call::send()
 {
-    for (const json::Path &path : std::as_const(m_entry.call.secretPaths)) {
-        teachSecret(m_desk.redactor(), json::find(m_request.arguments, path));
-        if (const auto *name = path.isEmpty() ? nullptr : std::get_if<QString>(&path.last()))
-            m_desk.redactor().rememberField(*name);
-    }
+    rememberSecrets(m_desk.redactor(), m_request.arguments, m_entry.call.secretPaths);
     mcp::Client &client = *m_session->client();
     mcp::Request request = client.toolCall(m_request.tool, m_request.arguments);
     for (const json::Member &member : m_request.otherParams.members())

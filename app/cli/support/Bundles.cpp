@@ -1,0 +1,99 @@
+#include "app/cli/support/SupportCommands.h"
+#include "app/support/Files.h"
+#include "app/support/bundle/Gather.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+class BundleCommand : public Command {
+    void declare(Options &options) override
+    {
+        options.optionalArgument(
+            "SERVER", m_server,
+            Tr::tr("Only this server, which the doctor examines first; without it, nothing is contacted"));
+        options.option("-o,--output", "FILE", m_output, Tr::tr("Where to write it"));
+        options.flag("--preview", m_preview, Tr::tr("Write nothing; print its summary, or with --json all of it"));
+        options.flag("--no-payloads", m_stripped, Tr::tr("Leave out all arguments, results and bodies"));
+        options.option("--note", "TEXT", m_note, Tr::tr("What went wrong, in your words"));
+        m_options.declare(options);
+    }
+
+    void run() override
+    {
+        if (m_output.isEmpty() && !m_preview)
+            return failWith(wrongUsage(Tr::tr("Name the file with -o FILE, or look first with --preview.")));
+        if (m_server.isEmpty())
+            return gather({});
+        withSession(m_server, m_options, [this](desk::Session &session) {
+            examine(*this, session, {.assistant = m_options.assistant()},
+                    [this, label = session.server().label()](const support::Checkup &) { gather(label); });
+        });
+    }
+
+    void gather(const QString &label)
+    {
+        onInterrupt({});
+        support::gatherBundle(desk(), label, this, then<support::Bundle>([this](support::Bundle bundle) {
+                                  bundle.note = m_note;
+                                  write(toJson(m_stripped ? bundle.withoutPayloads() : bundle, desk().redactor()));
+                              }));
+    }
+
+    void write(const json::Value &document)
+    {
+        // The summary is made from what the file holds, so that it shows no more and no less.
+        const support::Bundle bundle = support::readBundle(document, m_output).value_or(support::Bundle());
+        if (m_preview)
+            return finishWith(summaryOf(bundle), document);
+        if (const Result<> saved = support::saveJson(m_output, document); !saved)
+            return failWith(saved.error());
+        if (bundle.diagnoses.isEmpty())
+            printNote(
+                Tr::tr("It holds no doctor's report. For one, name the server: mcpdesk-cli bundle SERVER -o FILE"));
+        if (bundle.hasPayloads)
+            printNote(Tr::tr("Secrets are masked. Arguments and results are included; --no-payloads leaves them out."));
+        finishWith(Tr::tr("Wrote %1. Calls: %2. Exchanges: %3. Servers: %4.")
+                       .arg(m_output, QString::number(bundle.calls.size()), QString::number(bundle.traffic.size()),
+                            bundle.servers().join(", ")),
+                   json::Value::object({{"file", m_output},
+                                        {"servers", bundle.servers()},
+                                        {"calls", bundle.calls.size()},
+                                        {"exchanges", bundle.traffic.size()}}));
+    }
+
+    QString m_server;
+    QString m_output;
+    QString m_note;
+    bool m_preview = false;
+    bool m_stripped = false;
+    ServerOptions m_options;
+};
+
+class ShowBundleCommand : public Command {
+    void declare(Options &options) override
+    {
+        options.argument("FILE", m_file, Tr::tr("A bundle; nothing is run or contacted"));
+    }
+
+    void run() override
+    {
+        then<support::Bundle>([this](const support::Bundle &bundle) {
+            const QString summary = summaryOf(bundle);
+            finishWith(summary, json::Value::object({{"servers", bundle.servers()}, {"summary", summary}}));
+        })(support::readBundleFile(m_file));
+    }
+
+    QString m_file;
+};
+
+} // namespace
+
+QList<CommandInfo> bundleCommands()
+{
+    return {{"bundle", Tr::tr("Write one file that is safe to attach to a ticket"),
+             "bundle tasks --preview\nbundle tasks -o ticket.json", makeCommand<BundleCommand>},
+            {"bundle show", Tr::tr("Print a bundle's summary as Markdown"), "bundle show ticket.json",
+             makeCommand<ShowBundleCommand>}};
+}
+
+} // namespace mcpdesk::cli

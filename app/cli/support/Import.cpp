@@ -1,0 +1,93 @@
+#include "app/support/import/Import.h"
+
+#include "app/cli/support/SupportCommands.h"
+#include "app/support/Text.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+class ImportCommand : public Command {
+    using State = support::FoundServer::State;
+
+    void declare(Options &options) override
+    {
+        options.optionalArgument("FILE", m_file,
+                                 Tr::tr("An assistant's settings; without it, all that are found here"));
+        options.option("--only", "NAME", m_only, Tr::tr("Import just the entries of this name"));
+        options.flag("--dry-run", m_dryRun, Tr::tr("List what is found, and save nothing"));
+    }
+
+    void run() override
+    {
+        Result<support::FoundSettings> found =
+            m_file.isEmpty() ? support::findSettings() : support::readSettings(m_file);
+        const Result<QList<store::Server>> saved = desk().servers().servers();
+        if (!found || !saved)
+            return failWith(found ? saved.error() : found.error());
+        for (const QString &file : std::as_const(found->files))
+            printNote({Tr::tr("Read %1").arg(file), Style::Dim});
+        for (const Error &error : std::as_const(found->unreadable))
+            report(error);
+        m_failed = !found->unreadable.isEmpty();
+        for (const QString &name : std::as_const(m_only)) {
+            if (std::ranges::none_of(found->servers, [&name](const auto &entry) { return entry.server.name == name; }))
+                return failWith(
+                    wrongUsage(Tr::tr("No entry is named \"%1\".").arg(name), Tr::tr("See them with --dry-run.")));
+        }
+        found->servers.removeIf(
+            [this](const auto &entry) { return !m_only.isEmpty() && !m_only.contains(entry.server.name); });
+        const QList<support::FoundServer> plan = support::planImport(found->servers, *saved);
+        if (m_dryRun)
+            return show(plan);
+        support::importServers(desk().servers(), plan, this, [this](const auto &outcome) { show(outcome); });
+    }
+
+    void show(const QList<support::FoundServer> &entries)
+    {
+        QList<Texts> rows;
+        QStringList notes;
+        bool needsApproval = false;
+        for (const support::FoundServer &entry : entries) {
+            const Style style = entry.state == State::Failed         ? Style::Bad
+                                : entry.state == State::AlreadySaved ? Style::Dim
+                                                                     : Style::Good;
+            rows += Texts{{entry.server.name, Style::Bold},
+                          entry.origin.assistant,
+                          {describe(entry.state), style},
+                          entry.server.shownAddress()};
+            for (const QString &note : entry.state == State::Failed ? QStringList{entry.problem} : entry.notes)
+                notes += entry.server.name + ": " + note;
+            m_failed |= entry.state == State::Failed;
+            needsApproval |= entry.state == State::Imported && entry.server.needsApproval;
+        }
+        if (wantsJson())
+            printJson(support::jsonArray(entries));
+        else if (rows.isEmpty())
+            printNote(Tr::tr("No assistant's settings here list an MCP server. Name a file to import it."));
+        else
+            printTable({Tr::tr("Name"), Tr::tr("From"), Tr::tr("State"), Tr::tr("Address")}, rows);
+        for (const QString &note : std::as_const(notes))
+            printNote(note);
+        if (needsApproval) {
+            printNote(
+                Tr::tr("Nothing was run. An entry that runs a command or sends a variable asks before its first use; "
+                       "or run: mcpdesk-cli servers approve NAME"));
+        }
+        finish(m_failed ? Exit::Failed : Exit::Done);
+    }
+
+    QString m_file;
+    QStringList m_only;
+    bool m_dryRun = false;
+    bool m_failed = false;
+};
+
+} // namespace
+
+QList<CommandInfo> importCommands()
+{
+    return {{"servers import", Tr::tr("Save the servers that your assistants are set up for"),
+             "servers import --dry-run\nservers import .vscode/mcp.json", makeCommand<ImportCommand>}};
+}
+
+} // namespace mcpdesk::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/support/bundle/Bundle.h"
+
+namespace mcpdesk::desk {
+class Desk;
+}
+
+namespace mcpdesk::support {
+
+constexpr int maxBundleCalls = 200;
+constexpr int maxBundleExchanges = 500;
+
+/// Gathers what the profile has recorded of the server with that label, or of all if it is empty: calls, traffic,
+/// the last catalog and the doctor's last report. It contacts no server. The desk's redactor learns the saved
+/// settings of the servers concerned, so toJson() must be given that one.
+void gatherBundle(desk::Desk &desk, const QString &server, QObject *context, Callback<Bundle> done);
+
+} // namespace mcpdesk::support

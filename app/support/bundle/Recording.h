@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/net/Traffic.h"
+#include "app/support/catalog/Snapshot.h"
+
+namespace mcpdesk::support {
+
+/// A JSON-RPC request in recorded traffic, with its response.
+struct RecordedRequest {
+    QString method;
+    json::Value params; ///< Without `_meta`.
+    json::Value response;
+};
+
+/// Those whose two halves were kept whole, oldest first.
+QList<RecordedRequest> recordedRequests(const QList<net::Exchange> &traffic);
+/// The last handshake and lists that passed by. Its tools are Missing if none did.
+Snapshot recordedSnapshot(const QString &server, const QList<RecordedRequest> &requests);
+
+} // namespace mcpdesk::support

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/json/Compare.h"
+#include "app/support/bundle/Bundle.h"
+#include "app/support/suite/SuiteRun.h"
+
+/// A replay is a run of the suite that a bundle's calls make, set beside what was recorded.
+namespace mcpdesk::support {
+
+struct ReplayedCall {
+    enum class Verdict {
+        Same,
+        Differs,    ///< It succeeds as it did, with another result.
+        Reproduced, ///< It failed, and fails again.
+        Fixed,
+        Broken, ///< It succeeded, and now fails.
+        NotRun,
+    };
+
+    Verdict verdict = Verdict::NotRun;
+    store::HistoryEntry recorded;
+    StepReport replayed;
+    std::vector<json::Difference> differences;
+
+    bool fails() const { return verdict == Verdict::Reproduced || verdict == Verdict::Broken; }
+};
+
+/// A step for each call, in order. Refuses a bundle whose payloads were stripped.
+Result<Suite> suiteFromBundle(const Bundle &bundle, const QString &name);
+/// Sends the arguments as they were, and asks before each write.
+SuiteOptions replayOptions(desk::Confirm confirm);
+ReplayedCall compareReplay(const store::HistoryEntry &recorded, const StepReport &replayed);
+
+/// As a user reads it.
+QString describe(ReplayedCall::Verdict verdict);
+json::Value toJson(const ReplayedCall &call);
+
+} // namespace mcpdesk::support

@@ -1,0 +1,100 @@
+#include "app/mcp/Protocol.h"
+#include "app/support/Text.h"
+#include "app/support/bundle/Bundle.h"
+#include "app/support/suite/ResultData.h"
+
+namespace mcpdesk::support {
+
+namespace {
+
+constexpr qsizetype mostSummaryRows = 10;
+constexpr qsizetype longestSummaryCell = 200;
+
+QString summaryTime(const QDateTime &time)
+{
+    return time.toUTC().toString("yyyy-MM-dd HH:mm:ss");
+}
+
+QString newestRows(const QString &title, const QStringList &header, const QList<QStringList> &rows)
+{
+    if (rows.isEmpty())
+        return {};
+    const qsizetype shown = std::min(rows.size(), mostSummaryRows);
+    const QString rest = shown < rows.size() ? Tr::tr("These are the last %1.").arg(shown) + "\n\n" : QString();
+    return QString("### %1 (%2)\n\n").arg(title, QString::number(rows.size())) +
+           markdownTable(header, rows.last(shown)) + '\n' + rest;
+}
+
+QString failedCalls(const Bundle &bundle)
+{
+    QList<QStringList> rows;
+    for (const store::HistoryEntry &entry : bundle.calls) {
+        const QString why = entry.error.isEmpty() ? resultText(entry.result) : entry.error;
+        if (entry.outcome != store::Outcome::Ok)
+            rows += QStringList{summaryTime(entry.started), entry.call.tool, store::describe(entry.outcome),
+                                why.left(longestSummaryCell)};
+    }
+    return newestRows(Tr::tr("Calls that did not succeed"),
+                      {Tr::tr("Time (UTC)"), Tr::tr("Tool"), Tr::tr("Outcome"), Tr::tr("Why")}, rows);
+}
+
+QString failedExchanges(const Bundle &bundle)
+{
+    QList<QStringList> rows;
+    for (const net::Exchange &exchange : bundle.traffic) {
+        // Finding a server's era, stream and metadata takes requests that a sound server refuses.
+        const bool isProbe = exchange.summary() == u"server/discover" || exchange.method != "POST";
+        const bool refused = exchange.status >= 400 && exchange.status < 500;
+        if ((exchange.status < 400 && exchange.failure.isEmpty()) || (isProbe && refused))
+            continue;
+        const QString why = exchange.failure.isEmpty()
+                                ? QString::fromUtf8(exchange.responseBody.left(longestSummaryCell))
+                                : exchange.failure;
+        rows += QStringList{summaryTime(exchange.started), exchange.summary(),
+                            exchange.status ? QString::number(exchange.status) : QString(), why};
+    }
+    return newestRows(Tr::tr("Requests that failed"),
+                      {Tr::tr("Time (UTC)"), Tr::tr("Request"), Tr::tr("Status"), Tr::tr("Why")}, rows);
+}
+
+QString serverSummary(const QString &label, const Bundle &part)
+{
+    QString text = "## " + markdownLine(label) + "\n\n";
+    for (const Snapshot &catalog : part.catalogs) {
+        const json::Value &modern = catalog.handshake["_meta"][mcp::metaKey("serverInfo")];
+        const json::Value &info = modern.exists() ? modern : catalog.handshake["serverInfo"];
+        if (info.exists())
+            text +=
+                markdownLine(Tr::tr("Server: %1 %2.").arg(info["name"].toString(), info["version"].toString())) + ' ';
+        text += Tr::tr("Tools: %1.").arg(catalog.tools.size()) + ' ';
+    }
+    text += Tr::tr("Calls: %1. Exchanges: %2.")
+                .arg(QString::number(part.calls.size()), QString::number(part.traffic.size())) +
+            "\n\n";
+    text += failedCalls(part) + failedExchanges(part);
+    for (const Diagnosis &diagnosis : part.diagnoses)
+        text += "### " + Tr::tr("Doctor, %1 UTC").arg(summaryTime(diagnosis.started)) + "\n\n" + toMarkdown(diagnosis) +
+                '\n';
+    return text;
+}
+
+} // namespace
+
+QString summaryOf(const Bundle &bundle)
+{
+    QStringList versions;
+    for (const json::Member &program : bundle.versions.members())
+        versions += program.name() + ' ' + program.value.toString();
+    QString text = "# " + Tr::tr("Support bundle") + "\n\n";
+    if (!bundle.note.isEmpty())
+        text += markdownText(bundle.note) + "\n\n";
+    text += markdownLine(Tr::tr("Made %1 UTC with %2.").arg(summaryTime(bundle.created), versions.join(", "))) + ' ' +
+            (bundle.hasPayloads ? Tr::tr("Secrets are masked; arguments and results are included.")
+                                : Tr::tr("Secrets are masked, and payloads are stripped.")) +
+            "\n\n";
+    for (const QString &label : bundle.servers())
+        text += serverSummary(label, bundle.about(label).value_or(Bundle()));
+    return text.trimmed() + '\n';
+}
+
+} // namespace mcpdesk::support

@@ -1,0 +1,59 @@
+#include "app/support/catalog/LastVisit.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+
+namespace mcpdesk::support {
+
+LastVisit &LastVisit::of(desk::Session &session)
+{
+    auto *existing = session.findChild<LastVisit *>(QString(), Qt::FindDirectChildrenOnly);
+    return existing ? *existing : *new LastVisit(session);
+}
+
+LastVisit::LastVisit(desk::Session &session) : QObject(&session), m_session(session)
+{
+    connect(&session, &desk::Session::listFetched, this, [this](mcp::ListKind kind) {
+        if (kind == mcp::ListKind::Tools)
+            compare();
+    });
+    session.desk().notes().read(session.server(), store::Notes::Topic::Catalog, "tools", this,
+                                [this](const Result<json::Value> &tools) {
+                                    m_before = tools.value_or(json::Value());
+                                    compare();
+                                });
+}
+
+void LastVisit::compare()
+{
+    const std::optional<mcp::Listing> &listing = m_session.listed(mcp::ListKind::Tools);
+    if (!m_before || !listing)
+        return;
+    delete std::exchange(m_comparing, new QObject(this));
+    const auto work = [before = *m_before, listed = listing->entries, &redactor = m_session.desk().redactor()] {
+        const json::Value tools = redactor.redact(listed);
+        return std::pair(tools, diffCatalogs({.tools = before}, {.tools = tools}));
+    };
+    inBackground(m_comparing, work, [this](const auto &compared) { take(compared.first, compared.second); });
+}
+
+void LastVisit::take(const json::Value &tools, const QList<CatalogChange> &changes)
+{
+    const bool isNews = !m_before->exists() || !changes.isEmpty() || !m_changes.isEmpty();
+    if (!isNews)
+        return;
+    m_session.desk().notes().write(m_session.server(), store::Notes::Topic::Catalog, "tools", tools);
+    if (!m_before->exists())
+        m_before = tools;
+    m_changes = changes;
+    m_marks.clear();
+    for (const CatalogChange &change : changes) {
+        const Mark own = change.breaking                             ? Mark::Breaking
+                         : change.kind == CatalogChange::Kind::Added ? Mark::New
+                                                                     : Mark::Changed;
+        m_marks.insert(change.name, std::max(own, mark(change.name)));
+    }
+    emit changed();
+}
+
+} // namespace mcpdesk::support

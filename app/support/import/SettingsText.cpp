@@ -1,0 +1,97 @@
+#include "app/support/import/SettingsText.h"
+
+#include "app/support/Files.h"
+
+#include <QFile>
+#include <QStringDecoder>
+#include <json/reader.h>
+
+namespace mcpdesk::support {
+
+namespace {
+
+/// JsonCpp sorts members and respells numbers, but it remembers where in `text` each value stood.
+json::Value asWritten(const Json::Value &value, const QByteArray &text)
+{
+    if (value.isString())
+        return QString::fromStdString(value.asString());
+    if (value.isBool())
+        return value.asBool();
+    if (value.isNull())
+        return {};
+    if (value.isNumeric()) {
+        const qsizetype length = value.getOffsetLimit() - value.getOffsetStart();
+        return json::Value::number(QString::fromUtf8(text.mid(value.getOffsetStart(), length)));
+    }
+    if (value.isArray()) {
+        std::vector<json::Value> items;
+        for (const Json::Value &item : value)
+            items.push_back(asWritten(item, text));
+        return json::Value::array(std::move(items));
+    }
+    std::vector<std::string> names = value.getMemberNames();
+    std::ranges::sort(names, {}, [&value](const std::string &name) { return value[name].getOffsetStart(); });
+    std::vector<json::Member> members;
+    members.reserve(names.size());
+    for (const std::string &name : names)
+        members.push_back({QString::fromStdString(name), asWritten(value[name], text)});
+    return json::Value::object(std::move(members));
+}
+
+} // namespace
+
+Result<QString> readTextFile(const QString &path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return wrongFile(path, file.errorString() + '.', Tr::tr("Check the path."));
+    QByteArray bytes;
+    while (bytes.size() <= maxSettingsBytes) {
+        const QByteArray part = file.read(qint64{256} * 1024);
+        if (part.isEmpty())
+            break;
+        bytes += part;
+    }
+    if (bytes.size() > maxSettingsBytes)
+        return wrongFile(path, Tr::tr("It is larger than %1 MiB.").arg(maxSettingsBytes >> 20));
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
+                           QStringDecoder::Flag::Stateless);
+    const QString text = decoder(bytes);
+    if (decoder.hasError())
+        return wrongFile(path, Tr::tr("It is not valid %1.").arg(decoder.name()), Tr::tr("Save it as UTF-8."));
+    return text;
+}
+
+Result<json::Value> readSettingsDocument(const QString &path)
+{
+    return readTextFile(path).and_then([&path](const QString &text) -> Result<json::Value> {
+        if (QStringView(text).trimmed().isEmpty())
+            return json::Value::object();
+        return path.endsWith(u".toml", Qt::CaseInsensitive) ? parseToml(text.toUtf8(), path)
+                                                            : parseRelaxedJson(text.toUtf8(), path);
+    });
+}
+
+Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path)
+{
+    Json::CharReaderBuilder builder;
+    builder["collectComments"] = false;
+    builder["failIfExtra"] = true;
+    builder["stackLimit"] = json::maxDepth;
+    // Its own option for trailing commas fails where a comment follows the comma. This one gives a null, left out.
+    builder["allowDroppedNullPlaceholders"] = true;
+    const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
+    Json::Value root;
+    std::string problem;
+    try {
+        if (reader->parse(text.begin(), text.end(), &root, &problem))
+            return asWritten(root, text);
+    } catch (const Json::Exception &) {
+        return wrongFile(path, Tr::tr("It nests deeper than %1 levels.").arg(json::maxDepth));
+    }
+    const QStringList lines = QString::fromStdString(problem).split('\n');
+    return wrongFile(path, Tr::tr("It is not JSON. %1: %2").arg(lines.value(0).mid(2), lines.value(1).trimmed()),
+                     Tr::tr("Correct that place."));
+}
+
+} // namespace mcpdesk::support

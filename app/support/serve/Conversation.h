@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/net/Listener.h"
+#include "app/support/serve/Responder.h"
+
+#include <QPointer>
+
+namespace mcpdesk::support {
+
+/// The most messages kept for a client that has no stream open.
+constexpr qsizetype maxUndeliveredMessages = 1000;
+
+/// One client's requests and streams at an HttpFront, and the responder behind them, which it owns.
+class Conversation : public QObject {
+public:
+    /// `sessionId` is empty for clients that keep no session.
+    Conversation(QByteArray sessionId, Responder *responder, QObject *parent);
+
+    const QByteArray &sessionId() const { return m_sessionId; }
+    Responder &responder() const { return *m_responder; }
+
+    /// Takes one message, or a batch.
+    void post(const json::Value &body, net::Reply *reply);
+    /// Opens the stream for what the server says unasked.
+    void listen(net::Reply *reply);
+
+private:
+    /// A POST that waits for its response. It becomes an event stream if the server has something to say first.
+    struct Waiting {
+        QPointer<net::Reply> reply;
+        json::Value body;
+        std::vector<json::Value> responses;
+        qsizetype unanswered = 0;
+        bool streaming = false;
+    };
+
+    void answer(Waiting &waiting);
+    void relay(const json::Value &message);
+    Waiting *waitingFor(const json::Value &message) const;
+    net::Headers headersFor(const char *mediaType) const;
+
+    QByteArray m_sessionId;
+    Responder *m_responder;
+    QList<std::shared_ptr<Waiting>> m_waiting;
+    QPointer<net::Reply> m_stream;
+    QList<json::Value> m_undelivered;
+};
+
+} // namespace mcpdesk::support

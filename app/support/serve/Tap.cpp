@@ -1,0 +1,85 @@
+#include "app/support/serve/Tap.h"
+
+#include "app/desk/CallRecord.h"
+#include "app/desk/Desk.h"
+#include "app/desk/Forwarder.h"
+#include "app/desk/Session.h"
+
+namespace mcpdesk::support {
+
+Tap::Tap(desk::Session &session) : m_session(session), m_forwarder(new desk::Forwarder(session, this))
+{
+    connect(m_forwarder, &desk::Forwarder::received, this, &Responder::spoke);
+    connect(m_forwarder, &desk::Forwarder::logged, this, &Responder::logged);
+    connect(m_forwarder, &desk::Forwarder::lost, this, &Responder::lost);
+}
+
+void Tap::take(const json::Value &message, QObject *context, Respond respond)
+{
+    const json::Value &method = message["method"];
+    const auto call = method.is("tools/call") ? std::optional(noteCall(message["params"])) : std::nullopt;
+    const auto answered = [=, this, alive = QPointer(this)](const Result<json::Value> &response) {
+        if (!alive)
+            return;
+        if (response && method.is("tools/list")) {
+            for (const json::Value &tool : (*response)["result"]["tools"].items())
+                m_tools.insert(tool["name"].toString(), tool);
+        }
+        if (call)
+            record(*call, response);
+        if (response)
+            return respond(*response);
+        emit logged(response.error().toString());
+        respond(method.exists() && message["id"].exists() ? desk::errorResponse(message["id"], response.error())
+                                                          : json::Value());
+    };
+    m_forwarder->send(message, context, answered);
+}
+
+void Tap::close(QObject *context, std::function<void()> done)
+{
+    m_forwarder->close(context, std::move(done));
+}
+
+store::HistoryEntry Tap::noteCall(const json::Value &params)
+{
+    const QString name = params["name"].toString();
+    desk::CallRequest request{.tool = {m_tools.value(name, json::Value::object({{"name", name}}))},
+                              .arguments = params["arguments"].exists() ? params["arguments"] : json::Value::object()};
+    // A replay must not reuse the assistant's id, or the stored receipt would pass for a write.
+    for (const QString &field : services::generatedIdFields(request.tool)) {
+        if (request.arguments[field].exists())
+            request.generatedPaths += json::Path{field};
+    }
+    const store::Call call = desk::storable(m_session.server(), request, m_session.desk().redactor());
+    desk::rememberSecrets(m_session.desk().redactor(), request.arguments, call.secretPaths);
+    return {.call = call, .effect = desk::storedEffect(request.tool), .started = QDateTime::currentDateTimeUtc()};
+}
+
+void Tap::record(store::HistoryEntry entry, const Result<json::Value> &response)
+{
+    const bool isWrite = entry.effect != store::Effect::Read;
+    const store::Outcome unanswered = isWrite ? store::Outcome::Unknown : store::Outcome::Failed;
+    const Result<mcp::Reply> reply = response.and_then([](const json::Value &message) {
+        return mcp::Reply{.result = message["result"], .error = message["error"]}.successful(Step::Call);
+    });
+    if (reply && reply->result["resultType"].is("input_required"))
+        return;
+    if (response && !response->exists()) {
+        entry.outcome = unanswered;
+        entry.error = Tr::tr("The assistant cancelled the call.");
+    } else if (!reply) {
+        entry.outcome = reply.error().mayHaveRun ? unanswered : store::Outcome::Rejected;
+        entry.error = m_session.desk().masked(reply.error()).cause;
+        entry.exchange = reply.error().exchange;
+    } else {
+        entry.outcome = desk::outcomeOfVerdict(services::readVerdict(reply->result).kind, isWrite);
+        entry.resultBytes = json::print(reply->result).size();
+        if (!entry.resultTooLarge())
+            entry.result = m_session.desk().redactor().redact(reply->result);
+    }
+    entry.durationMs = entry.started.msecsTo(QDateTime::currentDateTimeUtc());
+    m_session.desk().history().finish(entry);
+}
+
+} // namespace mcpdesk::support

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/desk/CallRequest.h"
+#include "app/support/serve/Responder.h"
+
+namespace mcpdesk::desk {
+class Forwarder;
+class Session;
+} // namespace mcpdesk::desk
+
+namespace mcpdesk::support {
+
+/// Passes an assistant's messages to a session's server and back, unchanged. Each is in the traffic, and each call of
+/// a tool in the history too.
+class Tap : public Responder {
+public:
+    /// It must not outlive the session.
+    explicit Tap(desk::Session &session);
+
+    void take(const json::Value &message, QObject *context, Respond respond) override;
+    void close(QObject *context, std::function<void()> done) override;
+
+private:
+    store::HistoryEntry noteCall(const json::Value &params);
+    void record(store::HistoryEntry entry, const Result<json::Value> &response);
+
+    desk::Session &m_session;
+    desk::Forwarder *m_forwarder;
+    QHash<QString, json::Value> m_tools; ///< As they passed by.
+};
+
+} // namespace mcpdesk::support

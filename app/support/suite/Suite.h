@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/store/History.h"
+#include "app/support/suite/Expectation.h"
+#include "app/support/suite/Variables.h"
+
+namespace mcpdesk::support {
+
+struct SuiteStep {
+    QString name;
+    QString tool;
+    json::Value arguments = json::Value::object();
+    store::Outcome outcome = store::Outcome::Ok; ///< Ok, ToolError or Rejected.
+    QList<Expectation> expectations;
+    QList<std::pair<QString, json::Path>> saves; ///< Variables for the steps that follow.
+    /// Arguments that get a fresh UUID on each run, beside those that the tool's conventions name.
+    QList<json::Path> freshIds;
+
+    /// The variables that it refers to.
+    QStringList references() const;
+};
+
+/// Calls that run in order against one server. docs/ci.md describes the file.
+struct Suite {
+    QString name;
+    Variables variables;
+    QList<SuiteStep> steps;
+
+    /// The variables that are used before the suite sets them.
+    QStringList missingVariables() const;
+};
+
+/// Refuses whatever it does not know, so that a misspelt test cannot pass.
+Result<Suite> readSuite(const json::Value &document, const QString &path);
+Result<Suite> readSuiteFile(const QString &path);
+json::Value toJson(const Suite &suite);
+
+/// A step for each call, oldest first, that expects it to succeed. An id that a call took from an earlier result is
+/// carried over, a generated one is made anew, and a secret becomes a variable that is left to set.
+Suite suiteFromCalls(const QString &name, const QList<store::HistoryEntry> &calls);
+
+} // namespace mcpdesk::support

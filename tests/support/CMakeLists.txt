@@ -1,0 +1,1 @@
+mcpdesk_tests(support LINK mcpdesk_support NEEDS mcpdesk-sandbox)

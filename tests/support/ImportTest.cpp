@@ -1,0 +1,222 @@
+#include "app/support/import/Import.h"
+#include "app/support/Text.h"
+#include "tests/support/Office.h"
+
+#include <QStringEncoder>
+
+namespace mcpdesk::support {
+
+class ImportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init();
+    void cleanup() { QDir::setCurrent(QDir::rootPath()); }
+    void findsEachAssistantsSettings();
+    void readsAFileAsPeopleSaveIt_data();
+    void readsAFileAsPeopleSaveIt();
+    void keepsReferences();
+    void reportsEachBadEntryAndKeepsTheRest();
+    void refusesWhatItCannotRead();
+    void savesSecretsApartAndRunsNothingUntilApproved();
+    void importsOnlyOnce();
+    void tellsWhichEntryLeadsToAServer();
+
+private:
+    QList<FoundServer> read(const QString &name, const QByteArray &content) const
+    {
+        return readSettings(m_office->write(name, content)).value().servers;
+    }
+    QList<FoundServer> imported(const QList<FoundServer> &found) const;
+
+    std::unique_ptr<test::Office> m_office;
+};
+
+void ImportTest::init()
+{
+    m_office = std::make_unique<test::Office>();
+    qputenv("HOME", m_office->folder.filePath("home").toUtf8());
+    qunsetenv("XDG_CONFIG_HOME");
+    qunsetenv("XDG_DATA_HOME");
+    QDir::setCurrent(QFileInfo(m_office->write("project/README", {})).path());
+}
+
+QList<FoundServer> ImportTest::imported(const QList<FoundServer> &found) const
+{
+    store::ServerList &list = m_office->desk.servers();
+    const auto start = [&](QObject *context, auto done) {
+        importServers(list, planImport(found, *list.servers()), context, done);
+    };
+    return *test::await<QList<FoundServer>>(start);
+}
+
+void ImportTest::findsEachAssistantsSettings()
+{
+    m_office->write("home/.config/Claude/claude_desktop_config.json",
+                    R"({"mcpServers":{"files":{"command":"npx","args":["-y","files","/my docs"]}}})");
+    m_office->write("home/.claude.json",
+                    R"({"theme":"dark","projects":{"/src/app":{"mcpServers":{"db":{"type":"stdio","command":"./db"}}}},
+        "mcpServers":{"tasks":{"type":"http","url":"https://tasks.test/mcp","oauth":{"clientId":"c","callbackPort":8080}}}})");
+    m_office->write("home/.codex/config.toml",
+                    "model = 'x'\n[mcp_servers.\"my docs\"]\nurl = 'https://docs.test/mcp' # remote\n"
+                    "bearer_token_env_var = 'DOCS_TOKEN'\ntool_timeout_sec = 90\nenabled = false\n");
+    m_office->write("home/.cursor/mcp.json", R"({"mcpServers":{"line":{"command":"uvx weather --city 'New York'"}}})");
+    m_office->write("home/.gemini/settings.json", R"({"mcpServers":{"g":{"httpUrl":"https://g.test/mcp"}}})");
+    m_office->write("home/.mcp-inspector/mcp.json",
+                    R"({"mcpServers":{"old":{"type":"sse","url":"https://old.test/sse"}}})");
+    m_office->write("home/.config/Code/User/mcp.json", "{ not json");
+    m_office->write("project/.vscode/mcp.json",
+                    R"({"servers":{"local":{"command":"${workspaceFolder}/run","cwd":"sub"}}})");
+
+    const FoundSettings found = findSettings();
+    QStringList lines;
+    for (const FoundServer &entry : found.servers)
+        lines +=
+            QStringList{entry.origin.assistant, entry.server.name, entry.server.address(), entry.server.workingFolder}
+                .join('|');
+    const QString project = QDir::currentPath();
+    QCOMPARE(lines,
+             (QStringList{"Claude|files|stdio:npx -y files '/my docs'|", "Claude Code|tasks|https://tasks.test/mcp|",
+                          "Claude Code|db|stdio:./db|/src/app", "Codex|my docs|https://docs.test/mcp|",
+                          "Cursor|line|stdio:uvx weather --city 'New York'|", "Gemini CLI|g|https://g.test/mcp|",
+                          "MCP Inspector|old|https://old.test/sse|",
+                          "VS Code|local|stdio:" + project + "/run|" + project + "/sub"}));
+    QCOMPARE(found.unreadable.size(), 1);
+    QCOMPARE(found.servers[1].server.oauth.callbackUrl, QUrl("http://localhost:8080/callback"));
+    QVERIFY(!found.servers[1].server.needsApproval);
+    const FoundServer &codex = found.servers[3];
+    QCOMPARE(codex.server.headers.first().value, "Bearer ${DOCS_TOKEN}");
+    QVERIFY(codex.server.needsApproval && codex.switchedOff && codex.server.timeout == std::chrono::seconds(90));
+    QCOMPARE(found.servers[6].server.transport, store::Server::Transport::Sse);
+}
+
+void ImportTest::readsAFileAsPeopleSaveIt_data()
+{
+    QTest::addColumn<QByteArray>("content");
+    const QByteArray clean =
+        R"({"servers": {"zoë": {"command": "run", "args": ["a // b", "1.10"], "env": {"DEBUG": "true"}},
+        "a": {"url": "https://a.test/mcp"}}})";
+    QTest::newRow("clean") << clean;
+    QTest::newRow("mark and CRLF") << "\xEF\xBB\xBF" + QByteArray(clean).replace("\n", "\r\n");
+    QTest::newRow("UTF-16") << QByteArray(
+        QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(clean)));
+    QTest::newRow("comments and commas") << QByteArray(R"(// mine
+        {"inputs": [ /* none */ ], "servers": {"zoë": {"command": "run", "args": ["a // b", 1.10, // "off",
+        ], "env": {"DEBUG": true, "GONE": null, }, }, /* "b": {}, */ "a": {"url": " https://a.test/mcp", }, // last
+        }, } // end)");
+    QTest::newRow("in VS Code's settings") << R"({"editor.tabSize": 2, "mcp": )" + clean + '}';
+}
+
+void ImportTest::readsAFileAsPeopleSaveIt()
+{
+    QFETCH(QByteArray, content);
+    const QList<FoundServer> found = read("mcp.json", content);
+    QCOMPARE(found.size(), 2);
+    QCOMPARE(found[0].server.name, "zoë");
+    QCOMPARE(found[0].server.command, (QStringList{"run", "a // b", "1.10"}));
+    QCOMPARE(found[0].server.environment, (QList<store::Setting>{{"DEBUG", "true", false}}));
+    QCOMPARE(found[1].server.url, QUrl("https://a.test/mcp"));
+}
+
+void ImportTest::keepsReferences()
+{
+    const QByteArray entry =
+        R"({"mcpServers":{"a":{"url":"https://${HOST:-a.test}/a%20b%C3%A9","headers":{"X-A":"$ONE ${env:TWO} ${input:three}"}}}})";
+    const FoundServer gemini = read("home/.gemini/settings.json", entry).first();
+    QCOMPARE(gemini.server.variables(), (QStringList{"HOST", "ONE", "TWO", "input:three"}));
+    QCOMPARE(gemini.server.urlTemplate, "https://${HOST:-a.test}/a%20b%C3%A9");
+    VERIFY_CONTAINS(gemini.notes.join(' '), "${input:three}");
+    QVERIFY(!read("home/.cursor/mcp.json", entry).first().server.variables().contains("ONE"));
+
+    m_office->write("project/.env", "# keys\r\nexport KEY = \"a # b\"\r\nPLAIN=x y # why\r\nOVER=old\r\n");
+    const FoundServer withFile =
+        read("project/.vscode/mcp.json",
+             R"({"servers":{"a":{"command":"x","envFile":"${workspaceFolder}/.env","env":{"OVER":"new"}}}})")
+            .first();
+    QCOMPARE(withFile.server.environment, (QList<store::Setting>{{"KEY", "a # b"}, {"PLAIN", "x y"}, {"OVER", "new"}}));
+}
+
+void ImportTest::reportsEachBadEntryAndKeepsTheRest()
+{
+    const QList<FoundServer> outcome =
+        imported(read("mcp.json", R"({"mcpServers":{"none":{},"args":{"command":"x","args":"-y"},
+        "socket":{"url":"ws://a.test"},"text":"npx","":{"command":"x"},"good":{"command":"x"}}})"));
+    QCOMPARE(jsonArray(outcome, [](const FoundServer &entry) { return toJson(entry)["state"]; }),
+             test::parsed(R"(["failed","failed","failed","failed","failed","imported"])"));
+    VERIFY_CONTAINS(outcome[1].problem, "\"args\" must be a list");
+    QCOMPARE(m_office->desk.servers().servers()->size(), 1);
+}
+
+void ImportTest::refusesWhatItCannotRead()
+{
+    const auto cause = [this](const QString &name, const QByteArray &content) {
+        return readSettings(m_office->write(name, content)).error().cause;
+    };
+    VERIFY_CONTAINS(cause("a.json", "{\n\"a\": 1\n\"b\": 2}"), "Line 3");
+    VERIFY_CONTAINS(cause("a.toml", "a = 1\nb = \n"), "Line 2");
+    VERIFY_CONTAINS(cause("a.json", "{\"caf\xE9\": 1}"), "not valid UTF-8");
+    VERIFY_CONTAINS(cause("a.json", QByteArray(100'000, '[')), "nests deeper");
+    VERIFY_CONTAINS(cause("a.json", ""), "lists no MCP server");
+}
+
+void ImportTest::savesSecretsApartAndRunsNothingUntilApproved()
+{
+    const QString proof = m_office->folder.filePath("ran");
+    const QByteArray content =
+        R"({"mcpServers":{"a":{"command":"touch","args":[")" + proof.toUtf8() +
+        R"("],"env":{"DB_PASS":"hunter2","NODE_OPTIONS":"--require x","HIDDEN":"id-${PRIVATE:-none}"}}}})";
+    const FoundServer entry = imported(read("mcp.json", content)).first();
+    const QString shown = approvalLines(entry.server).join('\n');
+    for (const QString &part :
+         QStringList{"touch " + proof, "DB_PASS=[redacted]", "NODE_OPTIONS=--require x", "environment: PRIVATE"})
+        VERIFY_CONTAINS(shown, part);
+    QVERIFY(!json::print(*json::parseFile(m_office->desk.profile().file("servers.json"))).contains("hunter2"));
+    QVERIFY(!json::print(toJson(entry)).contains("hunter2"));
+    QCOMPARE(json::print(*json::parseFile(entry.origin.file)), content);
+
+    store::ServerList &list = m_office->desk.servers();
+    const auto open = [&] {
+        desk::Session session(m_office->desk, *list.resolve("a"));
+        return test::await([&](QObject *context, auto done) { session.open(context, done); });
+    };
+    QCOMPARE(open().error().kind, Error::Kind::Refused);
+    QVERIFY(!QFile::exists(proof));
+    VERIFY_OK(list.approve("a"));
+    QCOMPARE(open().error().step, Step::Launch);
+    QVERIFY(QFile::exists(proof));
+}
+
+void ImportTest::importsOnlyOnce()
+{
+    const QList<FoundServer> found =
+        read("a.json", R"({"mcpServers":{"x":{"url":"https://a.test/mcp?api_key=0123456789"}}})") +
+        read("b.json",
+             R"({"mcpServers":{"x":{"url":"https://b.test/mcp"}},"servers":{"x":{"url":"https://b.test/mcp"}}})");
+    const auto outcome = [&] {
+        QStringList lines;
+        for (const FoundServer &entry : imported(found))
+            lines += entry.server.name + ' ' + describe(entry.state);
+        return lines.join(", ");
+    };
+    QCOMPARE(outcome(), "x imported, x-2 imported, x-2 already saved");
+    QCOMPARE(outcome(), "x already saved, x-2 already saved, x-2 already saved");
+}
+
+void ImportTest::tellsWhichEntryLeadsToAServer()
+{
+    QStringList leading;
+    for (const FoundServer &entry :
+         read("a.json", R"({"mcpServers":{"direct":{"url":"https://A.test/mcp/"},"other":{"url":"https://a.test/mcp2"},
+            "bridge":{"command":"npx","args":["mcp-remote","https://a.test/mcp"]},"ours":{"command":"/bin/mcpdesk-cli","args":["proxy","acme"]},
+            "alike":{"command":"acme"}}})")) {
+        if (leadsTo(entry, {.name = "acme", .url = QUrl("https://a.test/mcp")}))
+            leading += entry.server.name;
+    }
+    QCOMPARE(leading.join(' '), "direct bridge ours");
+}
+
+MCPDESK_TEST(ImportTest)
+
+} // namespace mcpdesk::support
+
+#include "ImportTest.moc"

@@ -31,17 +31,21 @@ private:
     QHash<QString, qsizetype> m_byName;
 };
 
-std::vector<Value> columnsOf(const Value &records)
+/// Leaves the table without columns if it would have too many.
+void findColumns(Table &table)
 {
     ColumnIndex index;
-    for (const Value &record : records.items()) {
+    for (const Value &record : table.records.items()) {
         qsizetype position = 0;
         for (const Member &member : record.members()) {
-            if (index.columnOf(member.key, position++) >= maxTableColumns)
-                return {};
+            const qsizetype column = index.columnOf(member.key, position);
+            if (column >= maxTableColumns)
+                return;
+            if (column != position++)
+                table.regular = false;
         }
     }
-    return index.columns;
+    table.columns = std::move(index.columns);
 }
 
 using ListsByLength = std::multimap<qsizetype, Table, std::greater<>>;
@@ -101,7 +105,8 @@ QByteArray csvCell(const Value &cell)
 
 const Value &Table::cell(qsizetype row, qsizetype column) const
 {
-    return records.at(row)[columns[column].toString()];
+    const Value &record = records.at(row);
+    return regular && column < record.size() ? record.members()[column].value : record[columns[column].toString()];
 }
 
 std::vector<Table> findTables(const Value &value)
@@ -111,7 +116,7 @@ std::vector<Table> findTables(const Value &value)
     collectLists(value, path, lists);
     std::vector<Table> tables;
     for (auto &[length, table] : lists) {
-        table.columns = columnsOf(table.records);
+        findColumns(table);
         if (!table.columns.empty())
             tables.push_back(std::move(table));
         if (std::ssize(tables) == maxTables)
@@ -129,11 +134,10 @@ Rows allRows(const Table &table)
 
 Rows sortedRows(const Table &table, Rows rows, qsizetype column, Qt::SortOrder order)
 {
-    const QString name = table.columns[column].toString();
     std::vector<SortKey> keys;
     keys.reserve(table.records.size());
-    for (const Value &record : table.records.items())
-        keys.emplace_back(record[name]);
+    for (qsizetype row = 0; row < table.records.size(); ++row)
+        keys.emplace_back(table.cell(row, column));
 
     const auto precedes = [&](qsizetype left, qsizetype right) {
         if (keys[left].isBlank() || keys[right].isBlank())

@@ -10,6 +10,8 @@ struct Table {
     Value records; ///< An array of objects.
     /// Each key of any record, as a string, in order of first appearance.
     std::vector<Value> columns;
+    /// Every record has its keys in the order of the columns, so a cell is found by its position.
+    bool regular = true;
 
     /// Missing where the record lacks that key.
     const Value &cell(qsizetype row, qsizetype column) const;

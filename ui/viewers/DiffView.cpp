@@ -14,6 +14,22 @@
 #include <QTableView>
 
 namespace mcpdesk::ui {
+namespace {
+
+/// The end of a path says most.
+class PathDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = Qt::ElideLeft;
+    }
+};
+
+} // namespace
 
 DiffView::DiffView(QWidget *parent)
     : QWidget(parent),
@@ -22,6 +38,7 @@ DiffView::DiffView(QWidget *parent)
       m_comparing(new LatestJob(this))
 {
     QTableView *table = plainTable(Tr::tr("Differences"), m_model, {76, 0, 0, 0});
+    table->setItemDelegateForColumn(DiffModel::PathColumn, new PathDelegate(table));
     auto *before = named(new TextView, Tr::tr("Value before"));
     auto *after = named(new TextView, Tr::tr("Value after"));
     const auto boxed = [](TextView *side) {

@@ -35,7 +35,7 @@ PaneStack::PaneStack(const QString &name)
     showCurrent();
 }
 
-void PaneStack::setPanes(const QList<Pane> &panes)
+void PaneStack::setPanes(const QList<Pane> &panes, int first)
 {
     const QScopedValueRollback arranging(m_arranging, true);
     for (QWidget *old : std::exchange(m_made, {})) {
@@ -47,7 +47,7 @@ void PaneStack::setPanes(const QList<Pane> &panes)
     // The tabs that stay are kept, and with them the keyboard's place.
     while (m_tabs->count() > panes.size())
         m_tabs->removeTab(m_tabs->count() - 1);
-    int current = 0;
+    int current = first;
     for (int i = 0; i < panes.size(); ++i) {
         if (i < m_tabs->count())
             m_tabs->setTabText(i, panes[i].title);

@@ -24,8 +24,8 @@ public:
 
     explicit PaneStack(const QString &name);
 
-    /// Shows the first pane, unless the user chose another.
-    void setPanes(const QList<Pane> &panes);
+    /// Shows the pane at `first`, unless the user chose another.
+    void setPanes(const QList<Pane> &panes, int first = 0);
     /// Adds a pane to those shown, at `index`.
     void insertPane(int index, const Pane &pane);
     /// Puts a control at the end of the row of tabs.

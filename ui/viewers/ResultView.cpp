@@ -16,6 +16,7 @@
 #include "ui/widgets/StateView.h"
 
 #include <QMetaMethod>
+#include <QTimer>
 
 namespace mcpdesk::ui {
 namespace {
@@ -41,6 +42,16 @@ const ResultBlock *onlyText(const ResultDigest &digest)
     const ResultBlock *only = digest.blocks.size() == 1 ? &digest.blocks.front() : nullptr;
     return only && only->kind == ResultBlock::Kind::Text && !only->data.exists() && !only->text.isEmpty() ? only
                                                                                                           : nullptr;
+}
+
+/// Freeing a large result takes long, so a pool thread becomes its last owner once the panes have let go.
+void releaseInBackground(const ShownResult &result, const std::shared_ptr<const ResultDigest> &digest, QObject *context)
+{
+    if (workSize(result.value) < backgroundThreshold)
+        return;
+    auto held = std::make_shared<std::pair<ShownResult, std::shared_ptr<const ResultDigest>>>(result, digest);
+    QTimer::singleShot(std::chrono::seconds(2), context,
+                       [held] { QThreadPool::globalInstance()->start([held] { *held = {}; }); });
 }
 
 } // namespace
@@ -84,7 +95,7 @@ ResultView::ResultView(QWidget *parent)
 
 void ResultView::setResult(const ShownResult &result)
 {
-    m_result = result;
+    releaseInBackground(std::exchange(m_result, result), m_digest, this);
     const qsizetype size = workSize(result.value);
     if (size >= backgroundThreshold)
         m_state->showLoading(Tr::tr("Reading the result…"));
@@ -96,8 +107,7 @@ void ResultView::setResult(const ShownResult &result)
 void ResultView::clear(const QString &hint)
 {
     m_digesting->cancel();
-    m_result = {};
-    m_digest.reset();
+    releaseInBackground(std::exchange(m_result, {}), std::exchange(m_digest, nullptr), this);
     m_panes->setPanes({});
     m_state->showEmpty("inbox", Tr::tr("No result yet"), hint);
 }

@@ -60,6 +60,16 @@ void TextView::setJson(const json::Value &value)
         [this](const QByteArray &text) { setBytes(text, Syntax::Json); });
 }
 
+void TextView::setBody(const QByteArray &utf8)
+{
+    setBytes(utf8);
+    const auto indent = [utf8] { return json::parse(utf8).map(readableJson).value_or(QByteArray()); };
+    m_printing->run(utf8.size(), indent, [this](const QByteArray &text) {
+        if (!text.isEmpty())
+            setBytes(text, Syntax::Json);
+    });
+}
+
 QByteArray TextView::bytes() const
 {
     return m_canvas->bytes();

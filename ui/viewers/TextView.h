@@ -25,6 +25,8 @@ public:
     void setBytes(const QByteArray &utf8, Syntax syntax = Syntax::Plain);
     /// Indented, with the spelling that it came with.
     void setJson(const json::Value &value);
+    /// A message or a body: indented if it is JSON, else as it is.
+    void setBody(const QByteArray &utf8);
     /// What is shown; a large setJson() gets here a moment later.
     QByteArray bytes() const;
     QByteArray selection() const;

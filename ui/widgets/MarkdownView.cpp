@@ -7,6 +7,7 @@
 #include <QAbstractTextDocumentLayout>
 #include <QDesktopServices>
 #include <QTextBlock>
+#include <QTextTable>
 #include <QToolTip>
 
 namespace mcpdesk::ui {
@@ -36,6 +37,41 @@ QList<TextRun> runsOf(const QTextDocument &document)
     return runs;
 }
 
+/// Qt's reader packs paragraphs together and draws tables with bevelled borders.
+void styleBlocks(QTextDocument &document)
+{
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        if (cursor.currentTable())
+            continue;
+        const auto isCode = [](const QTextBlock &line) {
+            return line.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+        };
+        const bool continues =
+            (isCode(block) && isCode(block.previous())) || (block.textList() && block.previous().textList());
+        QTextBlockFormat format;
+        format.setTopMargin(continues || block == document.begin()   ? 0
+                            : block.blockFormat().headingLevel() > 0 ? 12
+                                                                     : 6);
+        format.setBottomMargin(0);
+        format.setNonBreakableLines(false);
+        if (isCode(block))
+            format.setBackground(color(Color::Sunken));
+        cursor.mergeBlockFormat(format);
+    }
+    for (QTextFrame *frame : document.rootFrame()->childFrames()) {
+        if (auto *table = qobject_cast<QTextTable *>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setBorderCollapse(true);
+            format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+            format.setBorderBrush(color(Color::Border));
+            format.setCellPadding(space::xs);
+            format.setTopMargin(space::s);
+            table->setFormat(format);
+        }
+    }
+}
+
 } // namespace
 
 MarkdownView::MarkdownView(const QString &name)
@@ -53,13 +89,40 @@ MarkdownView::MarkdownView(const QString &name)
     onThemeChange(this, [this] { restyle(); });
 }
 
+bool MarkdownView::isQuickToLayOut(QStringView markdown)
+{
+    constexpr qsizetype mostLines = 800;
+    constexpr qsizetype mostTableCells = 600;
+    constexpr qsizetype mostMarks = 2500;
+    constexpr qsizetype mostMarksInParagraph = 500;
+    constexpr qsizetype longestWord = 5000;
+    if (markdown.count(u'\n') > mostLines || markdown.count(u'|') > mostTableCells)
+        return false;
+    qsizetype marks = 0;
+    qsizetype work = 0;
+    for (const QStringView paragraph : markdown.split(u"\n\n")) {
+        qsizetype count = 0;
+        for (const char16_t *mark :
+             {u"*", u"_", u"~", u"`", u"[", u"&", u">", u"@", u"- ", u"+ ", u"1. ", u"://", u"www."})
+            count += paragraph.count(QStringView(mark));
+        marks += count;
+        work += count * count;
+    }
+    return marks <= mostMarks && work <= mostMarksInParagraph * mostMarksInParagraph &&
+           std::ranges::all_of(markdown.split(u' '), [](QStringView word) { return word.size() <= longestWord; });
+}
+
 void MarkdownView::showMarkdown(const QString &markdown)
 {
     QString shown = markdown.left(longestText);
     if (markdown.size() > longestText)
         shown += "\n\n" + Tr::tr("… and %1 more characters").arg(markdown.size() - longestText);
-    document()->setMarkdown(shown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
-    restyle();
+    if (isQuickToLayOut(shown)) {
+        document()->setMarkdown(shown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
+        restyle();
+    } else {
+        document()->setPlainText(shown.replace(u'\n', QChar::LineSeparator));
+    }
     fit();
 }
 
@@ -80,6 +143,7 @@ void MarkdownView::restyle()
 {
     QTextCursor cursor(document());
     cursor.beginEditBlock();
+    styleBlocks(*document());
     for (TextRun run : runsOf(*document())) {
         if (run.format.fontFixedPitch()) {
             run.format.clearProperty(QTextFormat::FontPointSize);

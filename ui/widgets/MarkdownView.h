@@ -14,6 +14,10 @@ public:
 
     explicit MarkdownView(const QString &name);
 
+    /// Qt takes time out of all proportion over long lists, large tables and paragraphs full of marks. Text that
+    /// would stall the window is shown as it is written.
+    static bool isQuickToLayOut(QStringView markdown);
+
     void showMarkdown(const QString &markdown);
     /// Makes the view as tall as its text, up to `pixels`, with no margin.
     void fitHeight(int pixels);

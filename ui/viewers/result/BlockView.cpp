@@ -220,9 +220,7 @@ QWidget *textPane(const ResultBlock &block)
 
 bool readsAsMarkdown(const ResultBlock &block)
 {
-    // Qt's tables take time out of proportion to their size.
-    constexpr qsizetype mostTableCells = 600;
-    if (block.text.size() > MarkdownView::longestText || block.text.count('|') > mostTableCells)
+    if (block.text.size() > MarkdownView::longestText || !MarkdownView::isQuickToLayOut(QString::fromUtf8(block.text)))
         return false;
     if (!block.mimeType.isEmpty())
         return block.mimeType.startsWith(u"text/markdown");

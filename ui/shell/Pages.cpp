@@ -1,5 +1,13 @@
 #include "ui/shell/Pages.h"
 
+#include "ui/docks/history/HistoryPanel.h"
+#include "ui/docks/history/UnknownWritesButton.h"
+#include "ui/docks/log/ServerLogPanel.h"
+#include "ui/docks/traffic/TrafficPanel.h"
+#include "ui/primitives/InputPanel.h"
+#include "ui/primitives/PromptsPage.h"
+#include "ui/primitives/RequestPage.h"
+#include "ui/primitives/ResourcesPage.h"
 #include "ui/services/Panels.h"
 #include "ui/tools/ToolsPage.h"
 
@@ -9,27 +17,35 @@ QList<Page> pages()
 {
     QList<Page> all;
     all.append({.id = "tools", .title = Tr::tr("Tools"), .create = makePage<ToolsPage>, .count = ToolsPage::count});
+    all.append({"resources", Tr::tr("Resources"), makePage<ResourcesPage>, ResourcesPage::isOffered});
+    all.append({"prompts", Tr::tr("Prompts"), makePage<PromptsPage>, PromptsPage::isOffered});
     all.append({.id = "events", .title = Tr::tr("Events"), .create = makeEventsPage, .offered = offersEvents});
     all.append(
         {.id = "connections", .title = Tr::tr("Connections"), .create = makeConnectionsPage, .needsConnection = false});
+    all.append({"request", Tr::tr("Request"), makePage<RequestPage>});
     return all;
 }
 
 QList<DockPage> dockPages()
 {
     QList<DockPage> all;
+    all.append({"traffic", Tr::tr("Traffic"), makeDock<TrafficPanel>});
+    all.append({"history", Tr::tr("History"), makeDock<HistoryPanel>});
+    all.append({"log", Tr::tr("Server log"), makeDock<ServerLogPanel>});
     return all;
 }
 
 QList<SessionPanel> sessionPanels()
 {
     QList<SessionPanel> all;
+    all.append(makePage<InputPanel>);
     return all;
 }
 
 QList<SessionPanel> headerButtons()
 {
     QList<SessionPanel> all;
+    all.append(unknownWritesInHeader);
     all.append(makeFaultMenu);
     return all;
 }

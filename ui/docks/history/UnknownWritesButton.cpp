@@ -1,0 +1,46 @@
+#include "ui/docks/history/UnknownWritesButton.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "ui/docks/DockParts.h"
+#include "ui/docks/history/HistoryPanel.h"
+#include "ui/shell/Shell.h"
+#include "ui/widgets/Controls.h"
+
+namespace mcpdesk::ui {
+
+QPushButton *unknownWritesButton(store::History &history, std::function<QString()> server)
+{
+    QPushButton *button = named(secondaryButton({}), Tr::tr("Unknown writes"));
+    button->setIcon(icon("warning", Color::Warning));
+    button->setToolTip(Tr::tr("Writes that may or may not have taken effect"));
+    button->hide();
+    const auto show = [button](const Result<QList<store::HistoryEntry>> &found) {
+        if (!found)
+            return;
+        const qsizetype count = std::ranges::count(*found, store::Outcome::Unknown, &store::HistoryEntry::outcome);
+        const QString number = QString::number(count) + (found->size() == store::HistoryQuery().limit ? "+" : "");
+        button->setText(count == 1 ? Tr::tr("1 unknown write") : Tr::tr("%1 unknown writes").arg(number));
+        button->setVisible(count > 0);
+        if (count == 0)
+            button->setChecked(false);
+    };
+    auto *recount = new Batcher(button, [=, &history] {
+        history.search({.server = server ? server() : QString(), .unsettledOnly = true}, button, show);
+    });
+    QObject::connect(&history, &store::History::changed, recount, &Batcher::poke);
+    recount->poke();
+    return button;
+}
+
+QWidget *unknownWritesInHeader(Shell &shell, desk::Session &session)
+{
+    QPushButton *button =
+        unknownWritesButton(shell.desk().history(), [&session] { return session.server().shownAddress(); });
+    return onClick(button, &shell, [&shell] {
+        if (auto *panel = qobject_cast<HistoryPanel *>(shell.showPage("history")))
+            panel->showUnknownWrites();
+    });
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,52 @@
+#include "ui/primitives/InputPanel.h"
+
+#include "app/Async.h"
+#include "app/desk/Session.h"
+#include "ui/primitives/QuestionCard.h"
+#include "ui/shell/Shell.h"
+#include "ui/widgets/Layout.h"
+
+#include <QApplication>
+
+namespace mcpdesk::ui {
+
+InputPanel::InputPanel(Shell &shell, desk::Session &session)
+    : m_shell(shell), m_session(session), m_slot(padded(column({}), 12, space::s))
+{
+    setLayout(m_slot);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    hide();
+    connect(&session, &desk::Session::inputRequested, this, &InputPanel::add);
+}
+
+void InputPanel::add(mcp::InputRequest *request)
+{
+    m_waiting.append(request);
+    connect(request, &QObject::destroyed, this, [this] { later(this, [this] { showOldest(); }); });
+    showOldest();
+    QApplication::alert(&m_shell);
+    if (m_shell.currentSession() == &m_session)
+        return;
+    m_shell.toast(Tr::tr("%1 is waiting for your answer.").arg(m_session.server().label()), Tr::tr("Show"),
+                  [&shell = m_shell, session = QPointer(&m_session)] {
+                      if (session)
+                          shell.openServer(session->server());
+                  });
+}
+
+void InputPanel::showOldest()
+{
+    m_waiting.removeAll(nullptr);
+    if (!m_shown) {
+        clearLayout(m_slot);
+        m_shown = m_waiting.value(0);
+        m_card = m_shown ? new QuestionCard(m_session, *m_shown) : nullptr;
+        if (m_card)
+            m_slot->addWidget(m_card);
+    }
+    if (m_card)
+        m_card->setOthersWaiting(m_waiting.size() - 1);
+    setVisible(m_card != nullptr);
+}
+
+} // namespace mcpdesk::ui

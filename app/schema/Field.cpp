@@ -129,7 +129,7 @@ bool Field::isForbidden() const
 
 bool Field::isSecret() const
 {
-    return std::ranges::any_of(withAlternatives(m_roots), &Node::isSecret);
+    return m_schema.graph().hasSecrets() && std::ranges::any_of(withAlternatives(m_roots), &Node::isSecret);
 }
 
 bool Field::isBase64() const

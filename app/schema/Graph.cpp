@@ -48,6 +48,7 @@ const Node *Graph::add(const json::Value &source, const Node &parent, json::Path
 const Node *Graph::compile(Node &node)
 {
     m_nodeBySource.insert(node.source, &node);
+    m_hasSecrets = m_hasSecrets || node.isSecret();
     readIdentifiers(node);
     KeywordReader(*this, node).read();
     return &node;

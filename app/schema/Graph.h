@@ -16,6 +16,7 @@ public:
     const Node &root() const { return m_nodes.front(); }
     const std::deque<Node> &nodes() const { return m_nodes; }
     bool hasDynamicRefs() const { return m_hasDynamicRefs; }
+    bool hasSecrets() const { return m_hasSecrets; }
 
 private:
     friend class KeywordReader;
@@ -43,6 +44,7 @@ private:
     std::deque<Node> m_nodes;
     std::deque<Resource> m_resources;
     bool m_hasDynamicRefs = false;
+    bool m_hasSecrets = false;
 
     std::deque<Reference> m_unresolved;
     QHash<QString, const Resource *> m_resourceByUri;

@@ -112,6 +112,10 @@ const Node *Node::forItem(qsizetype index) const
 
 Nodes withConjuncts(const Nodes &nodes)
 {
+    // The common case, met once for each of a large union's branches.
+    if (const Node *only = nodes.size() == 1 ? nodes.first() : nullptr;
+        only && !only->ref && !only->dynamicRef && only->allOf.isEmpty())
+        return nodes;
     return closure(nodes, conjunctsOf);
 }
 

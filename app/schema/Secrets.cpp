@@ -45,7 +45,7 @@ QList<json::Path> secretPaths(const Schema &schema, const json::Value &value)
     const Graph &graph = schema.graph();
     QList<json::Path> found;
     json::Path path;
-    if (value.exists() && std::ranges::any_of(graph.nodes(), &Node::isSecret))
+    if (value.exists() && graph.hasSecrets())
         collectSecrets({&graph.root()}, value, path, found);
     return found;
 }

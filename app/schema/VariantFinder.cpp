@@ -11,10 +11,11 @@ constexpr qsizetype maxNestedUnions = 32;
 /// A union of mere rules, such as "a or b is required", changes no editor and is no choice to offer.
 bool shapesTheField(const Nodes &branches)
 {
-    return std::ranges::any_of(withAlternatives(branches), [](const Node *node) {
+    const auto shapes = [](const Node *node) {
         return !node->kinds.isEmpty() || !node->memberLists.empty() || !node->properties.empty() || node->items ||
                !node->prefixItems.isEmpty();
-    });
+    };
+    return std::ranges::any_of(branches, shapes) || std::ranges::any_of(withAlternatives(branches), shapes);
 }
 
 Kind impliedKind(const Nodes &nodes)

@@ -16,9 +16,7 @@ private:
 
 void FormCasesTest::passes_data()
 {
-    QTest::addColumn<size_t>("index");
-    for (size_t index = 0; index < m_cases.size(); ++index)
-        QTest::newRow(qPrintable(m_cases[index].name)) << index;
+    test::addCaseRows(m_cases);
 }
 
 void FormCasesTest::passes()

@@ -1,1 +1,1 @@
-mcpdesk_tests(schema LINK mcpdesk_schema)
+mcpdesk_tests(schema LINK mcpdesk_schema NEEDS mcpdesk-cli)

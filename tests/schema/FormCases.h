@@ -3,6 +3,8 @@
 #include "app/schema/Schema.h"
 #include "tests/harness/Paths.h"
 
+#include <QTest>
+
 namespace mcpdesk::test {
 
 /// One of the model-labelled cases in tests/cases/form-cases.json.
@@ -42,6 +44,14 @@ inline std::vector<FormCase> formCases()
         }
     }
     return cases;
+}
+
+/// One row of test data for each case, holding its `index`.
+inline void addCaseRows(const std::vector<FormCase> &cases)
+{
+    QTest::addColumn<size_t>("index");
+    for (size_t index = 0; index < cases.size(); ++index)
+        QTest::newRow(qPrintable(cases[index].name)) << index;
 }
 
 inline QStringList refusedNames(const std::vector<schema::Problem> &problems)

@@ -60,7 +60,10 @@ void ArrayEditor::setItem(qsizetype index, const json::Value &item)
         m_add->show();
         m_add->setFocus();
     }
-    commit(array, json::Value::array());
+    if (item.exists())
+        commit(array);
+    else
+        commitRemoval(array);
 }
 
 void ArrayEditor::addItem()
@@ -86,7 +89,7 @@ void ArrayEditor::moveItem(qsizetype index, qsizetype target)
     json::Value array = value();
     array.setAt(index, value().at(target));
     array.setAt(target, value().at(index));
-    commit(array, {});
+    commit(array);
     focusRow(target);
 }
 

@@ -33,7 +33,8 @@ private:
 
 } // namespace
 
-ContainerEditor::ContainerEditor(const EditorSetup &setup) : m_setup(setup), m_layout(column({}, space::s))
+ContainerEditor::ContainerEditor(const EditorSetup &setup)
+    : m_setup(setup), m_isSecret(setup.place.isSecret()), m_layout(column({}, space::s))
 {
     setLayout(m_layout);
 }
@@ -45,9 +46,14 @@ void ContainerEditor::showValue(const json::Value &value)
     sync();
 }
 
-void ContainerEditor::commit(const json::Value &value, const json::Value &seed)
+void ContainerEditor::commitRemoval(const json::Value &value, const json::Value &seed)
 {
-    m_value = m_wasOmitted && value == seed ? json::Value() : value;
+    commit(m_wasOmitted && (value.size() == 0 || value == seed) ? json::Value() : value);
+}
+
+void ContainerEditor::commit(const json::Value &value)
+{
+    m_value = value;
     sync();
     emit edited(json::Value(m_value));
 }
@@ -83,6 +89,13 @@ void ContainerEditor::focusRow(const json::PathStep &step)
         view->takeFocus();
 }
 
+FieldPlace ContainerEditor::placeOfRow(qsizetype position) const
+{
+    FieldPlace place = placeAt(position);
+    place.isWithinSecret = m_isSecret;
+    return place;
+}
+
 void ContainerEditor::sync()
 {
     plan();
@@ -99,28 +112,40 @@ void ContainerEditor::sync()
         m_layout->removeWidget(view);
         view->discard();
     }
-    if (m_more)
-        m_layout->removeWidget(m_more);
 
     int index = 0;
     for (const auto &[position, view] : m_rows) {
-        if (m_layout->itemAt(index++)->widget() != view) {
-            m_layout->removeWidget(view);
-            m_layout->insertWidget(index - 1, view);
-        }
-        const FieldPlace place = placeAt(position);
+        index += m_layout->itemAt(index)->widget() == m_more ? 1 : 0;
+        moveTo(index++, view);
+        const FieldPlace place = placeOfRow(position);
         view->display(place, json::find(m_value, place.path.last(1)));
     }
+    // Showing a row lays all the others out again, so that is done once for the batch.
+    const size_t built = m_rows.size();
+    m_layout->setEnabled(false);
     for (qsizetype position = 0; position < std::min(rowCount(), m_wantedRows); ++position) {
         if (!m_rows.contains(position) && m_setup.context.takeRow())
             build(position);
     }
+    m_layout->setEnabled(true);
     placeMoreButton();
+    if (m_rows.size() > built && isVisible()) {
+        for (const QWidget *widget = this; widget && widget->layout(); widget = widget->parentWidget())
+            widget->layout()->activate();
+    }
+}
+
+void ContainerEditor::moveTo(int index, QWidget *widget)
+{
+    if (const QLayoutItem *there = m_layout->itemAt(index); there && there->widget() == widget)
+        return;
+    m_layout->removeWidget(widget);
+    m_layout->insertWidget(index, widget);
 }
 
 FieldView *ContainerEditor::build(qsizetype position)
 {
-    const FieldPlace place = placeAt(position);
+    const FieldPlace place = placeOfRow(position);
     auto *view = new FieldView(m_setup.context, place, json::find(m_value, place.path.last(1)));
     follow(*view);
     if (m_more)
@@ -155,8 +180,7 @@ void ContainerEditor::placeMoreButton()
                 m_rows[first]->takeFocus();
         });
     }
-    m_layout->removeWidget(m_more);
-    m_layout->insertWidget(static_cast<int>(gap), m_more);
+    moveTo(static_cast<int>(gap), m_more);
     m_more->setText(Tr::tr("Show %L1 more").arg(unbuilt));
     m_more->setVisible(unbuilt > 0);
     // Rows built above one that was asked for would push it out of view.

@@ -36,17 +36,23 @@ protected:
     const EditorSetup &setup() const { return m_setup; }
     const schema::Field &variant() const { return m_setup.variants.front(); }
     const json::Value &value() const { return m_value; }
-    /// Shows and reports `value`. A container that came about by typing in it is omitted again on returning to `seed`.
-    void commit(const json::Value &value, const json::Value &seed);
+    /// Shows and reports `value`.
+    void commit(const json::Value &value);
+    /// The same after a removal: a container that came about by typing in it is omitted again once it holds nothing,
+    /// or only the `seed` that it started with.
+    void commitRemoval(const json::Value &value, const json::Value &seed = {});
     void addFooter(QWidget *footer);
     void focusRow(const json::PathStep &step);
 
 private:
+    FieldPlace placeOfRow(qsizetype position) const;
     void sync();
+    void moveTo(int index, QWidget *widget);
     FieldView *build(qsizetype position);
     void placeMoreButton();
 
     EditorSetup m_setup;
+    bool m_isSecret;
     json::Value m_value;
     bool m_wasOmitted = true;
     std::map<qsizetype, FieldView *> m_rows;

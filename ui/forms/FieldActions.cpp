@@ -60,6 +60,11 @@ void pickDate(FieldView &view, bool withTime)
     for (const Qt::DayOfWeek day : {Qt::Saturday, Qt::Sunday})
         calendar->setWeekdayTextFormat(day, {});
     calendar->setSelectedDate(current);
+    for (const auto &[name, picture] :
+         {std::pair("qt_calendar_prevmonth", "chevron-left"), std::pair("qt_calendar_nextmonth", "chevron-right")}) {
+        if (auto *button = calendar->findChild<QToolButton *>(name))
+            button->setIcon(icon(picture, Color::OnFill));
+    }
     auto *holder = new QWidgetAction(menu);
     holder->setDefaultWidget(calendar);
     menu->addAction(holder);
@@ -109,7 +114,7 @@ FieldActions schemaTools(FieldView &view)
     }
     if (text->isBase64())
         tools.push_back({"attach", Tr::tr("Read a file as base64…"), [&view] { attachFile(view); }});
-    if (view.place().field.isSecret())
+    if (view.place().isSecret())
         tools.push_back({"eye", Tr::tr("Show or hide"), [&view] { toggleMask(view); }});
     return tools;
 }
@@ -157,7 +162,7 @@ FieldActions editorActions(FieldView &view)
     const auto offer = [&](const QString &icon, const QString &text, EditorKind kind) {
         actions.push_back({icon, text, [&view, kind] { view.prefer(kind); }});
     };
-    if (view.editorKind() == EditorKind::Line && takesFreeText(view.shape().options) && !view.place().field.isSecret())
+    if (view.editorKind() == EditorKind::Line && takesFreeText(view.shape().options) && !view.place().isSecret())
         offer("file-text", Tr::tr("Edit on several lines"), EditorKind::Area);
     if (view.editorKind() != EditorKind::Json)
         offer("code", Tr::tr("Edit as JSON"), EditorKind::Json);

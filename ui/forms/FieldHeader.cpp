@@ -37,7 +37,7 @@ FieldHeader::FieldHeader(const FieldPlace &place)
     m_name->setToolTip(plainToolTip(m_path));
     m_details = (new Label({}, Font::Small, Color::Muted))->elided();
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_details->setContentsMargins(space::xs, 0, 0, 0);
+    m_details->setContentsMargins(space::xs, 0, space::s, 0);
     m_state = (new Label({}, Font::Small, Color::Muted))->elided();
     m_state->setMaximumWidth(widestFieldState);
     m_state->setObjectName(m_path + "/state");

@@ -12,6 +12,7 @@ using schema::Kind;
 
 constexpr qsizetype maxEditedText = 100'000;
 constexpr qsizetype maxEditedLine = 20'000;
+constexpr qsizetype widestEscape = 6;
 constexpr qsizetype maxSingleLineText = 120;
 
 bool isStructured(const Field &variant)
@@ -42,20 +43,29 @@ bool isProse(const Field &variant, const QString &name)
     return isPlainString && (variant.isLongText() || (variant.format().isEmpty() && proseNames.contains(name)));
 }
 
-EditorKind scalarEditor(const std::vector<Field> &readers, const json::Value &value, const QString &name)
+/// Whether typing the text of `value` would give `value`.
+bool readsBack(const std::vector<Field> &readers, const json::Value &value, const FieldPlace &place)
+{
+    const QString text = json::plainText(value);
+    if (text.isEmpty() && place.role == FieldPlace::Role::Property && !takesFreeText(readers))
+        return false;
+    return !needsEscapes(text) && schema::readText(readers, text) == (value.isString() ? json::Value(text) : value);
+}
+
+EditorKind scalarEditor(const std::vector<Field> &readers, const json::Value &value, const FieldPlace &place)
 {
     if (std::ranges::all_of(readers, isFinite) && !readers.empty() &&
         choicesOf(readers).size() <= FieldShape::maxListedChoices)
         return EditorKind::Choice;
+    if (std::ssize(value.spelling()) > widestEscape * maxEditedText)
+        return EditorKind::Oversize;
     const QString text = value.isNull() ? QString() : json::plainText(value);
     if (isOversize(text))
         return EditorKind::Oversize;
-    const bool hasText = value.exists() && !value.isNull();
-    if (hasText &&
-        (needsEscapes(text) || schema::readText(readers, text) != (value.isString() ? json::Value(text) : value)))
+    if (value.exists() && !value.isNull() && !readsBack(readers, value, place))
         return EditorKind::Json;
     const bool isLong = text.contains(u'\n') || (text.size() > maxSingleLineText && text.contains(u' ')) ||
-                        std::ranges::any_of(readers, [&](const Field &one) { return isProse(one, name); });
+                        std::ranges::any_of(readers, [&](const Field &one) { return isProse(one, place.name()); });
     return isLong ? EditorKind::Area : EditorKind::Line;
 }
 
@@ -125,7 +135,8 @@ json::Value FieldShape::converted(const json::Value &value, std::optional<qsizet
     return schema::withStartValues(target, object);
 }
 
-EditorKind FieldShape::editorFor(const json::Value &value, std::optional<qsizetype> option, const QString &name) const
+EditorKind FieldShape::editorFor(const json::Value &value, std::optional<qsizetype> option,
+                                 const FieldPlace &place) const
 {
     const bool isUnset = !value.exists() || value.isNull();
     if (hasStructure && !option && (isUnset || value.isObject()))
@@ -138,7 +149,7 @@ EditorKind FieldShape::editorFor(const json::Value &value, std::optional<qsizety
     }
     const bool isListed = std::ranges::all_of(readers(option), isFinite);
     return isContainer(schema::kindOf(value)) && !isListed ? EditorKind::Json
-                                                           : scalarEditor(readers(option), value, name);
+                                                           : scalarEditor(readers(option), value, place);
 }
 
 json::Value FieldShape::blank() const

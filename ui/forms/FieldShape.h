@@ -18,9 +18,11 @@ struct FieldPlace {
     schema::Field field;
     Role role = Role::Property;
     bool required = false;
+    bool isWithinSecret = false;
 
     /// The last step of the path, as a reader sees it.
     QString name() const;
+    bool isSecret() const { return isWithinSecret || field.isSecret(); }
     /// Whether the row exists only while it has a value.
     bool isRemovable() const { return role == Role::Entry || role == Role::Item; }
     bool operator==(const FieldPlace &) const = default;
@@ -44,7 +46,7 @@ struct FieldShape {
     /// The one value that `option` allows its tag; Missing if there is no such value.
     json::Value tagValue(qsizetype option) const;
     /// The editor that shows `value` as it is.
-    EditorKind editorFor(const json::Value &value, std::optional<qsizetype> option, const QString &name) const;
+    EditorKind editorFor(const json::Value &value, std::optional<qsizetype> option, const FieldPlace &place) const;
     /// The value of a new item or entry.
     json::Value blank() const;
 

@@ -1,5 +1,6 @@
 #include "ui/forms/FieldView.h"
 
+#include "app/json/Preview.h"
 #include "ui/forms/ArrayEditor.h"
 #include "ui/forms/FieldActions.h"
 #include "ui/forms/FieldHeader.h"
@@ -14,11 +15,13 @@
 #include <QApplication>
 #include <QMenu>
 #include <QPainter>
+#include <algorithm>
 
 namespace mcpdesk::ui {
 namespace {
 
 constexpr qsizetype longestFieldDescription = 240;
+constexpr qsizetype longestTagName = 24;
 constexpr qsizetype deepestOpenAtStart = 3;
 constexpr qsizetype deepestIndented = 8;
 constexpr int fieldIndent = 18;
@@ -149,8 +152,8 @@ void FieldView::addPicker()
     m_picker->setPlaceholderText(Tr::tr("Choose"));
     m_picker->addItems(schema::variantNames(m_shape.options));
     connect(m_picker, &QComboBox::activated, this, &FieldView::pick);
-    Label *name =
-        m_shape.tag ? new Label(*m_shape.tag, Font::Strong) : new Label(Tr::tr("Variant"), Font::Body, Color::Muted);
+    Label *name = m_shape.tag ? new Label(json::plainPreview(*m_shape.tag, longestTagName), Font::Strong)
+                              : new Label(Tr::tr("Variant"), Font::Body, Color::Muted);
     m_pickerLine = widgetOf(row({name->elided(), {m_picker, 1}}));
     m_body->insertWidget(m_description ? 1 : 0, m_pickerLine);
 }
@@ -181,12 +184,12 @@ void FieldView::pick(qsizetype option)
 
 EditorKind FieldView::wantedKind() const
 {
-    EditorKind kind = m_shape.editorFor(m_value, m_option, m_place.name());
+    EditorKind kind = m_shape.editorFor(m_value, m_option, m_place);
     if (m_preferred == EditorKind::Json || (hasRows(kind) && m_place.path.size() >= maxDepth))
         kind = EditorKind::Json;
     else if (m_preferred == EditorKind::Area && kind == EditorKind::Line)
         kind = EditorKind::Area;
-    else if ((kind == EditorKind::Area || (kind == EditorKind::Json && m_value.isString())) && m_place.field.isSecret())
+    else if ((kind == EditorKind::Area || (kind == EditorKind::Json && m_value.isString())) && m_place.isSecret())
         kind = EditorKind::Line; // Only a line can be masked.
     return kind == EditorKind::Json && !JsonText::canShow(m_value) ? EditorKind::Oversize : kind;
 }
@@ -286,7 +289,7 @@ void FieldView::describe()
     for (const schema::Field &variant : shown)
         details += variant.kind() == schema::Kind::Null ? QStringList() : variant.constraints();
     details.removeDuplicates();
-    m_header->setDetails(m_place.required, details.join("  ·  "));
+    m_header->setDetails(m_place.required, details.join("  ·  ").left(longestFieldDescription));
 
     // What the items of a list are is said once, by the first.
     const bool repeats = m_place.role == FieldPlace::Role::Item && std::get<qsizetype>(m_place.path.last()) > 0;
@@ -317,10 +320,12 @@ void FieldView::refreshState()
 
 void FieldView::setNote(const QString &text, Tone tone)
 {
-    if (QWidget *input = m_editor ? m_editor->input() : nullptr)
-        setInvalid(input, !text.isEmpty() && tone == Tone::Danger);
     if (!m_note && text.isEmpty())
         return;
+    if (QWidget *input = m_editor ? m_editor->input() : nullptr) {
+        setInvalid(input, !text.isEmpty() && tone == Tone::Danger);
+        input->setAccessibleDescription(text.isEmpty() ? m_place.field.description() : text);
+    }
     if (!m_note) {
         m_note = hint();
         m_note->setObjectName(json::toString(m_place.path) + "/note");

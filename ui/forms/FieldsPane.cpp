@@ -1,6 +1,7 @@
 #include "ui/forms/FieldsPane.h"
 
 #include "ui/forms/FieldView.h"
+#include "ui/forms/NoteText.h"
 #include "ui/widgets/Layout.h"
 
 #include <QApplication>
@@ -9,8 +10,6 @@
 
 namespace mcpdesk::ui {
 namespace {
-
-constexpr qsizetype mostNoteLines = 4;
 
 void collectTabStops(const QLayout &layout, QWidgetList &stops)
 {
@@ -90,11 +89,8 @@ void FieldsPane::showReport(const schema::Report &report)
     place(report.unchecked, Tone::Warning, Tr::tr("Not checked. %1"));
 
     for (FieldView *view : m_root->family()) {
-        QStringList shown = lines.value(view);
-        shown.removeDuplicates();
-        if (const qsizetype others = shown.size() - mostNoteLines; others > 0)
-            shown = shown.first(mostNoteLines) << Tr::tr("And %L1 more.").arg(others);
-        view->setNote(shown.join(u'\n'), tones.value(view));
+        view->setNote(noteText(lines.value(view)), tones.value(view));
+        view->refreshState();
     }
 }
 

@@ -109,9 +109,14 @@ void Form::setValue(const json::Value &value)
     parts.checked = {};
     parts.outside.clear();
     parts.wasValidated = false;
-    parts.fields->start(parts.rules, parts.value);
+    // Keeping the fields keeps the focus and the scroll position too.
+    if (value.exists() && !parts.fields->unreadable())
+        parts.fields->showValue(value);
+    else
+        parts.fields->start(parts.rules, parts.value);
     if (parts.view == View::Json)
         parts.text->showValue(parts.value);
+    parts.showFindings();
     parts.checkTimer.start();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/forms/JsonPane.h"
 
 #include "ui/forms/JsonText.h"
+#include "ui/forms/NoteText.h"
 #include "ui/viewers/TextView.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -40,15 +41,14 @@ void JsonPane::showValue(const json::Value &value)
 
 void JsonPane::showReport(const schema::Report &report)
 {
-    constexpr qsizetype mostLines = 5;
+
     QStringList lines;
     for (const schema::Problem &finding : report.isValid() ? report.warnings : report.problems)
         lines += finding.toString();
-    if (const qsizetype others = lines.size() - mostLines; others > 0)
-        lines = lines.first(mostLines) << Tr::tr("And %L1 more.").arg(others);
+
     if (m_text->isHidden())
-        lines += Tr::tr("This value is too large to edit as text. Edit its fields instead.");
-    m_note->setText(lines.join(u'\n'));
+        lines.prepend(Tr::tr("This value is too large to edit as text. Edit its fields instead."));
+    m_note->setText(noteText(lines));
     m_note->setColor(report.isValid() ? Color::Warning : Color::Danger);
     m_note->setVisible(!lines.isEmpty());
     setInvalid(m_text, !report.isValid());

@@ -25,8 +25,10 @@ QString placeholderOf(const EditorSetup &setup, const json::Value &value)
 {
     if (value.isNull())
         return "null";
+    // These rows have no line above them that names the type.
+    const QString type = setup.place.role == FieldPlace::Role::Property ? QString() : schema::typeText(setup.variants);
     if (value.exists())
-        return takesFreeText(setup.variants) ? Tr::tr("Empty text") : QString();
+        return takesFreeText(setup.variants) ? Tr::tr("Empty text") : type;
     const schema::Field &field = setup.variants.empty() ? setup.place.field : setup.variants.front();
     if (const json::Value fallback = field.defaultValue(); fallback.exists() && !fallback.isNull())
         return Tr::tr("Default: %1").arg(choiceText(fallback, {}).left(placeholderLength));
@@ -35,7 +37,7 @@ QString placeholderOf(const EditorSetup &setup, const json::Value &value)
     if (!example.isEmpty() && field.format() != u"uuid")
         return Tr::tr("Like %1").arg(example);
     const size_t count = field.choices().size();
-    return count > FieldShape::maxListedChoices ? Tr::tr("Search %L1 values").arg(count) : QString();
+    return count > FieldShape::maxListedChoices ? Tr::tr("Search %L1 values").arg(count) : type;
 }
 
 QString editedText(const json::Value &value)
@@ -51,7 +53,7 @@ json::Value valueOfText(const EditorSetup &setup, const QString &text)
 
 class LineEditor : public FieldEditor {
 public:
-    explicit LineEditor(const EditorSetup &setup) : m_setup(setup), m_isSecret(setup.place.field.isSecret())
+    explicit LineEditor(const EditorSetup &setup) : m_setup(setup), m_isSecret(setup.place.isSecret())
     {
         adoptInput(m_edit, setup.place);
         m_edit->setMaxLength(std::numeric_limits<int>::max());
@@ -186,7 +188,7 @@ private:
 
 class OversizeEditor : public FieldEditor {
 public:
-    explicit OversizeEditor(const EditorSetup &setup) : m_isSecret(setup.place.field.isSecret())
+    explicit OversizeEditor(const EditorSetup &setup) : m_isSecret(setup.place.isSecret())
     {
         adoptInput(m_edit, setup.place);
         m_edit->setReadOnly(true);
@@ -211,8 +213,13 @@ public:
     explicit ChoiceEditor(const EditorSetup &setup) : m_choices(choicesOf(setup.variants))
     {
         adoptInput(m_box, setup.place);
-        for (const schema::Choice &choice : m_choices)
-            m_box->addItem(choiceText(choice.value, choice.label));
+        const bool isMixed =
+            std::ranges::any_of(m_choices, [](const schema::Choice &one) { return one.value.isNumber(); });
+        for (const schema::Choice &choice : m_choices) {
+            const bool looksLikeNumber = isMixed && json::Value::number(choice.value.toString()).exists();
+            m_box->addItem(choiceText(looksLikeNumber ? json::preview(choice.value, placeholderLength) : choice.value,
+                                      choice.label));
+        }
         m_listed = m_box->count();
         const QString placeholder = placeholderOf(setup, {});
         m_box->setPlaceholderText(placeholder.isEmpty() ? Tr::tr("Choose") : placeholder);

@@ -73,8 +73,8 @@ void ObjectEditor::follow(FieldView &row)
 
 void ObjectEditor::setMember(const QString &key, const json::Value &member)
 {
-    const bool isNested = !setup().place.path.isEmpty();
-    const json::Value seed = isNested ? schema::withStartValues(variant(), json::Value::object()) : json::Value();
+    const bool needsSeed = !value().isObject() || !member.exists();
+    const json::Value seed = needsSeed ? schema::withStartValues(variant(), json::Value::object()) : json::Value();
     json::Value object = value().isObject() ? value() : seed;
     const auto found = std::ranges::find(object.members(), key, &json::Member::name);
     const bool isPresent = found != object.members().end();
@@ -87,7 +87,10 @@ void ObjectEditor::setMember(const QString &key, const json::Value &member)
     } else {
         object.set(key, member);
     }
-    commit(withNewlyRequired(object), seed);
+    if (member.exists())
+        commit(withNewlyRequired(object));
+    else
+        commitRemoval(withNewlyRequired(object), seed);
 }
 
 /// A field that a condition has just made required starts with its default, as any required field does.
@@ -139,7 +142,7 @@ void ObjectEditor::enterKey()
         std::vector<json::Member> members(value().members().begin(), value().members().end());
         for (json::Member &member : members)
             member.key = member.name() == renamed ? json::Value(key) : member.key;
-        commit(json::Value::object(std::move(members)), {});
+        commit(json::Value::object(std::move(members)));
     } else if (!value()[key].exists()) {
         setMember(key, FieldShape(m_applied.member(key)).blank());
     }

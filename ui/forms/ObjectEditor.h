@@ -2,6 +2,8 @@
 
 #include "ui/forms/ContainerEditor.h"
 
+#include <QHash>
+
 class QLineEdit;
 
 namespace mcpdesk::ui {

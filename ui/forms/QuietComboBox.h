@@ -16,6 +16,9 @@ public:
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     }
 
+    /// Qt's own hint grows with the placeholder.
+    QSize minimumSizeHint() const override { return {0, QComboBox::minimumSizeHint().height()}; }
+
 protected:
     void wheelEvent(QWheelEvent *event) override { event->ignore(); }
 };

@@ -72,10 +72,10 @@ void SuggestionList::load()
                 });
     }
     QStringList lines;
+    m_labels.clear();
     for (const Suggestion &entry : m_entries) {
         lines += choiceText(entry.value, entry.label);
-        if (!entry.label.isEmpty())
-            m_labels.insert(json::plainText(entry.value), entry.label);
+        m_labels.insert(json::plainText(entry.value), entry.label);
     }
     m_model->setStringList(lines);
 }
@@ -85,7 +85,11 @@ void SuggestionList::show(const QString &filter)
     if (m_entries.empty() || !m_edit->hasFocus() || !m_edit->isVisible())
         return;
     m_completer->setCompletionPrefix(filter);
-    m_completer->complete();
+    // A list that only repeats what is typed would swallow the next shortcut.
+    if (m_completer->completionCount() == 1 && m_labels.contains(filter))
+        m_completer->popup()->hide();
+    else
+        m_completer->complete();
 }
 
 } // namespace mcpdesk::ui

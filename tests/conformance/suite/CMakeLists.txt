@@ -1,0 +1,1 @@
+mcpdesk_tests(conformance LINK mcpdesk_json NEEDS mcpdesk-conformance)

@@ -15,6 +15,7 @@ find_package(jsoncpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 include(cmake/Targets.cmake)
 

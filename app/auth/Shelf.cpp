@@ -66,7 +66,8 @@ void Shelf::lock(const QString &name, QObject *holder, Callback<> done, QDeadlin
 {
     makeFolder();
     const auto file = std::make_shared<QLockFile>(path(name) + ".lock");
-    file->setStaleLockTime(0);
+    // Age frees only the file of a process that died while writing it: a live holder also has a system lock.
+    file->setStaleLockTime(2000);
     if (!m_locked.contains(name) && (m_folder.isEmpty() || file->tryLock(0))) {
         m_locked.insert(name);
         QObject::connect(holder, &QObject::destroyed, [this, name, file] {

@@ -11,7 +11,7 @@ QList<CommandGroup> commandGroups()
         {Tr::tr("Servers and sign-in"),
          serverCommands() + importCommands() + signInCommands() + connectionCommands() + proxyCommands()},
         {Tr::tr("The rest of the protocol"),
-         resourceCommands() + promptCommands() + eventCommands() + protocolCommands()},
+         resourceCommands() + promptCommands() + skillCommands() + eventCommands() + protocolCommands()},
         {Tr::tr("Past calls"), historyCommands() + repeatCommands() + trafficCommands() + harCommands()},
         {Tr::tr("Support"), doctorCommands() + bundleCommands() + serveCommands()},
         {Tr::tr("Tests and CI"), catalogCommands() + suiteCommands() + benchCommands()},

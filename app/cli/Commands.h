@@ -19,6 +19,7 @@ QList<CommandInfo> toolCommands();
 QList<CommandInfo> callCommands();
 QList<CommandInfo> resourceCommands();
 QList<CommandInfo> promptCommands();
+QList<CommandInfo> skillCommands();
 QList<CommandInfo> protocolCommands();
 QList<CommandInfo> historyCommands();
 QList<CommandInfo> repeatCommands();

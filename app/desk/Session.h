@@ -159,7 +159,7 @@ private:
     Waiters<> m_opening;
     Waiters<> m_closing;
     int m_closingClients = 0;
-    std::array<KeptList, 4> m_lists;
+    std::array<KeptList, 5> m_lists;
     QHash<QString, KeptRead> m_reads;
     QList<mcp::LogEntry> m_log;
 };

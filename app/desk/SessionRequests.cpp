@@ -90,7 +90,8 @@ void Session::invalidate(ListKind kind)
 void Session::invalidateAll()
 {
     m_reads.clear();
-    for (const ListKind kind : {ListKind::Tools, ListKind::Resources, ListKind::ResourceTemplates, ListKind::Prompts})
+    for (const ListKind kind :
+         {ListKind::Tools, ListKind::Resources, ListKind::ResourceTemplates, ListKind::Prompts, ListKind::Skills})
         invalidate(kind);
 }
 

@@ -1,1 +1,1 @@
-mcpdesk_library(mcp PUBLIC mcpdesk_net mcpdesk_store)
+mcpdesk_library(mcp PUBLIC mcpdesk_net mcpdesk_store PRIVATE PkgConfig::yaml)

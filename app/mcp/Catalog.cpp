@@ -15,10 +15,11 @@ struct ListMethod {
 
 ListMethod listMethod(ListKind kind)
 {
-    constexpr std::array<ListMethod, 4> methods{{{"tools/list", "tools"},
+    constexpr std::array<ListMethod, 5> methods{{{"tools/list", "tools"},
                                                  {"resources/list", "resources"},
                                                  {"resources/templates/list", "resourceTemplates"},
-                                                 {"prompts/list", "prompts"}}};
+                                                 {"prompts/list", "prompts"},
+                                                 {"skills/list", "skills"}}};
     return methods.at(static_cast<size_t>(kind));
 }
 

@@ -31,7 +31,7 @@ struct Tool {
     QString flaw() const;
 };
 
-enum class ListKind { Tools, Resources, ResourceTemplates, Prompts };
+enum class ListKind { Tools, Resources, ResourceTemplates, Prompts, Skills };
 
 /// All pages of one list.
 struct Listing {

@@ -220,7 +220,9 @@ void Listener::Server::serve(const httplib::Request &request, httplib::Response 
     {
         const std::lock_guard lock(mutex);
         if (!listener) {
-            response.status = 503;
+            // A connection has outlived its listener. A new one reaches whoever holds the port now.
+            response.set_redirect(origin.toEncoded().toStdString() + request.target, 307);
+            response.set_header("Connection", "close");
             return;
         }
         open.insert(&request, pipe);

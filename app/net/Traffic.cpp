@@ -11,6 +11,8 @@ namespace {
 
 /// Longer than any token, so that a secret which the cut went through is dropped whole.
 constexpr qsizetype cutMargin = qsizetype{8} * 1024;
+/// A shorter one may be an ordinary word.
+constexpr qsizetype shortestHuntedSessionId = 12;
 constexpr qsizetype eventOverhead = 64;
 constexpr qsizetype maxKeptEventBytes = 8 * maxKeptBodyBytes;
 
@@ -154,7 +156,8 @@ QByteArray TrafficLog::kept(const QByteArray &body) const
 Headers TrafficLog::masked(Headers headers, const QString &server)
 {
     // Servers repeat a session id in error messages.
-    m_redactor.rememberInSeries("session/" + server, headers.value("Mcp-Session-Id"));
+    if (const QByteArray session = headers.value("Mcp-Session-Id"); session.size() >= shortestHuntedSessionId)
+        m_redactor.rememberInSeries("session/" + server, session);
     for (Header &header : headers)
         header.value = m_redactor.redactHeader(header.name, header.value);
     return headers;

@@ -1,7 +1,9 @@
+#include "app/auth/Shelf.h"
 #include "tests/auth/MockServer.h"
 #include "tests/auth/Rig.h"
 
 #include <QDirIterator>
+#include <QLockFile>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
@@ -18,6 +20,7 @@ private slots:
     void refreshesBeforeExpiryAndOnceOnA401();
     void processesShareOneRefresh();
     void neverResendsATokenInDoubt();
+    void takesOverTheLockOfADeadProcess();
     void survivesAPlainRefusalAndALostCaller();
     void revokesByIdAndSaysWhatCameOfIt();
     void leavesNoSecretInFilesOrTraffic();
@@ -100,6 +103,26 @@ void GrantTest::neverResendsATokenInDoubt()
         QCOMPARE(next.call()->status, 200);
         QCOMPARE(server.refreshTokens.size(), 1);
     }
+}
+
+void GrantTest::takesOverTheLockOfADeadProcess()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    QFile halfMade(folder() + "/grants/grant-" + rig.signIn()->id + ".json.lock");
+    QTRY_VERIFY_WITH_TIMEOUT(halfMade.isOpen() || halfMade.open(QIODevice::NewOnly), test::patienceMs);
+    VERIFY_OK(rig.refresh());
+
+    // A live holder keeps its lock, however old.
+    QLockFile held(halfMade.fileName());
+    QTRY_VERIFY_WITH_TIMEOUT(held.isLocked() || held.tryLock(0), test::patienceMs);
+    QFile file(halfMade.fileName());
+    QVERIFY(file.open(QIODevice::ReadOnly));
+    QVERIFY(file.setFileTime(QDateTime::currentDateTimeUtc().addDays(-1), QFile::FileModificationTime));
+    auth::Shelf shelf(folder() + "/grants");
+    const auto locked =
+        test::await([&](auto... rest) { shelf.lock("grant-" + rig.grants.list()[0].id, rest..., QDeadlineTimer(0)); });
+    VERIFY_FAILS(locked, "locked");
 }
 
 void GrantTest::survivesAPlainRefusalAndALostCaller()

@@ -65,11 +65,13 @@ void ListenerTest::holdsItsPortAloneAndFreesIt()
     test::WireClient client;
     VERIFY_OK(client.send({.url = first->url("/")}));
 
-    net::Listener second({});
+    net::Listener second([](const net::Incoming &, net::Reply *reply) { reply->send(202); });
     VERIFY_CONTAINS(second.listen({.port = port}).error().cause, "busy");
     QVERIFY(!second.listen({.host = "0.0.0.0"}));
     first.reset();
     VERIFY_OK(second.listen({.port = port}));
+    // As a browser does, this client comes back on the connection that it kept.
+    QCOMPARE(client.send({.url = second.url("/"), .repeatable = true})->status, 202);
 }
 
 void ListenerTest::refusesALargeBody()

@@ -1,6 +1,7 @@
 #include "tests/conformance/driver/Driver.h"
 
 #include "app/desk/Call.h"
+#include "app/desk/Skills.h"
 #include "app/mcp/InputRequest.h"
 
 #include <QFile>
@@ -47,12 +48,35 @@ Driver::Driver(Scenario scenario)
         if (!m_session.authenticator()->prompt().value_or(auth::Prompt()).warning.isEmpty())
             m_session.authenticator()->cancelSignIn();
     });
-    planList(mcp::ListKind::Tools, &Driver::useTools);
-    if (!m_scenario.name.startsWith(u"auth/")) {
-        planList(mcp::ListKind::Resources, &Driver::useResources);
-        planList(mcp::ListKind::Prompts, &Driver::usePrompts);
+    m_session.open(this, [this](const Result<> &opened) {
+        if (opened)
+            planVisit();
+        proceed(opened);
+    });
+}
+
+void Driver::planVisit()
+{
+    const mcp::ServerInfo &info = m_session.info();
+    if (mcp::offersSkills(info)) {
+        m_steps.emplace_back([this] { useSkills(); });
+        return;
     }
-    m_session.open(this, [this](const Result<> &opened) { proceed(opened); });
+    if (info.offers("tools"))
+        planList(mcp::ListKind::Tools, &Driver::useTools);
+    if (info.offers("resources"))
+        planList(mcp::ListKind::Resources, &Driver::useResources);
+    if (info.offers("prompts"))
+        planList(mcp::ListKind::Prompts, &Driver::usePrompts);
+}
+
+void Driver::useSkills()
+{
+    desk::listSkills(m_session, this, [this](const Result<QList<mcp::Skill>> &skills) {
+        if (!skills || skills->isEmpty() || m_scenario.name.endsWith(u"no-prefetch"))
+            return proceed(skills);
+        desk::loadSkill(m_session, skills->first(), this, [this](const Result<Value> &files) { proceed(files); });
+    });
 }
 
 store::Server Driver::settings()

@@ -26,6 +26,8 @@ private:
     store::Server settings();
     QString saved(const QString &name, const json::Value &text);
     void browse(const QUrl &page);
+    void planVisit();
+    void useSkills();
     void useTools(const mcp::Listing &tools);
     void useResources(const mcp::Listing &resources);
     void usePrompts(const mcp::Listing &prompts);

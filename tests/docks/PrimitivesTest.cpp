@@ -4,6 +4,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QListView>
+#include <QScrollBar>
 #include <QTextBrowser>
 #include <QTreeView>
 
@@ -55,6 +56,8 @@ void PrimitivesTest::readsEveryListedResource()
         VERIFY_CONTAINS(awaited<QTextBrowser>(window(), "Markdown").toPlainText(), "Everything Server");
     }
     selectRow(list, 0, "features.md");
+    EVENTUALLY(labelsOf(window()).contains("document/features.md"));
+    QCOMPARE(awaited<QTextBrowser>(window(), "Markdown").verticalScrollBar()->value(), 0);
     snapshot(window(), "resources");
     m_desktop->type("Filter resources", "BLOB");
     QCOMPARE(columnOf(list, 0), QStringList{"Dynamic Blob Resource"});

@@ -20,6 +20,7 @@ private slots:
     void urlOpensOnlyOnConsent();
     void misleadingUrlsAreCalledOut();
     void questionsQueueAndAreWithdrawn();
+    void aStatelessServerIsAnsweredInOneRound();
 
 private:
     ui::MainWindow &window() const { return m_desktop->window(); }
@@ -135,6 +136,23 @@ void QuestionsTest::questionsQueueAndAreWithdrawn()
     press(card(), "Send answer");
     QCOMPARE(m_answer["content"]["pin"], "correct-horse");
     QCOMPARE(m_desktop->desk().redactor().redact(QString("got correct-horse")), "got [redacted]");
+}
+
+void QuestionsTest::aStatelessServerIsAnsweredInOneRound()
+{
+    qputenv("BROWSER", "true");
+    m_desktop->connectTo(test::stdioAddress("tests/interop/modern-mcp.mjs") + " --stdio");
+    m_desktop->pickTool("interview");
+    press(window(), "Run");
+    press(window(), "Send answer");
+    press(window(), "Open in browser");
+    m_desktop->awaitText("Finish in the browser");
+    press(card(), "Continue");
+    QTest::keyClicks(&awaited<QPlainTextEdit>(window(), "Your reply"), "Roses");
+    press(card(), "Send reply");
+    chooseTab(window(), "Raw");
+    EVENTUALLY(textsOf(window()).contains("Roses"));
+    VERIFY_CONTAINS(textsOf(window()), "Ada");
 }
 
 MCPDESK_TEST(QuestionsTest)

@@ -17,9 +17,11 @@ class TrafficPanelTest : public QObject {
 
 private slots:
     void showsSignInAndCallsWithSecretsMasked();
+    void pairsRepliesThatComeOnTheEventStream();
     void showsWhatTheCommandLineSent();
     void resendingAsksForSecretsAndIsJournalled();
     void resendsOtherMethodsFromTheRequestPage();
+    void exportsAndOpensHar();
 };
 
 namespace {
@@ -63,6 +65,29 @@ void TrafficPanelTest::showsSignInAndCallsWithSecretsMasked()
     const auto &all = desktop.desk().traffic().exchanges();
     desktop.window().showExchange(std::ranges::find(all, "tools/list", &net::Exchange::summary)->id);
     QCOMPARE(table.currentIndex().siblingAtColumn(summaryColumn).data().toString(), "tools/list");
+}
+
+void TrafficPanelTest::pairsRepliesThatComeOnTheEventStream()
+{
+    const auto server = test::ServerProcess::node("tests/interop/everything-http.mjs", {"TRANSPORT=sse"});
+    test::Desktop desktop;
+    desktop.connectTo(server.url().toString());
+    QTableView &table = openTraffic(desktop);
+    const QWidget &panel = awaited<ui::TrafficPanel>(desktop.window());
+    selectRow(table, summaryColumn, "GET /sse");
+    chooseTab(panel, "Events");
+    const auto &events = awaited<QTableView>(panel, "Events");
+    QCOMPARE(columnOf(events, 1).value(0), "endpoint");
+    const int known = events.model()->rowCount();
+
+    desktop.pickTool("echo");
+    desktop.fill("message", "paired");
+    press(desktop.window(), "Run");
+    EVENTUALLY(events.model()->rowCount() > known);
+    snapshot(desktop.window(), "traffic-events");
+    selectRow(table, summaryColumn, "tools/call echo");
+    EVENTUALLY(textsOf(panel).contains("Echo: paired"));
+    VERIFY_CONTAINS(labelsOf(panel), "came on the server's event stream");
 }
 
 void TrafficPanelTest::showsWhatTheCommandLineSent()
@@ -116,6 +141,31 @@ void TrafficPanelTest::resendsOtherMethodsFromTheRequestPage()
     QCOMPARE(columnOf(table, summaryColumn).count("tools/list"), 1);
     press(desktop.window(), "Send");
     EVENTUALLY_EQUAL(columnOf(table, summaryColumn).count("tools/list"), 2);
+}
+
+void TrafficPanelTest::exportsAndOpensHar()
+{
+    test::Desktop desktop;
+    desktop.connectTo(test::chattyServer());
+    QTableView &table = openTraffic(desktop);
+    selectRow(table, summaryColumn, "tools/list");
+    const QStringList recorded = columnOf(table, summaryColumn);
+    const QTemporaryDir folder;
+    desktop.choose("Export as HAR…");
+    chooseFile(desktop.window(), folder.filePath("t.har"));
+    QCOMPARE(test::parsed(awaitedFile(folder.filePath("t.har")))["log"]["entries"].size(), recorded.size());
+
+    desktop.choose("Clear the traffic…");
+    desktop.answer("Clear");
+    desktop.awaitText("No traffic yet");
+
+    desktop.choose("Open a HAR file…");
+    chooseFile(desktop.window(), folder.filePath("t.har"));
+    auto &opened = awaited<QTableView>(desktop.window(), "Exchanges");
+    QCOMPARE(columnOf(opened, summaryColumn), recorded);
+    selectRow(opened, summaryColumn, "initialize");
+    VERIFY_CONTAINS(textsOf(desktop.window()), "chatty");
+    snapshot(desktop.window(), "traffic-har");
 }
 
 MCPDESK_TEST(TrafficPanelTest)

@@ -226,6 +226,13 @@ void ResultViewTest::comparesInsideTextBlocks()
     QCOMPARE(columnOf(table, 1), (QStringList{"content[0].text.n", "content[0].text.new"}));
     table.selectRow(1);
     snapshot(*m_window, "result-changes");
+    const auto twice = [](const QByteArray &text) {
+        json::Value result = textResult(text);
+        result.set("structuredContent", parsed(text));
+        return result;
+    };
+    m_view->setResult({.value = twice("{\"n\":2}"), .previous = twice("{\"n\":1}")});
+    QCOMPARE(columnOf(awaited<QTableView>(*m_view, "Differences"), 1), QStringList{"structuredContent.n"});
     m_view->setResult({.value = textResult("same"), .previous = textResult("same")});
     EVENTUALLY(labelsOf(*m_view).contains("No differences"));
 }

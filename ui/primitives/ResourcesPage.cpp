@@ -62,8 +62,12 @@ ResourcesPage::ResourcesPage(Shell &shell, desk::Session &session)
     connect(&session, &desk::Session::stateChanged, this, &ResourcesPage::showSubscription);
     connect(&session, &desk::Session::resourceUpdated, this, &ResourcesPage::takeUpdate);
     connect(&shell, &Shell::resourceRequested, this, [this, &shell](const QString &uri) {
-        if (shell.currentSession() == &m_session)
+        if (shell.currentSession() != &m_session)
+            return;
+        if (isOffered(m_session))
             open(uri);
+        else
+            shell.toast(Tr::tr("This server offers no resources, so the link cannot be read from it."));
     });
     describeEntry({});
     showSubscription();

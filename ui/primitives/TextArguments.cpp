@@ -36,6 +36,7 @@ void TextArguments::setFields(desk::CompletionQuery::Target target, const QStrin
 {
     if (values().size() > 0 || m_typed.contains(m_query.name))
         m_typed.insert(m_query.name, values());
+    m_pause->stop();
     m_completing.reset();
     m_completer->setWidget(nullptr);
     m_query = {.target = target, .name = owner};
@@ -93,6 +94,7 @@ json::Value TextArguments::values() const
 
 bool TextArguments::validate()
 {
+    m_pause->stop();
     bool valid = true;
     for (const Field &field : std::as_const(m_fields)) {
         const bool missing = field.required && field.editor->text().isEmpty();

@@ -1,11 +1,11 @@
 #include "ui/viewers/DiffView.h"
 
+#include "app/support/suite/ResultData.h"
 #include "ui/viewers/ItemViews.h"
 #include "ui/viewers/LatestJob.h"
 #include "ui/viewers/TextView.h"
 #include "ui/viewers/ValueStyle.h"
 #include "ui/viewers/json/DiffModel.h"
-#include "ui/viewers/result/ResultDigest.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -28,6 +28,18 @@ protected:
         option->textElideMode = Qt::ElideLeft;
     }
 };
+
+/// A text block that only repeats the structured content would show each difference twice.
+json::Value comparableResult(const json::Value &result)
+{
+    json::Value parsed = support::withTextParsed(result);
+    const json::Value data = parsed["structuredContent"];
+    const json::Value content = parsed["content"];
+    if (data.exists() && content.size() == 1 &&
+        content.at(0) == json::Value::object({{"type", "text"}, {"text", data}}))
+        parsed.set("content", json::Value::array());
+    return parsed;
+}
 
 } // namespace
 
@@ -67,7 +79,7 @@ void DiffView::compare(const Side &before, const Side &after)
 
 void DiffView::compareResults(const Side &before, const Side &after)
 {
-    start(before, after, withTextParsed);
+    start(before, after, comparableResult);
 }
 
 void DiffView::start(const Side &before, const Side &after, json::Value (*prepare)(const json::Value &))

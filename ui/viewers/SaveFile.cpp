@@ -1,12 +1,12 @@
 #include "ui/viewers/SaveFile.h"
 
 #include "app/Async.h"
+#include "app/support/Files.h"
 #include "ui/shell/Shell.h"
 
 #include <QFileDialog>
 #include <QPointer>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace mcpdesk::ui {
 namespace {
@@ -18,15 +18,6 @@ QString harmlessFileName(const QString &name)
     return name.right(longestName)
         .replace(QRegularExpression(R"([^\p{L}\p{N}._ -])"), "_")
         .remove(QRegularExpression(R"(\A[. -]+)"));
-}
-
-Result<> replaceFile(const QString &path, const QByteArray &bytes)
-{
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit())
-        return {};
-    return fail(Error::Kind::Usage, Step::Storage, Tr::tr("%1 was not saved: %2.").arg(path, file.errorString()),
-                Tr::tr("Choose another folder, or free some space."));
 }
 
 } // namespace
@@ -45,7 +36,7 @@ void saveFile(QWidget *parent, const QString &suggestedName, std::function<Resul
     dialog->selectFile(harmlessFileName(suggestedName));
     QObject::connect(dialog, &QFileDialog::fileSelected, window, [=](const QString &path) {
         const auto write = [=] {
-            return produce().and_then([&](const QByteArray &bytes) { return replaceFile(path, bytes); });
+            return produce().and_then([&](const QByteArray &bytes) { return support::saveFile(path, bytes); });
         };
         inBackground(window, write, [=](const Result<> &saved) {
             report(saved ? Tr::tr("Saved %1").arg(QFileInfo(path).fileName()) : saved.error().toString());

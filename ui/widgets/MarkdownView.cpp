@@ -123,6 +123,7 @@ void MarkdownView::showMarkdown(const QString &markdown)
     } else {
         document()->setPlainText(shown.replace(u'\n', QChar::LineSeparator));
     }
+    moveCursor(QTextCursor::Start);
     fit();
 }
 

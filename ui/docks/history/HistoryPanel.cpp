@@ -73,42 +73,11 @@ QMenu *HistoryPanel::buildMenu()
                 [this, item, action] { item->setEnabled(takesCalls(action, m_selected.size())); });
     }
     menu->addSeparator();
-    QMenu *limits = menu->addMenu(icon("history"), Tr::tr("Keep at most"));
-    fillLimitMenu(limits);
     menu->addAction(icon("trash"), Tr::tr("Clear the history…"), this, &HistoryPanel::clear);
     m_table->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_table, &QWidget::customContextMenuRequested, menu,
             [this, menu](QPoint point) { menu->popup(m_table->viewport()->mapToGlobal(point)); });
     return menu;
-}
-
-void HistoryPanel::fillLimitMenu(QMenu *menu)
-{
-    store::History &history = m_shell.desk().history();
-    for (const qint64 limit : {qint64{100}, qint64{1000}, qint64{10'000}, store::defaultHistoryEntries}) {
-        const QString calls = Tr::tr("%1 calls").arg(QLocale().toString(limit));
-        const auto apply = [this, &history, limit](bool /*option*/) {
-            history.setLimit(limit, this, [this](const Result<> &set) {
-                if (!set)
-                    m_shell.toast(set.error().toString());
-            });
-        };
-        QAction *item = menu->addAction(calls, this, [this, calls, apply] {
-            confirm(this,
-                    {.title = Tr::tr("Keep at most %1?").arg(calls),
-                     .text = Tr::tr("Older calls are erased, now and from now on. Unknown writes always stay."),
-                     .action = Tr::tr("Set the limit")},
-                    apply);
-        });
-        item->setCheckable(true);
-        item->setData(limit);
-    }
-    connect(menu, &QMenu::aboutToShow, menu, [menu, &history] {
-        history.limit(menu, [menu](const Result<qint64> &limit) {
-            for (QAction *item : menu->actions())
-                item->setChecked(limit == item->data().toLongLong());
-        });
-    });
 }
 
 void HistoryPanel::search()

@@ -31,7 +31,6 @@ private:
     using Entries = QList<store::HistoryEntry>;
 
     QMenu *buildMenu();
-    void fillLimitMenu(QMenu *menu);
     void search();
     void restoreSelection();
     void takeSelection();

@@ -1,14 +1,17 @@
 #include "ui/docks/traffic/TrafficPanel.h"
 
 #include "app/desk/Desk.h"
+#include "app/support/Har.h"
 #include "ui/docks/DockParts.h"
 #include "ui/docks/traffic/Resend.h"
 #include "ui/docks/traffic/TrafficView.h"
 #include "ui/shell/Shell.h"
+#include "ui/viewers/SaveFile.h"
 #include "ui/widgets/Confirm.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
+#include <QFileInfo>
 #include <QMenu>
 
 namespace mcpdesk::ui {
@@ -38,6 +41,9 @@ TrafficPanel::TrafficPanel(Shell &shell)
         forget();
     };
     auto *menu = new QMenu(this);
+    menu->addAction(icon("download"), Tr::tr("Export as HAR…"), this, &TrafficPanel::exportHar);
+    menu->addAction(icon("folder"), Tr::tr("Open a HAR file…"), this, &TrafficPanel::importHar);
+    menu->addSeparator();
     menu->addAction(icon("trash"), Tr::tr("Clear the traffic…"), this, [this, clear] {
         confirm(this,
                 {.title = Tr::tr("Clear the traffic?"),
@@ -64,6 +70,13 @@ TrafficPanel::TrafficPanel(Shell &shell)
     connect(&shell, &Shell::exchangeRequested, this, &TrafficPanel::reveal);
     m_view->setExchanges(desk.traffic().exchanges());
     m_storedBatch->poke();
+}
+
+TrafficPanel::~TrafficPanel()
+{
+    // A HAR file may still be on its way, through the redactor of a desk that is about to go.
+    if (m_lentRedactor)
+        QThreadPool::globalInstance()->waitForDone();
 }
 
 void TrafficPanel::takeLive()
@@ -113,6 +126,32 @@ void TrafficPanel::forget()
 {
     ++m_clearings;
     m_view->setExchanges({});
+}
+
+void TrafficPanel::exportHar()
+{
+    takeLive();
+    m_lentRedactor = true;
+    saveFile(this, "traffic.har", [exchanges = m_view->shownExchanges(), &redactor = m_shell.desk().redactor()] {
+        return json::print(support::toHar(exchanges, redactor), json::Layout::Indented) + '\n';
+    });
+}
+
+void TrafficPanel::importHar()
+{
+    chooseFile(this, Tr::tr("HTTP archives (*.har)"), [this](const QString &path) {
+        m_lentRedactor = true;
+        const auto read = [path, &redactor = m_shell.desk().redactor()] { return support::readHar(path, redactor); };
+        inBackground(this, read, [this, path](const Result<QList<net::Exchange>> &exchanges) {
+            if (!exchanges) {
+                m_shell.toast(exchanges.error().toString());
+                return;
+            }
+            TrafficView *view = resendingView(m_shell);
+            view->setExchanges(*exchanges);
+            m_shell.showSheet(QFileInfo(path).fileName(), view);
+        });
+    });
 }
 
 } // namespace mcpdesk::ui

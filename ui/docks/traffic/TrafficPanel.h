@@ -17,12 +17,15 @@ class TrafficPanel : public QWidget {
 
 public:
     explicit TrafficPanel(Shell &shell);
+    ~TrafficPanel() override;
 
 private:
     void takeLive();
     void takeStored();
     void reveal(ExchangeId id);
     void forget();
+    void exportHar();
+    void importHar();
 
     Shell &m_shell;
     TrafficView *m_view;
@@ -31,6 +34,7 @@ private:
     QSet<ExchangeId> m_changed;
     qint64 m_storedPosition = 0;
     int m_clearings = 0;
+    bool m_lentRedactor = false;
 };
 
 } // namespace mcpdesk::ui

@@ -2,6 +2,7 @@
 
 #include "app/Async.h"
 #include "app/json/Preview.h"
+#include "app/net/Address.h"
 #include "ui/viewers/JsonView.h"
 #include "ui/viewers/SaveFile.h"
 #include "ui/viewers/TextView.h"
@@ -176,6 +177,9 @@ QLayout *blockHeader(const ResultBlock &block, Label *facts, const LinkOpener &o
     header->addWidget(facts);
     if (block.kind == BlockKind::Link) {
         header->addWidget(copyButton(Tr::tr("Copy address"), [uri = block.uri] { return uri; }));
+        if (const QUrl url(block.uri, QUrl::StrictMode); net::isWebUrl(url))
+            header->addWidget(
+                onClick(iconButton("external", Tr::tr("Open in browser")), facts, [url] { openWebLink(url); }));
         if (openLink)
             header->addWidget(onClick(secondaryButton(Tr::tr("Open")), facts, [=] { openLink(block.uri); }));
     } else if (block.base64.exists() || !block.uri.isEmpty()) {

@@ -93,17 +93,6 @@ Value nextCursorIn(const Value &data)
     return {};
 }
 
-Value withTextParsedIn(Value block)
-{
-    if (const Value data = containerSpelledBy(block["text"].toUtf8()); data.exists())
-        block.set("text", data);
-    for (const char *inner : {"resource", "content"}) {
-        if (block[inner].isObject())
-            block.set(inner, withTextParsedIn(block[inner]));
-    }
-    return block;
-}
-
 } // namespace
 
 ResultDigest::ResultDigest(const Value &result)
@@ -127,19 +116,6 @@ ResultDigest::ResultDigest(const Value &result)
         nextCursor = result["nextCursor"].isString() ? result["nextCursor"] : Value();
     }
     tables = json::findTables(data);
-}
-
-Value withTextParsed(const Value &result)
-{
-    Value parsed = result;
-    for (const char *list : {"content", "contents", "messages"}) {
-        if (!result[list].isArray())
-            continue;
-        std::vector<Value> blocks;
-        std::ranges::transform(result[list].items(), std::back_inserter(blocks), withTextParsedIn);
-        parsed.set(list, Value::array(std::move(blocks)));
-    }
-    return parsed;
 }
 
 } // namespace mcpdesk::ui

@@ -36,7 +36,4 @@ struct ResultDigest {
     bool isError = false;
 };
 
-/// `result` with the JSON of each text block in place of its text, so that a comparison can look inside.
-json::Value withTextParsed(const json::Value &result);
-
 } // namespace mcpdesk::ui

@@ -50,7 +50,11 @@ void AccountCommand::askForEmail()
 
 void AccountCommand::askForPassword()
 {
-    const auto take = [this](const std::optional<QString> &line) { signIn(line.value_or(QString())); };
+    const auto take = [this](const std::optional<QString> &line) {
+        const QString typed = line.value_or(QString());
+        // As a file saved on Windows has it.
+        signIn(typed.mid(typed.startsWith(QChar::ByteOrderMark) ? 1 : 0).section(u'\r', 0, 0));
+    };
     if (m_readsPassword)
         readLine(this, take, Echo::Off);
     else

@@ -1,0 +1,1 @@
+mcpdesk_tests(services-ui WIDGETS LINK mcpdesk_ui NEEDS mcpdesk-sandbox)

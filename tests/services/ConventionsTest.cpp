@@ -1,0 +1,219 @@
+#include "app/services/AssistantSetup.h"
+#include "app/services/Scopes.h"
+#include "app/services/Verdict.h"
+#include "app/services/accounts/Connection.h"
+#include "app/services/calls/Guidance.h"
+#include "app/services/calls/WholeSet.h"
+#include "app/store/Server.h"
+#include "tests/harness/Test.h"
+
+#include <QRandomGenerator>
+
+using namespace mcpdesk;
+using json::Value;
+using services::Service;
+using test::parsed;
+
+class ConventionsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void recognisesByWhatIsAdvertised();
+    void generatesNoIdThatCouldNameARecord();
+    void anUnconfirmedWriteIsUnsure();
+    void scopesNeverUnderstate();
+    void notesComeBeforeTheRun();
+    void detailsLandOnFields();
+    void conventionsWorkOnAnyServer();
+    void oddErrorObjectsAreHarmless();
+    void aLoadedSetFitsTheWrite();
+    void namesExactlyWhatIsLeftOut();
+    void exportsStayText();
+    void setupsSurviveAnyName();
+};
+
+namespace {
+
+mcp::Tool writeTool(const char *name, const QByteArray &properties, bool idempotent = true)
+{
+    return {Value::object({{"name", name},
+                           {"inputSchema", Value::object({{"properties", parsed(properties)}})},
+                           {"annotations", Value::object({{"idempotentHint", idempotent}})}})};
+}
+
+services::Guidance guidanceOnError(const QByteArray &error, const QByteArray &arguments = "{}")
+{
+    return services::guidanceAfter({Service::Other, writeTool("save", "{}"), parsed(arguments)},
+                                   parsed(R"({"isError":true,"structuredContent":{"error":)" + error + "}}"), false);
+}
+
+} // namespace
+
+void ConventionsTest::recognisesByWhatIsAdvertised()
+{
+    QCOMPARE(services::recognise(QUrl("https://paperclip.example/mcp")), Service::Other);
+    QCOMPARE(services::recognise(QUrl("https://deputise.example/mcp")), Service::Other);
+    QCOMPARE(services::recognise(QUrl("https://a.example/mcp/paperclip")), Service::Paperclip);
+    QCOMPARE(services::recognise({}, {.name = "paperclip"}), Service::Paperclip);
+    QCOMPARE(services::recognise({}, {}, {"paperclip:read"}), Service::Paperclip);
+    QCOMPARE(services::recognise({}, {.name = "x", .instructions = "See deputise://docs/reference"}),
+             Service::Deputise);
+    QVERIFY(services::lastingConsequence({Service::Other, writeTool("report_message", "{}")}).isEmpty());
+}
+
+void ConventionsTest::generatesNoIdThatCouldNameARecord()
+{
+    const QByteArray id = R"({"requestId":{"type":"string","format":"uuid"},"text":{}})";
+    const QByteArray key = R"({"idempotencyKey":{"type":"string"},"name":{}})";
+    const QByteArray described = R"({"requestId":{"format":"uuid","description":"Makes retries idempotent"},"a":{}})";
+    for (const mcp::Tool &tool :
+         {writeTool("paperclip_update_task", id), writeTool("addNote", id), writeTool("set_status", described)})
+        QCOMPARE(services::generatedIdFields(tool), QStringList{"requestId"});
+    QCOMPARE(services::generatedIdFields(writeTool("create_agent", key, false)), QStringList{"idempotencyKey"});
+    for (const mcp::Tool &tool :
+         {writeTool("approve", id), writeTool("set_status", id), writeTool("add_request_comment", id),
+          writeTool("add_note", id, false),
+          writeTool("add_note", R"({"requestId":{"format":"uuid","description":"The request to annotate"},"a":{}})"),
+          writeTool("void", R"({"idempotencyKey":{"type":"string","description":"The key of the original charge"}})"),
+          writeTool("cancel_by_idempotency_key", key), writeTool("create", R"({"idempotencyKey":{"type":"integer"}})"),
+          writeTool("create", R"({"idempotencyKey":{"type":"string","maxLength":20}})")})
+        QVERIFY2(services::generatedIdFields(tool).isEmpty(), json::print(tool.definition).constData());
+}
+
+void ConventionsTest::anUnconfirmedWriteIsUnsure()
+{
+    using Kind = services::Verdict::Kind;
+    const auto verdictOn = [](const char *text) {
+        return services::readVerdict(
+                   Value::object({{"isError", true},
+                                  {"content", Value::array({Value::object({{"type", "text"}, {"text", text}})})}}))
+            .kind;
+    };
+    QCOMPARE(verdictOn("Paperclip could not confirm this; keep the requestId."), Kind::Unsure);
+    QCOMPARE(verdictOn("If this was a write, it is unconfirmed."), Kind::Unsure);
+    QCOMPARE(verdictOn("Your email address is unconfirmed."), Kind::Failed);
+    QCOMPARE(verdictOn("This requestId was used with other arguments."), Kind::Failed);
+}
+
+void ConventionsTest::scopesNeverUnderstate()
+{
+    using services::Access;
+    QCOMPARE(services::accessOf({"paperclip:read", "offline_access"}), Access::ReadOnly);
+    QCOMPARE(services::accessOf({"mcp", "facts:read"}), Access::ReadOnly);
+    QCOMPARE(services::accessOf({"paperclip:read", "paperclip:configure"}), Access::Changes);
+    QCOMPARE(services::accessOf({"admin", "write:issues"}), Access::Changes);
+    for (const QStringList &unclear :
+         {QStringList(), {"mcp", "openid"}, {"paperclip:read", "paperclip:agent"}, {"repo"}})
+        QCOMPARE(services::accessOf(unclear), Access::Unknown);
+    QCOMPARE(services::describeScopes({"facts:read", "repo", "facts:write"}),
+             QString("Change facts · Read facts · repo"));
+    VERIFY_CONTAINS(services::describeScope("escalations:write"), "memory or facts");
+}
+
+void ConventionsTest::notesComeBeforeTheRun()
+{
+    const auto noteOn = [](Service service, const char *tool) { return services::guidanceBefore({service, writeTool(tool, "{}")}).text; };
+    VERIFY_CONTAINS(noteOn(Service::Deputise, "respond_to_memory_suggestion"), "owner can read every note");
+    VERIFY_CONTAINS(noteOn(Service::Deputise, "chat_thread"), "as viewed");
+    VERIFY_CONTAINS(noteOn(Service::Deputise, "report_message"), "for good");
+    QVERIFY(noteOn(Service::Other, "add_memory").isEmpty());
+}
+
+void ConventionsTest::detailsLandOnFields()
+{
+    const services::Guidance guidance = guidanceOnError(
+        R"({"code":"INVALID_TOOL_INPUT","details":[{"path":"facts.1.label","message":"Too long"},{"path":"years.2020","message":"No"},{"path":"","message":"All"}]})",
+        R"({"facts":[{},{}],"years":{"2020":1}})");
+    QStringList paths;
+    for (const schema::Problem &problem : guidance.problems)
+        paths += json::toString(problem.path);
+    QCOMPARE(paths, QStringList({"facts[1].label", "years.2020", ""}));
+
+    const Value later = parsed(
+        R"({"isError":true,"structuredContent":{"outcome":"rejected","issues":[{"path":"title","message":"Check"}]}})");
+    QCOMPARE(services::guidanceAfter({Service::Paperclip, writeTool("paperclip_create_task", "{}")}, later, false)
+                 .problems.at(0)
+                 .path,
+             json::Path{QString("title")});
+}
+
+void ConventionsTest::conventionsWorkOnAnyServer()
+{
+    const services::Guidance guidance = guidanceOnError(
+        R"({"code":"BUSY","requestRef":"r1","retryAfterSeconds":1.5,"actionUrl":"https://a.example/plan"})");
+    QCOMPARE(guidance.title, "BUSY");
+    QCOMPARE(guidance.requestRef, "r1");
+    QCOMPARE(guidance.retryAfter->count(), 2);
+    QCOMPARE(guidance.actionUrl, QUrl("https://a.example/plan"));
+    QCOMPARE(guidanceOnError(R"({"code":"MEMORY_FULL"})").title, "MEMORY_FULL");
+}
+
+void ConventionsTest::oddErrorObjectsAreHarmless()
+{
+    const services::Guidance odd = guidanceOnError(
+        R"({"code":"X","retryAfterSeconds":1e300,"actionUrl":"file:///notes","details":[1,{"path":7}]})");
+    QVERIFY(odd.retryAfter == services::longestRetryWait);
+    QVERIFY(odd.actionUrl.isEmpty() && odd.problems.empty());
+    QVERIFY(!guidanceOnError(R"({"code":"X","retryAfterSeconds":-4})").retryAfter);
+    QCOMPARE(guidanceOnError("[]").level, services::Guidance::Level::None);
+}
+
+void ConventionsTest::aLoadedSetFitsTheWrite()
+{
+    const auto set = services::WholeSet::of(
+        Service::Deputise,
+        writeTool(
+            "set_agent_facts",
+            R"({"facts":{"items":{"properties":{"label":{},"topicId":{"type":"string"},"note":{"type":["string","null"]}}}}})"));
+    QCOMPARE(set->itemsIn(parsed(R"({"agent":{"facts":[{"id":1,"label":"A","topicId":null,"note":null}]}})")),
+             parsed(R"([{"label":"A","note":null}])"));
+    QVERIFY(!set->itemsIn(parsed(R"({"name":"x"})")).exists());
+    const mcp::Listing contractOnly{parsed(R"([{"name":"get_agent_configuration"}])")};
+    QCOMPARE(set->read(contractOnly, parsed(R"({"agentId":"a"})"))->tool, "get_agent_configuration");
+}
+
+void ConventionsTest::namesExactlyWhatIsLeftOut()
+{
+    const auto topics = services::WholeSet::of(Service::Deputise, writeTool("set_agent_topics", R"({"topics":{}})"));
+    QRandomGenerator random(5);
+    for (int round = 0; round < 200; ++round) {
+        Value current = Value::array();
+        std::vector<Value> sent;
+        QStringList lost;
+        for (int i = random.bounded(8); i > 0; --i) {
+            const QString name = QString("T%1").arg(i);
+            current.append(Value::object({{"id", i}, {"name", name}}));
+            // Renamed with its id it is kept; sent under its name without the id, it is not.
+            const bool kept = random.bounded(2) == 0;
+            sent.push_back(kept ? Value::object({{"id", i}, {"name", "Renamed"}}) : Value::object({{"name", name}}));
+            if (!kept)
+                lost += name;
+        }
+        std::ranges::shuffle(sent, random);
+        QCOMPARE(topics->deleted(current, Value::object({{"topics", Value::array(sent)}})), lost);
+        QVERIFY(topics->deleted(current, Value::object()).isEmpty());
+    }
+}
+
+void ConventionsTest::exportsStayText()
+{
+    const QByteArray csv = services::toCsv({{.id = "1", .client = "=SUM(A1),\"x\"", .scopes = {"a:write"}}});
+    VERIFY_CONTAINS(csv, R"("1","'=SUM(A1),""x""","","write")");
+}
+
+void ConventionsTest::setupsSurviveAnyName()
+{
+    const QStringList command{"/opt/my apps/mcpdesk-cli", "proxy", "Dana's \"tasks\" $HOME"};
+    const QList<services::AssistantSetup> setups = services::assistantSetups({command.last(), command, {{"A", "b c"}}});
+    const auto textFor = [&](const char *id) {
+        return std::ranges::find(setups, QString(id), &services::AssistantSetup::id)->text;
+    };
+    QCOMPARE(parsed(textFor("cursor").toUtf8())["mcpServers"]["dana-s-tasks-home"]["args"].toStringList(),
+             command.mid(1));
+    QVERIFY(parsed(textFor("vscode").toUtf8())["servers"]["dana-s-tasks-home"]["type"].is("stdio"));
+    QCOMPARE(store::splitWords(textFor("claude-code"))->last(5), QStringList({"A=b c", "--"}) + command);
+    VERIFY_CONTAINS(textFor("codex"), R"(args = ["proxy","Dana's \"tasks\" $HOME"])");
+}
+
+MCPDESK_TEST(ConventionsTest)
+#include "ConventionsTest.moc"

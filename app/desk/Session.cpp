@@ -35,6 +35,7 @@ void Session::setServer(store::Server server)
     m_lists.fill({});
     m_authenticator = nullptr;
     m_prepared = {};
+    m_info = {};
 }
 
 void Session::prepare(QObject *context, Callback<> done)

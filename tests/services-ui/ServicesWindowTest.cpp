@@ -111,7 +111,6 @@ void ServicesWindowTest::paperclipFromConnectingToCuttingAnAssistantOff()
     EVENTUALLY(columnOf(events, 1).join(u'\n').contains("New comment: They are oiled."));
     events.setCurrentIndex(events.model()->index(0, 0));
     snapshot(window, "events");
-    press(window, "Stop");
 
     QVERIFY(other.isServed());
     chooseTab(window, "Connections");
@@ -132,6 +131,15 @@ void ServicesWindowTest::paperclipFromConnectingToCuttingAnAssistantOff()
     snapshot(window, "revoked");
     QVERIFY(!columnOf(assistants, 0).contains("Night Owl"));
     QVERIFY(other.isRefused());
+
+    chooseTab(window, "Events");
+    press(window, "Stop");
+    press(window, "Watch");
+    awaited<QPushButton>(window, "Stop");
+    press(window, "Disconnect");
+    press(window, "Connect");
+    chooseTab(window, "Events");
+    desktop.awaitText("Watching has stopped");
 }
 
 void ServicesWindowTest::deputiseFromANarrowScopeToEditingFacts()
@@ -166,6 +174,7 @@ void ServicesWindowTest::deputiseFromANarrowScopeToEditingFacts()
     press(window, "Run");
     VERIFY_CONTAINS(labelsOf(awaited<QDialog>(window)), "\"Video call\"");
     desktop.answer("Cancel");
+    EVENTUALLY(awaited<QPushButton>(window, "Run").isEnabled());
     press(window, "Load current facts");
     desktop.fill("facts[0].details", "A new twelve-inch one.");
     press(window, "Run");
@@ -204,6 +213,8 @@ void ServicesWindowTest::ourOwnGrantIsShownAndRevoked()
     desktop.awaitText("holds no sign-in");
     snapshot(window, "own-revoked");
     QCOMPARE(server.count("revocations"), 1);
+    press(window, "Connect again");
+    EVENTUALLY_EQUAL(server.count("grants"), 2);
 }
 
 void ServicesWindowTest::aViewerIsToldBeforeWriting()
@@ -268,7 +279,7 @@ void ServicesWindowTest::deputiseFailuresComeWithTheirRemedy()
     snapshot(window, "details");
 
     desktop.pickTool("list_my_agents");
-    server.fault("rate-limit", true, 3);
+    server.fault("rate-limit", true, 600);
     press(window, "Run");
     desktop.awaitText("Too many calls");
     const auto isWaiting = [](const QPushButton *button) {
@@ -276,8 +287,9 @@ void ServicesWindowTest::deputiseFailuresComeWithTheirRemedy()
     };
     QVERIFY(std::ranges::any_of(window.findChildren<QPushButton *>(), isWaiting));
     snapshot(window, "countdown");
-    server.fault("rate-limit", false);
-    const qint64 calls = server.count("calls");
+    server.fault("rate-limit", true, 1);
+    const qint64 calls = server.count("calls") + 1;
+    press(window, "Run");
     awaited<QPushButton>(window, "Run again");
     QCOMPARE(server.count("calls"), calls);
     press(window, "Run again");

@@ -112,7 +112,9 @@ void ConventionsTest::scopesNeverUnderstate()
 
 void ConventionsTest::notesComeBeforeTheRun()
 {
-    const auto noteOn = [](Service service, const char *tool) { return services::guidanceBefore({service, writeTool(tool, "{}")}).text; };
+    const auto noteOn = [](Service service, const char *tool) {
+        return services::guidanceBefore({service, writeTool(tool, "{}")}).text;
+    };
     VERIFY_CONTAINS(noteOn(Service::Deputise, "respond_to_memory_suggestion"), "owner can read every note");
     VERIFY_CONTAINS(noteOn(Service::Deputise, "chat_thread"), "as viewed");
     VERIFY_CONTAINS(noteOn(Service::Deputise, "report_message"), "for good");

@@ -31,7 +31,8 @@ inline json::Value fetchJson(const QUrl &url, const json::Value &body = {})
 class Practice : public ServerProcess {
 public:
     explicit Practice(const QString &service, const QStringList &options = {})
-        : ServerProcess(programPath("mcpdesk-sandbox"), QStringList{service, "--auto-approve"} + options)
+        : ServerProcess(programPath("mcpdesk-sandbox"),
+                        QStringList{service, "--auto-approve", "--exit-with-stdin"} + options)
     {
     }
 

@@ -58,4 +58,5 @@ async function isServed() {
 }
 
 server.on('request', async (_, response) => response.end(JSON.stringify({ served: await isServed() })));
+process.stdin.on('end', () => process.exit()).resume();
 console.log(`${origin}/`);

@@ -1,4 +1,4 @@
-#include "app/Error.h"
+#include "app/desk/Session.h"
 #include "ui/services/AccountPane.h"
 #include "ui/services/OwnGrants.h"
 #include "ui/services/Panels.h"
@@ -15,7 +15,10 @@ namespace {
 class ConnectionsPage : public QWidget {
 public:
     ConnectionsPage(Shell &shell, desk::Session &session)
-        : m_tabs(new SegmentedTabs(Tr::tr("Kinds of connection"), {})), m_stack(new QStackedWidget)
+        : m_session(session),
+          m_server(session.server()),
+          m_tabs(new SegmentedTabs(Tr::tr("Kinds of connection"), {})),
+          m_stack(new QStackedWidget)
     {
         addView(Tr::tr("This desk"), [this, &shell, &session] {
             return new OwnGrants(shell, session, [this] { m_tabs->setCurrentIndex(1); });
@@ -27,6 +30,17 @@ public:
         setLayout(column({top, {m_stack, 1}}, 0));
         connect(m_tabs, &QTabBar::currentChanged, this, &ConnectionsPage::showView);
         showView(0);
+    }
+
+protected:
+    void showEvent(QShowEvent * /*event*/) override
+    {
+        // Once the server has been edited, the views would be about another one.
+        if (m_server == m_session.server())
+            return;
+        m_server = m_session.server();
+        qDeleteAll(std::exchange(m_views, {}));
+        showView(m_tabs->currentIndex());
     }
 
 private:
@@ -43,6 +57,8 @@ private:
         m_stack->setCurrentWidget(m_views[index]);
     }
 
+    desk::Session &m_session;
+    store::Server m_server;
     SegmentedTabs *m_tabs;
     QStackedWidget *m_stack;
     QList<std::function<QWidget *()>> m_makers;

@@ -37,6 +37,10 @@ public:
         connect(m_types, &QComboBox::currentIndexChanged, this, &EventsPage::showType);
         connect(&desk::Caller::of(session), &desk::Caller::changed, this,
                 [this] { fillOrganization(*m_form, m_session); });
+        connect(&session, &desk::Session::stateChanged, this, [this] {
+            if (m_session.state() == desk::Session::State::Open)
+                load();
+        });
         onClick(m_start, this, &EventsPage::start);
         load();
     }
@@ -53,6 +57,7 @@ private:
             plainToolTip(Tr::tr("A hosted service delivers only to a public https address. Give one that forwards to "
                                 "http://127.0.0.1:%1; without it, MCP Desk polls.")
                              .arg(desk::defaultRelayPort)));
+        m_form->setContentsMargins(space::m, space::s, 12, 0);
         auto *top = column({m_types, m_about});
         top->setContentsMargins(space::m, 12, space::m, 0);
         return widgetOf(
@@ -75,16 +80,18 @@ private:
                 return m_states->showError(types.error(), [this] { load(); });
             if (types->isEmpty())
                 return m_states->showEmpty("bell", Tr::tr("This server lists no events"));
-            m_listed = *types;
-            for (const services::EventType &type : *types)
-                m_types->addItem(type.name().left(200));
+            if (std::exchange(m_listed, *types) != *types) {
+                m_types->clear();
+                for (const services::EventType &type : *types)
+                    m_types->addItem(type.name().left(200));
+            }
             m_states->showContent();
         });
     }
 
     void showType(int index)
     {
-        const services::EventType &type = m_listed.at(index);
+        const services::EventType type = m_listed.value(index);
         const json::Value typed = m_form->value();
         m_about->setText(type.description().left(400));
         m_form->setSchema(schema::Schema(type.inputSchema()));

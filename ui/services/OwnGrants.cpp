@@ -65,17 +65,12 @@ void OwnGrants::showEvent(QShowEvent * /*event*/)
 void OwnGrants::refresh()
 {
     const QList<auth::Grant> grants = m_session.desk().grants().list();
-    if (std::exchange(m_shown, grants) == grants)
+    if (std::exchange(m_shown, grants) == grants && m_session.grant())
         return;
     clearLayout(m_current);
     clearLayout(m_others);
     const std::optional<auth::Grant> current = m_session.grant();
-    if (current)
-        m_current->addWidget(card(*current, true));
-    else
-        m_current->addWidget(new Card(
-            padded(column({(new Label(Tr::tr("MCP Desk holds no sign-in for this server."), Font::Body, Color::Muted))
-                               ->wrapped()}))));
+    m_current->addWidget(current ? card(*current, true) : emptyCard());
     for (const auth::Grant &grant : grants) {
         if (current && grant.id == current->id)
             continue;
@@ -83,6 +78,20 @@ void OwnGrants::refresh()
             m_others->addWidget(caption(Tr::tr("Other sign-ins of this desk")));
         m_others->addWidget(card(grant, false));
     }
+}
+
+QWidget *OwnGrants::emptyCard()
+{
+    auto *text = new Label(Tr::tr("MCP Desk holds no sign-in for this server."), Font::Body, Color::Muted);
+    auto *content = row({{text->wrapped(), 1}});
+    if (!m_session.server().isStdio() && m_session.state() != desk::Session::State::Open) {
+        content->addWidget(onClick(secondaryButton(Tr::tr("Connect again"), "plug"), this, [this] {
+            m_banner->hide();
+            m_shell.showPage("tools");
+            m_shell.applyRemedy({.remedy = Error::Remedy::Retry});
+        }));
+    }
+    return new Card(padded(content, space::m, 12));
 }
 
 QWidget *OwnGrants::card(const auth::Grant &grant, bool isCurrent)

@@ -25,6 +25,7 @@ protected:
 
 private:
     void refresh();
+    QWidget *emptyCard();
     QWidget *card(const auth::Grant &grant, bool isCurrent);
     void askToRevoke(const auth::Grant &grant);
     void report(const auth::Grant &grant, const Result<auth::Revocation> &revocation);

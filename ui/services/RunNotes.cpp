@@ -142,7 +142,8 @@ private:
                        (sent ? Tr::tr("All %1 current %2 are in the form; none is deleted.")
                              : Tr::tr("The %1 current %2 stay as they are unless you send the list."))
                            .arg(QString::number(m_current->size()), noun));
-        if (!deleted.isEmpty() || !sent)
+        // A list from a draft may hold old details.
+        if (!deleted.isEmpty() || !sent || (!m_loaded.exists() && arguments[m_set->field()] != *m_current))
             addButton(Tr::tr("Load current %1").arg(noun), [this] { loadSet(); });
     }
 

@@ -45,8 +45,10 @@ services::Launch proxyLaunch(const Session &session)
 {
     const store::Server &server = session.server();
     const QString program = QDir(QCoreApplication::applicationDirPath()).filePath("mcpdesk-cli");
+    // A practice server has a name in the window alone.
+    const bool isSaved = !server.name.isEmpty() && session.desk().servers().resolve(server.name).has_value();
     services::Launch launch{server.name.isEmpty() ? server.url.host() : server.name,
-                            {program, "proxy", server.label()}};
+                            {program, "proxy", isSaved ? server.name : server.shownAddress()}};
     if (!server.account.isEmpty())
         launch.command << "--account" << server.account;
     // Assistants pass on few variables, and without these the profile or the keychain would not be found.

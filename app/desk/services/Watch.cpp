@@ -67,19 +67,34 @@ struct Watch::Feed : QTimer {
 
     Subscription about;
     json::Value lastRead;
+    bool started = false;
     bool failing = false;
 };
 
 Watch::Watch(Session &session, WatchOptions options, QObject *parent)
     : QObject(parent), m_session(session), m_options(std::move(options))
 {
+    // A subscription belongs to its grant, and the user should hear at once that a watch is over.
+    const auto renewAll = [this] {
+        for (Feed *feed : std::as_const(m_feeds)) {
+            if (feed->isActive())
+                feed->start(0);
+        }
+    };
+    connect(&session, &Session::grantChanged, this, renewAll);
+    connect(&session, &Session::stateChanged, this, [this, renewAll] {
+        if (m_session.state() == Session::State::Closed)
+            renewAll();
+    });
 }
 
 QList<Watch::Subscription> Watch::subscriptions() const
 {
     QList<Subscription> all;
-    for (const Feed *feed : m_feeds)
-        all += feed->about;
+    for (const Feed *feed : m_feeds) {
+        if (feed->started)
+            all += feed->about;
+    }
     return all;
 }
 
@@ -100,6 +115,7 @@ void Watch::add(const EventType &type, const json::Value &arguments, QObject *co
     m_feeds += feed;
     const Callback<> started = [this, feed, waiting = QPointer(context),
                                 done = std::move(done)](const Result<> &outcome) {
+        feed->started = outcome.has_value();
         if (!outcome) {
             m_feeds.removeOne(feed);
             feed->deleteLater();

@@ -93,7 +93,7 @@ Guidance codedFailure(const CallFacts &call, const json::Value &result)
     const std::optional<CodeMeaning> meaning = meaningOfCode(call.service, code);
     Guidance guidance{.level = Level::Failure,
                       .title = meaning ? QString("%1 (%2)").arg(meaning->title, code) : code,
-                      .text = sentences({saidIn(result), meaning ? meaning->advice : QString()}),
+                      .text = meaning ? meaning->advice : saidIn(result),
                       .requestRef = error["requestRef"].toString().left(200),
                       .problems = fieldProblems(error["details"], call.arguments)};
     if (const QUrl url(error["actionUrl"].toString(), QUrl::StrictMode); net::isWebUrl(url))

@@ -12,6 +12,7 @@ struct EventType {
     QString description() const { return definition["description"].toString(); }
     const json::Value &inputSchema() const { return definition["inputSchema"]; }
     bool hasWebhook() const { return definition["delivery"].toStringList().contains("webhook"); }
+    bool operator==(const EventType &) const = default;
 };
 
 struct Event {

@@ -137,6 +137,8 @@ void Command::failWith(const Error &error)
 void Command::report(Error error)
 {
     if (m_consoles.size() == 1) {
+        if (error.step == Step::Launch)
+            m_consoles.first()->showLastStderr();
         if (const QString command = remedyCommand(error.remedy, m_consoles.first()->session().server());
             !command.isEmpty())
             error.advice = Tr::tr("%1 Run: %2").arg(error.advice, command).trimmed();

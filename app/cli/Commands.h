@@ -23,6 +23,7 @@ QList<CommandInfo> skillCommands();
 QList<CommandInfo> protocolCommands();
 QList<CommandInfo> historyCommands();
 QList<CommandInfo> repeatCommands();
+QList<CommandInfo> savedCallCommands();
 QList<CommandInfo> trafficCommands();
 QList<CommandInfo> connectionCommands();
 QList<CommandInfo> eventCommands();

@@ -2,6 +2,8 @@
 
 #include "app/cli/Files.h"
 #include "app/cli/Output.h"
+#include "app/cli/Terminal.h"
+#include "app/json/Preview.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -16,12 +18,19 @@ const json::Value &base64Of(const json::Value &block)
     return block["blob"].isString() ? block["blob"] : block["data"];
 }
 
+/// At a terminal, a document of JSON is indented.
+QString readableText(const json::Value &text)
+{
+    const json::Value document = isTerminal(Stream::Out) ? json::parse(text.toUtf8()).value_or(text) : text;
+    return document.size() > 0 ? QString::fromUtf8(json::print(document, json::Layout::Indented)) : text.toString();
+}
+
 QString blockText(const json::Value &block)
 {
     const json::Value &inner = unwrapped(block);
     const QString source = &inner == &block ? QString() : u'[' + inner["uri"].toString() + "]\n";
     if (inner["text"].isString())
-        return source + inner["text"].toString();
+        return source + readableText(inner["text"]);
     if (base64Of(inner).isString()) {
         const QString type = inner["mimeType"].isString() ? inner["mimeType"].toString() : Tr::tr("binary data");
         return source +
@@ -42,6 +51,12 @@ QString contentText(const json::Value &content)
     for (const json::Value &block : content.items())
         texts.append(blockText(block));
     return texts.join(u'\n');
+}
+
+QString shownArguments(const json::Value &arguments)
+{
+    constexpr qsizetype length = 160;
+    return json::preview(arguments, length);
 }
 
 void printToolResult(const json::Value &result)

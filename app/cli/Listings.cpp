@@ -5,11 +5,7 @@ namespace mcpdesk::cli {
 void withList(Command &command, desk::Session &session, mcp::ListKind kind,
               std::function<void(const mcp::Listing &)> next)
 {
-    session.list(kind, &command, command.then<mcp::Listing>([next = std::move(next)](const mcp::Listing &listing) {
-        for (const QString &warning : listing.warnings)
-            printWarning(warning);
-        next(listing);
-    }));
+    session.list(kind, &command, command.then<mcp::Listing>(std::move(next)));
 }
 
 Result<json::Value> parsePairs(const QStringList &pairs)

@@ -4,7 +4,7 @@
 
 namespace mcpdesk::cli {
 
-/// Hands `next` the entries of a list, after printing its warnings.
+/// Hands `next` a whole list, or fails the command. Its warnings reach stderr through the session's log.
 void withList(Command &command, desk::Session &session, mcp::ListKind kind,
               std::function<void(const mcp::Listing &)> next);
 /// Reads NAME=value words into an object of strings, in order.

@@ -61,7 +61,8 @@ QByteArray painted(const Text &text, Stream stream)
 {
     static constexpr std::array codes{"", "1", "2", "32", "33", "31", "36"};
     QByteArray bytes = harmless(text.text).toUtf8();
-    if (text.style == Style::Plain || !takesEscapes(stream) || !qEnvironmentVariableIsEmpty("NO_COLOR"))
+    if (text.style == Style::Plain || bytes.isEmpty() || !takesEscapes(stream) ||
+        !qEnvironmentVariableIsEmpty("NO_COLOR"))
         return bytes;
     return QByteArray("\033[") + codes.at(static_cast<size_t>(text.style)) + 'm' + bytes + "\033[0m";
 }
@@ -195,8 +196,9 @@ void printWarning(const QString &text)
 
 void printError(const Error &error)
 {
+    const QString cause = error.cause.trimmed().replace("\n", "\n       ");
     const QString step = error.step == Step::Input ? QString() : describe(error.step) + ": ";
-    put(Stream::Err, paintedLine({{Tr::tr("error: "), Style::Bad}, {step, Style::Bold}, error.cause}, Stream::Err));
+    put(Stream::Err, paintedLine({{Tr::tr("error: "), Style::Bad}, {step, Style::Bold}, cause}, Stream::Err));
     if (!error.advice.isEmpty())
         printNote("  " + error.advice);
     if (error.exchange != 0)

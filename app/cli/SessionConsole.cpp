@@ -6,6 +6,14 @@
 #include "app/desk/Desk.h"
 
 namespace mcpdesk::cli {
+namespace {
+
+void printStderr(const QString &line)
+{
+    printNote({"[stderr] " + line, Style::Dim});
+}
+
+} // namespace
 
 SessionConsole::SessionConsole(desk::Session &session, const ServerOptions &options)
     : QObject(&session),
@@ -30,6 +38,18 @@ void SessionConsole::close(std::function<void()> done)
         m_session.signOut(this, [done = std::move(done)](const Result<auth::Revocation> &) { done(); });
     else
         m_session.close(this, std::move(done));
+}
+
+void SessionConsole::showLastStderr() const
+{
+    constexpr qsizetype mostLines = 30;
+    QStringList lines;
+    for (const mcp::LogEntry &entry : m_session.log()) {
+        if (entry.source == mcp::LogEntry::Source::Stderr && !showsStderr())
+            lines.append(entry.text);
+    }
+    for (const QString &line : lines.last(std::min(lines.size(), mostLines)))
+        printStderr(line);
 }
 
 void SessionConsole::showPrompt()
@@ -87,14 +107,18 @@ void SessionConsole::showLog(const mcp::LogEntry &entry) const
             printNote({QString("[%1] %2").arg((entry.level + u' ' + entry.logger).trimmed(), entry.text), Style::Dim});
         break;
     case mcp::LogEntry::Source::Stderr:
-        if (m_verbose || !m_logLevel.isEmpty())
-            printNote({"[stderr] " + entry.text, Style::Dim});
+        if (showsStderr())
+            printStderr(entry.text);
         break;
     case mcp::LogEntry::Source::Stdout:
         printWarning(Tr::tr("The server printed text that is no message: %1").arg(entry.text));
         break;
     case mcp::LogEntry::Source::Client:
-        printNote({entry.text, Style::Dim});
+        // An error also fails the command, which reports it.
+        if (entry.level == u"warning")
+            printWarning(entry.text);
+        else if (entry.level != u"error")
+            printNote({entry.text, Style::Dim});
         break;
     }
 }

@@ -14,8 +14,11 @@ public:
     desk::Session &session() const { return m_session; }
     /// Closes the session, and revokes a grant whose tokens would end with this process.
     void close(std::function<void()> done);
+    /// For a stdio server that has failed: the end of its stderr, unless that has been shown.
+    void showLastStderr() const;
 
 private:
+    bool showsStderr() const { return m_verbose || !m_logLevel.isEmpty(); }
     void showPrompt();
     void readPastedCallback();
     void showLog(const mcp::LogEntry &entry) const;

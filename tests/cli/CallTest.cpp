@@ -1,4 +1,5 @@
 #include "tests/cli/Fixtures.h"
+#include "tests/schema/FormCases.h"
 
 #include <QRegularExpression>
 
@@ -12,6 +13,8 @@ private slots:
     void listsEveryPageInAlignedColumns();
     void jsonSurvivesToOutputAndHistory();
     void dryRunCallsNothing();
+    void dryRunPassesEveryFormCase();
+    void aFailedServerShowsItsStderr();
     void exitCodesTellFailuresApart();
     void suggestsWhatWasMeant();
     void controlCharactersNeverReachTheOutput();
@@ -20,6 +23,25 @@ private slots:
     void validatesOffline();
     void everyCommandHasHelpWithAnExample();
 };
+
+namespace {
+
+/// The cases fix each number's spelling, but not the order of keys.
+json::Value withSortedKeys(json::Value value)
+{
+    if (!value.isObject()) {
+        for (qsizetype i = 0; i < value.size(); ++i)
+            value.setAt(i, withSortedKeys(value.at(i)));
+        return value;
+    }
+    std::vector<json::Member> members;
+    for (const json::Member &member : value.members())
+        members.push_back({member.key, withSortedKeys(member.value)});
+    std::ranges::sort(members, {}, &json::Member::name);
+    return json::Value::object(members);
+}
+
+} // namespace
 
 void CallTest::listsEveryPageInAlignedColumns()
 {
@@ -55,6 +77,34 @@ void CallTest::dryRunCallsNothing()
     VERIFY_EXIT(served.call({"wipe", "--dry-run"}), 0);
     VERIFY_EXIT(served.call({"mirror", "--dry-run", "count=99"}), 3);
     QCOMPARE(served.stats()["calls"].size(), 0);
+}
+
+void CallTest::dryRunPassesEveryFormCase()
+{
+    const QTemporaryDir folder;
+    const std::vector<FormCase> cases = formCases();
+    json::Value tools;
+    for (const FormCase &one : cases)
+        tools.append(json::Value::object({{"name", one.name}, {"inputSchema", one.schema}}));
+    putFile(folder.filePath("catalog"), json::print(json::Value::object({{"tools", tools}})));
+    Served served("tests/cli/awkward-server.mjs", {"CATALOG=" + folder.filePath("catalog")});
+    QVERIFY(!cases.empty());
+    for (const FormCase &one : cases) {
+        const CliRun run = served.call(QStringList{one.name, "--dry-run"} + one.fields());
+        const QByteArray told = one.name.toUtf8() + ": " + run.toString();
+        QVERIFY2(run.exit == (one.sends.exists() ? 0 : 3), told);
+        QVERIFY2(withSortedKeys(run.json()) == withSortedKeys(one.sends), told);
+        for (const QString &field : one.refuses)
+            QVERIFY2(QString(run.err).contains(field), told);
+    }
+}
+
+void CallTest::aFailedServerShowsItsStderr()
+{
+    const CliRun run = Cli().run({"tools", "stdio:sh -c 'seq 12 >&2; exit 1'"});
+    VERIFY_EXIT(run, 5);
+    VERIFY_CONTAINS(run.err, "[stderr] 1\n");
+    QCOMPARE(run.err.count("exited with status 1"), 1);
 }
 
 void CallTest::exitCodesTellFailuresApart()
@@ -143,6 +193,7 @@ void CallTest::validatesOffline()
     VERIFY_EXIT(invalid, 3);
     QCOMPARE(invalid.json()["problems"].at(0)["path"], "n");
     VERIFY_EXIT(cli.run({"validate", "absent.json", "-"}), 2);
+    VERIFY_EXIT(cli.run({"validate", "-", "schema.json"}, "{"), 2);
     QVERIFY(!QFile::exists(cli.home()));
 }
 

@@ -69,6 +69,7 @@ void SignInTest::theWholeJobLeaksNoToken()
 
     cli.setVariable("BROWSER", "");
     VERIFY_CONTAINS(cli.run({"servers"}).out, "signed in");
+    QCOMPARE(cli.run({"connections", "list", "--json"}).json().size(), 1);
     QCOMPARE(cli.run({"tools", "real", "--json"}).json().at(0)["name"], "echo");
     QCOMPARE(cli.run({"call", "real", "echo", "text=hello"}).out, "hello\n");
     QCOMPARE(served.call({"echo", "text=by address", "-v"}).out, "by address\n");

@@ -13,6 +13,7 @@ private slots:
     void aLostAnswerIsUnknownAndSentOnce();
     void killedInMidWrite();
     void interrupted();
+    void aRawCallIsJournalledToo();
     void onlyRetryReusesTheId();
     void aSecretFieldIsAskedForAgain();
     void aDestructiveToolAsksAtTheTerminal();
@@ -68,6 +69,17 @@ void WriteTest::interrupted()
         VERIFY_EXIT(served.cli.finish(*process), exit);
     }
     QCOMPARE(served.cli.run({"history", "--unsettled", "--json"}).json().size(), 1);
+}
+
+void WriteTest::aRawCallIsJournalledToo()
+{
+    Served served;
+    VERIFY_EXIT(served.cli.run({"request", served.url, "tools/call", R"({"name":"wipe"})"}), 3);
+    const auto process = served.cli.start({"request", served.url, "tools/call", "name=create", "arguments.fault=hang"});
+    QTRY_COMPARE_WITH_TIMEOUT(served.stats()["calls"].size(), 1, patienceMs);
+    process->terminate();
+    VERIFY_EXIT(served.cli.finish(*process), 6);
+    QCOMPARE(served.history().at(0)["outcome"], "unknown");
 }
 
 void WriteTest::onlyRetryReusesTheId()

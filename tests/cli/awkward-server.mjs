@@ -3,6 +3,8 @@
 //
 //   CLOSE=1   closes each connection after its reply
 //   KEY       the value that X-Api-Key must have
+//   CATALOG   a file whose text is the result of tools/list
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 
 const READ = { readOnlyHint: true };
@@ -15,8 +17,8 @@ const TOOLS = [
     title: { type: 'string' },
     fault: { enum: ['drop', 'status', 'hang'], description: 'Strikes the first time only.' },
     passphrase: { type: 'string', format: 'password' },
-    requestId: { type: 'string', format: 'uuid' },
-  }, ['requestId']),
+    idempotencyKey: { type: 'string' },
+  }, ['idempotencyKey']),
   tool('wipe', { destructiveHint: true }),
   tool('refuse', READ),
   tool('stall', READ),
@@ -68,6 +70,7 @@ const server = createServer(async (request, response) => {
   if (id === undefined) return response.writeHead(202).end();
   if (method === 'tools/call') return call(response, body, params, answer);
   if (method === 'tools/list') {
+    if (process.env.CATALOG) return answer(readFileSync(process.env.CATALOG, 'utf8'));
     return answer(JSON.stringify(params?.cursor ? { tools: TOOLS.slice(3) } : { tools: TOOLS.slice(0, 3), nextCursor: 'more' }));
   }
   if (method === 'initialize') {

@@ -82,8 +82,9 @@ class ValidateCommand : public Command {
     void run() override
     {
         const Result<json::Value> source = json::parseFile(m_schemaFile);
+        // Exit 3 is the verdict on the value, which a broken schema does not give.
         if (!source)
-            return failWith(source.error());
+            return failWith(wrongUsage(source.error().cause, source.error().advice));
         if (!source->isObject() && !source->isBool()) {
             return failWith(
                 wrongUsage(Tr::tr("%1 holds no schema, which is an object, true or false.").arg(m_schemaFile),

@@ -1,11 +1,8 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Content.h"
-#include "app/json/Preview.h"
 
 namespace mcpdesk::cli {
 namespace {
-
-constexpr qsizetype shownArgumentsLength = 160;
 
 QString callIdHelp()
 {
@@ -71,7 +68,7 @@ private:
                          entry.call.server,
                          {entry.call.tool, Style::Bold},
                          outcomeText(entry.outcome),
-                         json::preview(entry.call.arguments, shownArgumentsLength)});
+                         shownArguments(entry.call.arguments)});
         }
         printTable(
             {Tr::tr("Id"), Tr::tr("When"), Tr::tr("Server"), Tr::tr("Tool"), Tr::tr("Outcome"), Tr::tr("Arguments")},
@@ -217,61 +214,24 @@ class SaveCallCommand : public Command {
     QString m_name;
 };
 
-class ListSavedCommand : public Command {
-    void run() override
-    {
-        desk().savedCalls().list(
-            this, then<QList<store::SavedCall>>([this](const QList<store::SavedCall> &calls) {
-                json::Value list = json::Value::array();
-                QList<Texts> rows;
-                for (const store::SavedCall &saved : calls) {
-                    list.append(store::toJson(saved));
-                    rows.append({{saved.name, Style::Bold},
-                                 saved.call.server,
-                                 saved.call.tool,
-                                 json::preview(saved.call.arguments, shownArgumentsLength)});
-                }
-                finishWithList(list, {Tr::tr("Name"), Tr::tr("Server"), Tr::tr("Tool"), Tr::tr("Arguments")}, rows,
-                               Tr::tr("No call is saved. Keep one with \"call --save NAME\" or \"history save\"."));
-            }));
-    }
-};
-
-class RemoveSavedCommand : public Command {
-    void declare(Options &options) override { options.argument("NAME", m_name, Tr::tr("A saved call's name")); }
-
-    void run() override
-    {
-        desk().savedCalls().remove(m_name, this, then([this] {
-                                       finishWith(Tr::tr("Removed %1.").arg(m_name),
-                                                  json::Value::object({{"removed", m_name}}));
-                                   }));
-    }
-
-    QString m_name;
-};
-
 } // namespace
 
 QList<CommandInfo> historyCommands()
 {
-    return {
-        {"history list", Tr::tr("List past calls, newest first"), "history\nhistory --unsettled",
-         makeCommand<ListHistoryCommand>},
-        {"history search", Tr::tr("Find past calls by their text"), "history search invoice --server tasks",
-         makeCommand<SearchHistoryCommand>},
-        {"history show", Tr::tr("Show one call with its arguments and result"), "history show 12",
-         makeCommand<ShowCallCommand>},
-        {"history settle", Tr::tr("Mark an unknown write as dealt with"), "history settle 12",
-         makeCommand<SettleCommand>},
-        {"history save", Tr::tr("Keep a past call under a name"), "history save 12 open-invoices",
-         makeCommand<SaveCallCommand>},
-        {"history clear", Tr::tr("Erase past calls and traffic, but no unsettled write"), "history clear",
-         makeCommand<ClearHistoryCommand>},
-        {"history limit", Tr::tr("Show or set how many calls are kept"), "history limit --keep 1000",
-         makeCommand<LimitHistoryCommand>},
-        {"saved list", Tr::tr("List the saved calls"), "saved list", makeCommand<ListSavedCommand>},
-        {"saved remove", Tr::tr("Remove a saved call"), "saved remove open-invoices", makeCommand<RemoveSavedCommand>}};
+    return {{"history list", Tr::tr("List past calls, newest first"), "history\nhistory --unsettled",
+             makeCommand<ListHistoryCommand>},
+            {"history search", Tr::tr("Find past calls by their text"), "history search invoice --server tasks",
+             makeCommand<SearchHistoryCommand>},
+            {"history show", Tr::tr("Show one call with its arguments and result"), "history show 12",
+             makeCommand<ShowCallCommand>},
+            {"history settle", Tr::tr("Mark an unknown write as dealt with"), "history settle 12",
+             makeCommand<SettleCommand>},
+            {"history save", Tr::tr("Keep a past call under a name"), "history save 12 open-invoices",
+             makeCommand<SaveCallCommand>},
+            {"history clear", Tr::tr("Erase past calls and traffic, but no unsettled write"), "history clear",
+             makeCommand<ClearHistoryCommand>},
+            {"history limit", Tr::tr("Show or set how many calls are kept"), "history limit --keep 1000",
+             makeCommand<LimitHistoryCommand>}};
 }
 
 } // namespace mcpdesk::cli

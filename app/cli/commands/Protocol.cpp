@@ -94,6 +94,9 @@ class RequestCommand : public ServerCommand {
     {
         auto *work = new QObject(this);
         onInterrupt([this, work] {
+            // A tools/call is journalled, and reports its own outcome.
+            if (auto *call = work->findChild<desk::Call *>())
+                return call->cancel();
             const bool unsure = m_inFlight && !mcp::isReadMethod(m_request.method);
             delete work;
             if (unsure)
@@ -110,7 +113,9 @@ class RequestCommand : public ServerCommand {
     {
         if (!reply) {
             report(reply.error());
-            return finish(reply.error().mayHaveRun ? Exit::Unknown : exitFor(reply.error()));
+            const Error &error = reply.error();
+            const Exit known = error.kind == Error::Kind::Cancelled ? Exit::Interrupted : exitFor(error);
+            return finish(error.mayHaveRun ? Exit::Unknown : known);
         }
         if (reply->result.exists())
             wantsJson() ? printJson(reply->result) : printIndentedJson(reply->result);

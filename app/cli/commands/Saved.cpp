@@ -1,0 +1,50 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Content.h"
+
+namespace mcpdesk::cli {
+namespace {
+
+class ListSavedCommand : public Command {
+    void run() override
+    {
+        desk().savedCalls().list(
+            this, then<QList<store::SavedCall>>([this](const QList<store::SavedCall> &calls) {
+                json::Value list = json::Value::array();
+                QList<Texts> rows;
+                for (const store::SavedCall &saved : calls) {
+                    list.append(store::toJson(saved));
+                    rows.append({{saved.name, Style::Bold},
+                                 saved.call.server,
+                                 saved.call.tool,
+                                 shownArguments(saved.call.arguments)});
+                }
+                finishWithList(list, {Tr::tr("Name"), Tr::tr("Server"), Tr::tr("Tool"), Tr::tr("Arguments")}, rows,
+                               Tr::tr("No call is saved. Keep one with \"call --save NAME\" or \"history save\"."));
+            }));
+    }
+};
+
+class RemoveSavedCommand : public Command {
+    void declare(Options &options) override { options.argument("NAME", m_name, Tr::tr("A saved call's name")); }
+
+    void run() override
+    {
+        desk().savedCalls().remove(m_name, this, then([this] {
+                                       finishWith(Tr::tr("Removed %1.").arg(m_name),
+                                                  json::Value::object({{"removed", m_name}}));
+                                   }));
+    }
+
+    QString m_name;
+};
+
+} // namespace
+
+QList<CommandInfo> savedCallCommands()
+{
+    return {
+        {"saved list", Tr::tr("List the saved calls"), "saved list", makeCommand<ListSavedCommand>},
+        {"saved remove", Tr::tr("Remove a saved call"), "saved remove open-invoices", makeCommand<RemoveSavedCommand>}};
+}
+
+} // namespace mcpdesk::cli

@@ -12,7 +12,8 @@ QList<CommandGroup> commandGroups()
          serverCommands() + importCommands() + signInCommands() + connectionCommands() + proxyCommands()},
         {Tr::tr("The rest of the protocol"),
          resourceCommands() + promptCommands() + skillCommands() + eventCommands() + protocolCommands()},
-        {Tr::tr("Past calls"), historyCommands() + repeatCommands() + trafficCommands() + harCommands()},
+        {Tr::tr("Past calls"),
+         historyCommands() + repeatCommands() + savedCallCommands() + trafficCommands() + harCommands()},
         {Tr::tr("Support"), doctorCommands() + bundleCommands() + serveCommands()},
         {Tr::tr("Tests and CI"), catalogCommands() + suiteCommands() + benchCommands()},
     };

@@ -15,7 +15,9 @@ class AccessibilityTest : public QObject {
 private slots:
     void everyControlHasAName_data();
     void everyControlHasAName();
+    void tabFollowsTheLayout();
     void textHasEnoughContrast();
+    void themeFollowsTheDesktop();
     void everyIconDraws();
 };
 
@@ -111,6 +113,27 @@ void AccessibilityTest::everyControlHasAName()
     QVERIFY2(unnamed.isEmpty(), qPrintable(unnamed.join('\n')));
 }
 
+void AccessibilityTest::tabFollowsTheLayout()
+{
+    test::Desktop desktop;
+    desktop.connectTo(test::notesCommand());
+    desktop.pickTool("add_note");
+    QWidget &first = awaited(desktop.window(), "Servers");
+    first.setFocus();
+    const QStringList expected{"Pages",  "Filter tools", "Tools",     "Arguments", "title",
+                               "copies", "passphrase",   "requestId", "Run",       "Dock"};
+    QStringList visited;
+    for (int presses = 0; presses < 200 && (presses == 0 || !first.hasFocus()); ++presses) {
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        const QWidget *focused = QApplication::focusWidget();
+        QStringList names{focused->objectName(), focused->accessibleName(), focused->property("text").toString()};
+        names.removeIf([&](const QString &name) { return !expected.contains(name); });
+        visited += names.mid(0, 1);
+    }
+    QCOMPARE(visited, expected);
+    QVERIFY(first.hasFocus());
+}
+
 void AccessibilityTest::textHasEnoughContrast()
 {
     using ui::Color;
@@ -127,6 +150,23 @@ void AccessibilityTest::textHasEnoughContrast()
         }
         verifyContrast(color(Color::OnFill), color(Color::AccentFill));
         verifyContrast(color(Color::OnFill), color(Color::DangerFill));
+    }
+}
+
+void AccessibilityTest::themeFollowsTheDesktop()
+{
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    QSKIP("Qt itself reports the desktop's theme.");
+#endif
+    ui::applyTheme(ui::Appearance::System);
+    for (const bool dark : {true, false}) {
+        QCOMPARE(QProcess::execute("gdbus",
+                                   {"emit", "--session", "--object-path", "/org/freedesktop/portal/desktop", "--signal",
+                                    "org.freedesktop.portal.Settings.SettingChanged", "org.freedesktop.appearance",
+                                    "color-scheme", dark ? "<uint32 1>" : "<uint32 0>"}),
+                 0);
+        EVENTUALLY_EQUAL(ui::isDark(), dark);
+        QCOMPARE(QApplication::palette().base().color(), color(ui::Color::Surface));
     }
 }
 

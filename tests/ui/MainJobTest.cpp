@@ -71,13 +71,21 @@ void MainJobTest::signsInRunsRestartsAndRevokes()
     desktop.fill("query", "Oil the gripper");
     QCOMPARE(test::runTool(desktop)["tasks"].size(), 1);
 
-    desktop.choose("Sign out and revoke…");
-    desktop.answer("Sign out");
-    EVENTUALLY(desktop.desk().grants().list().isEmpty());
+    chooseTab(desktop.window(), "Connections");
+    press(desktop.window(), "Revoke");
+    desktop.answer("Revoke");
+    desktop.awaitText("The server confirmed the revocation");
+    QVERIFY(desktop.desk().grants().list().isEmpty());
     QCOMPARE(sandboxCount(sandbox, "revocations"), 1);
+
+    const qint64 calls = sandboxCount(sandbox, "calls");
+    desktop.pickTool("paperclip_connection");
+    press(desktop.window(), "Run");
+    awaited<QAbstractButton>(desktop.window(), "Sign in");
+    snapshot(desktop.window(), "revoked");
+    QCOMPARE(sandboxCount(sandbox, "calls"), calls);
     desktop.restart();
     desktop.awaitText("Sign-in needed");
-    QVERIFY(visible<QAbstractButton>(desktop.window(), "Sign in"));
     QVERIFY(!visible<QAbstractButton>(desktop.window(), "Run"));
 }
 
@@ -139,6 +147,12 @@ void MainJobTest::keepsTwoAccountsApart()
     EVENTUALLY_EQUAL(desktop.window().windowTitle(), "127.0.0.1 2 (10 tools) - MCP Desk");
     QCOMPARE(desktop.desk().grants().list().size(), 2);
     QCOMPARE(sandboxCount(sandbox, "revocations"), 0);
+
+    desktop.choose("Sign out and revoke…");
+    desktop.answer("Sign out");
+    desktop.awaitText("The server confirmed the revocation");
+    QCOMPARE(desktop.desk().grants().list().size(), 1);
+    QCOMPARE(desktop.desk().grants().list().first().account, QString());
 }
 
 void MainJobTest::offersToRevokeOnRemoval()

@@ -31,6 +31,7 @@ void TourTest::fromTheWelcomePageToANewTask()
     desktop.fill("assigneeAgentId", agent);
     QCOMPARE(test::runTool(desktop)["task"]["assigneeAgentId"].toString(), agent);
     window.setFocus();
+    desktop.settle();
     snapshot(window, "tools");
 
     QTest::keyClick(&window, Qt::Key_K, Qt::ControlModifier);

@@ -36,6 +36,10 @@ QWidget *makeShortcutList(const QList<QAction *> &actions)
     const KeyList inPages{{Tr::tr("Run the tool"), keysText(Qt::CTRL | Qt::Key_Enter)},
                           {Tr::tr("Filter the list, or find in the text"), keysText(QKeySequence::Find)},
                           {Tr::tr("From the filter or the list to the form"), keysText(Qt::Key_Enter)},
+                          {Tr::tr("Open a field's menu"), keysText(Qt::CTRL | Qt::Key_Period)},
+                          {Tr::tr("Show a field's suggestions"), keysText(Qt::Key_Down)},
+                          {Tr::tr("Move an item of a list up"), keysText(Qt::ALT | Qt::Key_Up)},
+                          {Tr::tr("Move an item of a list down"), keysText(Qt::ALT | Qt::Key_Down)},
                           {Tr::tr("Go to a server's page"), keysText(Qt::CTRL | Qt::Key_1) + " … 9"},
                           {Tr::tr("Clear the filter, or close this page"), keysText(Qt::Key_Escape)}};
     auto *groups =

@@ -46,10 +46,6 @@ void PairsEditor::addRow(const store::Setting &setting)
     });
     m_rows.append(entry);
     m_layout->addWidget(line);
-    QWidget *before =
-        m_rows.size() > 1 ? m_rows.at(m_rows.size() - 2).secret->nextInFocusChain() : findChild<QPushButton *>();
-    for (QWidget *control : std::initializer_list<QWidget *>{entry.name, entry.value, entry.secret, remove})
-        setTabOrder(std::exchange(before, control), control);
 }
 
 } // namespace mcpdesk::ui

@@ -34,7 +34,7 @@ template <class Enum> QComboBox *enumChoice(Enum &value, const QStringList &titl
 
 QWidget *withCompanion(QWidget *input, QWidget *companion)
 {
-    QWidget *both = widgetOf(row({{input, 1}, companion}, space::xs));
+    QWidget *both = widgetOf(row({{input, 1}, companion}));
     both->setFocusProxy(input);
     return both;
 }

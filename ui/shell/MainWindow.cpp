@@ -13,6 +13,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/TabOrder.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -374,6 +375,13 @@ void MainWindow::endSessions()
     for (ServerView *view : std::as_const(m_views))
         view->session().close(this, ended);
     m_practice.forgetSignIns(this, ended);
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    // The style shows the focus only once the keyboard has moved it.
+    setAttribute(Qt::WA_KeyboardFocusChange);
+    return moveFocusInLayoutOrder(*this, next);
 }
 
 void MainWindow::keyPressEvent(QKeyEvent *event)

@@ -53,7 +53,7 @@ QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt)
     const bool device = !prompt.userCode.isEmpty();
     auto *problem = new Banner;
     auto *content =
-        column({row({new Spinner(20), {new Label(Tr::tr("Finish signing in in your browser"), Font::Heading), 1}}),
+        column({row({new Spinner(20), {new Label(Tr::tr("Continue in your browser"), Font::Heading), 1}}),
                 (new Label((device ? Tr::tr("Open the link on any device, and enter or compare this code at %1.")
                                    : Tr::tr("Approve the request at %1. This page goes on by itself."))
                                .arg(prompt.url.host(QUrl::FullyEncoded)),

@@ -14,7 +14,8 @@ constexpr const char *schemeKey = "color-scheme";
 
 DesktopPortal::DesktopPortal(QObject *parent) : QObject(parent)
 {
-    // Qt D-Bus takes slots only by name.
+    // Qt D-Bus takes slots only by name, and must know the types in them.
+    qRegisterMetaType<QDBusVariant>();
     QDBusConnection bus = QDBusConnection::sessionBus();
     QDBusMessage read =
         QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop", portalPath, portalSettings, "Read");

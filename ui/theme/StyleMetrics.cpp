@@ -43,8 +43,10 @@ Style::Style() : QProxyStyle("Fusion") {}
 void Style::polish(QWidget *widget)
 {
     QProxyStyle::polish(widget);
-    if (auto *view = qobject_cast<QAbstractItemView *>(widget))
+    if (auto *view = qobject_cast<QAbstractItemView *>(widget)) {
         view->viewport()->setAttribute(Qt::WA_Hover);
+        view->setTabKeyNavigation(false);
+    }
     if (auto *header = qobject_cast<QHeaderView *>(widget)) {
         header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         header->setHighlightSections(false);

@@ -67,10 +67,7 @@ ToolEditor::ToolEditor(Shell &shell, desk::Session &session)
     m_form->setSuggestionProvider([this](const json::Path &field) { return suggestions(field); });
 
     connect(&m_draftTimer, &QTimer::timeout, this, &ToolEditor::saveDraft);
-    connect(m_form, &Form::changed, this, [this] {
-        m_draftLoading.reset();
-        m_draftTimer.start();
-    });
+    connect(m_form, &Form::changed, this, [this] { m_draftTimer.start(); });
     connect(m_viewTabs, &QTabBar::currentChanged, this, &ToolEditor::showView);
     connect(m_resultPane, &ResultPane::repeatRequested, this, [this] { repeat(false); });
     connect(m_resultPane, &ResultPane::retryRequested, this, [this] { repeat(true); });
@@ -100,6 +97,7 @@ QWidget *ToolEditor::buildRequestPane()
     auto *more = iconButton("more", Tr::tr("More actions"));
     more->setMenu(buildMoreMenu());
 
+    m_form->setContentsMargins(space::m, space::s, space::s, 0);
     m_views->addWidget(m_form);
     m_formPanels->addWidget(m_notice);
     auto *top = column({m_heading, row({m_viewTabs, Stretch{}, saved, more}, 2), m_formPanels});
@@ -154,11 +152,12 @@ void ToolEditor::openDraft(const mcp::Tool &tool)
 {
     showTool(tool);
     m_draftLoading = std::make_unique<QObject>();
-    m_drafts.load(tool.name(), m_draftLoading.get(), [this](const json::Value &draft) {
-        // Filling the form ends the loading, whose context must outlast this callback.
-        m_draftLoading.release()->deleteLater();
-        fill({.tool = m_tool, .arguments = draft});
-        m_draftTimer.stop();
+    m_drafts.load(tool.name(), m_draftLoading.get(), [this, fresh = m_form->value()](const json::Value &draft) {
+        // What the user has typed meanwhile is newer than the draft.
+        const bool typed = m_form->value() != fresh;
+        fill({.tool = m_tool, .arguments = typed ? json::Value() : draft});
+        if (!typed)
+            m_draftTimer.stop();
     });
 }
 

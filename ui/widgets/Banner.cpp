@@ -55,10 +55,10 @@ Banner::Banner()
       m_title((new Label({}, Font::Strong))->wrapped()),
       m_text((new Label)->wrapped()->selectable()),
       m_buttons(row({})),
+      m_body(column({{column({m_title, m_text}, 2), 1}, m_buttons})),
       m_corner(column({}))
 {
-    setLayout(padded(
-        row({column({m_icon, Stretch{}}, 0), {column({m_title, m_text, m_buttons}, space::xs), 1}, m_corner}), 12, 10));
+    setLayout(padded(row({column({m_icon, Stretch{}}, 0), {m_body, 1}, m_corner}), 12, 10));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
 }
@@ -112,6 +112,13 @@ QPushButton *Banner::addButton(const QString &text, std::function<void()> action
 void Banner::addDismiss()
 {
     m_corner->addWidget(onClick(iconButton("close", Tr::tr("Dismiss")), this, [this] { hide(); }), 0, Qt::AlignTop);
+}
+
+void Banner::resizeEvent(QResizeEvent * /*event*/)
+{
+    // Across a whole page, the buttons stand beside the text and leave the height to the page.
+    constexpr int wide = 900;
+    m_body->setDirection(width() >= wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 void Banner::paintEvent(QPaintEvent * /*event*/)

@@ -31,6 +31,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     Tone m_tone = Tone::Neutral;
@@ -38,6 +39,7 @@ private:
     Label *m_title;
     Label *m_text;
     QBoxLayout *m_buttons;
+    QBoxLayout *m_body;
     QBoxLayout *m_corner;
 };
 

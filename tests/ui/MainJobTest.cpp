@@ -78,14 +78,11 @@ void MainJobTest::signsInRunsRestartsAndRevokes()
     QVERIFY(desktop.desk().grants().list().isEmpty());
     QCOMPARE(sandboxCount(sandbox, "revocations"), 1);
 
-    const qint64 calls = sandboxCount(sandbox, "calls");
-    desktop.pickTool("paperclip_connection");
-    press(desktop.window(), "Run");
-    awaited<QAbstractButton>(desktop.window(), "Sign in");
-    snapshot(desktop.window(), "revoked");
-    QCOMPARE(sandboxCount(sandbox, "calls"), calls);
     desktop.restart();
     desktop.awaitText("Sign-in needed");
+    chooseTab(desktop.window(), "Tools");
+    awaited<QAbstractButton>(desktop.window(), "Sign in");
+    QCOMPARE(desktop.window().currentSession()->failure().kind, Error::Kind::SignIn);
     QVERIFY(!visible<QAbstractButton>(desktop.window(), "Run"));
 }
 

@@ -1,4 +1,6 @@
+#include "app/desk/Call.h"
 #include "tests/ui/Notes.h"
+#include "ui/tools/ToolHost.h"
 
 using namespace mcpdesk;
 using namespace test::driving;
@@ -17,24 +19,25 @@ void TourTest::fromTheWelcomePageToANewTask()
     ui::MainWindow &window = desktop.window();
     snapshot(window, "welcome");
     press(window, "Try the sandbox");
-    window.resize(1440, 900);
+    window.resize(1440, 940);
     desktop.awaitCatalog();
+    desktop.awaitText("Acme Robotics");
 
-    const QString company = test::runTool(desktop)["companyId"].toString();
     desktop.pickTool("paperclip_list_agents");
-    desktop.fill("companyId", company);
-    const QString agent = test::runTool(desktop)["agents"].at(0)["id"].toString();
+    const json::Value agent = test::runTool(desktop)["agents"].at(0)["id"];
     desktop.pickTool("paperclip_create_task");
-    desktop.fill("companyId", company);
+    desktop.field("companyId").setFocus();
     desktop.fill("title", "Calibrate the gripper on line 2");
     desktop.fill("description", "It drops one part in forty. Find out why, and propose a fix.");
-    desktop.fill("assigneeAgentId", agent);
-    QCOMPARE(test::runTool(desktop)["task"]["assigneeAgentId"].toString(), agent);
-    window.setFocus();
+    desktop.field("assigneeAgentId").setFocus();
+    VERIFY_OK(test::shownForm(desktop).setField({"assigneeAgentId"}, agent));
+    QCOMPARE(test::runTool(desktop)["task"]["assigneeAgentId"], agent);
+    window.showExchange(awaited<ui::ToolHost>(window).shownReport()->reply.exchange);
     desktop.settle();
+    window.setFocus();
     snapshot(window, "tools");
 
-    QTest::keyClick(&window, Qt::Key_K, Qt::ControlModifier);
+    desktop.choose("Search everything…");
     desktop.type("Search servers, tools and actions", "se");
     snapshot(window, "palette");
     QTest::keyClick(window.focusWidget(), Qt::Key_Escape);

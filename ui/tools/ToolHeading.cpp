@@ -7,6 +7,8 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/MarkdownView.h"
 
+#include <QScrollBar>
+
 namespace mcpdesk::ui {
 
 ToolHeading::ToolHeading()
@@ -14,17 +16,37 @@ ToolHeading::ToolHeading()
       m_effect(new Badge),
       m_idempotent(new Badge),
       m_description(new MarkdownView(Tr::tr("Description"))),
+      m_unfold(iconButton("expand", Tr::tr("Show more of the description"))),
       m_flaw(new Banner)
 {
-    constexpr int descriptionLines = 4;
-    m_description->fitHeight(descriptionLines * m_description->fontMetrics().lineSpacing() + 2);
+    m_unfold->setCheckable(true);
+    connect(m_unfold, &QToolButton::toggled, this, &ToolHeading::fitDescription);
+    connect(m_description->verticalScrollBar(), &QScrollBar::rangeChanged, this,
+            [this](int /*least*/, int most) { m_unfold->setVisible(most > 0 || m_unfold->isChecked()); });
     QToolButton *copy = copyButton(Tr::tr("Copy the tool's name"), [this] { return m_name; });
-    setLayout(column({row({m_title, m_effect, m_idempotent, Stretch{}, copy}, 6), m_description, m_flaw}, space::xs));
+    setLayout(column({row({m_title, m_effect, m_idempotent, Stretch{}, m_unfold, copy}, 6), m_description, m_flaw},
+                     space::xs));
+    m_unfold->hide();
+    fitDescription();
+}
+
+void ToolHeading::resizeEvent(QResizeEvent * /*event*/)
+{
+    fitDescription();
+}
+
+void ToolHeading::fitDescription()
+{
+    // In a low window, the form needs the room more.
+    constexpr int tallWindow = 800;
+    const int lines = m_unfold->isChecked() ? 12 : window()->height() < tallWindow ? 2 : 4;
+    m_description->fitHeight(lines * m_description->fontMetrics().lineSpacing() + 2);
 }
 
 void ToolHeading::setTool(const mcp::Tool &tool)
 {
     m_name = tool.name();
+    fitDescription();
     m_title->setText((tool.title().isEmpty() ? m_name : tool.title()).left(200));
     m_title->setToolTip(plainToolTip(m_name));
     const EffectLook look = effectLook(tool);

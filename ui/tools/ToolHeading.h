@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QToolButton;
+
 namespace mcpdesk::ui {
 
 class Badge;
@@ -20,11 +22,16 @@ public:
 
     void setTool(const mcp::Tool &tool);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
+    void fitDescription();
     Label *m_title;
     Badge *m_effect;
     Badge *m_idempotent;
     MarkdownView *m_description;
+    QToolButton *m_unfold;
     Banner *m_flaw;
     QString m_name;
 };

@@ -126,7 +126,10 @@ void Banner::paintEvent(QPaintEvent * /*event*/)
     QPainter painter(this);
     QColor border = color(ink(m_tone));
     border.setAlpha(50);
-    paintBox(painter, rect(), wash(m_tone), border, space::s);
+    if (m_tone == Tone::Neutral)
+        paintBox(painter, rect(), color(Color::Sunken), color(Color::Border), space::s);
+    else
+        paintBox(painter, rect(), wash(m_tone), border, space::s);
 }
 
 } // namespace mcpdesk::ui

@@ -6,7 +6,6 @@
 #include "ui/shell/MainWindow.h"
 
 #include <QAction>
-#include <QApplication>
 #include <QDialog>
 #include <QSignalSpy>
 #include <QTemporaryDir>
@@ -126,13 +125,6 @@ private:
         QTest::keyClick(&editor, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClick(&editor, Qt::Key_Delete);
         QTest::keyClicks(&editor, text);
-        if (QWidget *suggestions = QApplication::activePopupWidget();
-            suggestions && !suggestions->isAncestorOf(&editor)) {
-            suggestions->close();
-            // Offscreen, no window manager hands the focus back.
-            editor.activateWindow();
-            std::ignore = QTest::qWaitForWindowActive(editor.window());
-        }
     }
 
     void await(const std::function<bool()> &condition, const QString &what) const

@@ -1,1 +1,1 @@
-mcpdesk_tests(support LINK mcpdesk_support NEEDS mcpdesk-sandbox)
+mcpdesk_tests(support KEYRING LINK mcpdesk_support NEEDS mcpdesk-cli mcpdesk-sandbox)

@@ -40,6 +40,7 @@ private:
 store::Server DoctorTest::patient(const QString &fault) const
 {
     const json::Value admitted = test::parsed(test::fetched(m_clinic.url('/' + fault)).body);
+    qputenv("CURL_CA_BUNDLE", admitted["caFile"].toUtf8());
     return {.url = admitted["url"].toString(), .route = {.caFile = admitted["caFile"].toString()}};
 }
 

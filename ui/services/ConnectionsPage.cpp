@@ -3,6 +3,7 @@
 #include "ui/services/OwnGrants.h"
 #include "ui/services/Panels.h"
 #include "ui/services/ProxySetup.h"
+#include "ui/support/SupportPages.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
@@ -24,6 +25,7 @@ public:
             return new OwnGrants(shell, session, [this] { m_tabs->setCurrentIndex(1); });
         });
         addView(Tr::tr("All assistants"), [&session] { return new AccountPane(session); });
+        addView(Tr::tr("On this machine"), [&session] { return makeLocalAssistants(session); });
         addView(Tr::tr("Set up an assistant"), [&session] { return makeProxySetup(session); });
         auto *top = row({m_tabs, Stretch{}});
         top->setContentsMargins(space::m, 12, space::m, 0);

@@ -1,6 +1,7 @@
 #include "ui/shell/ConnectionPane.h"
 
 #include "app/desk/Desk.h"
+#include "app/support/import/Import.h"
 #include "ui/shell/Connector.h"
 #include "ui/shell/ScopePicker.h"
 #include "ui/shell/Shell.h"
@@ -69,17 +70,20 @@ void ConnectionPane::showFailure(const Error &error, std::function<void()> retry
 
 void ConnectionPane::showApproval()
 {
+    showLoading(Tr::tr("Reading its settings…"));
+    // References to variables may stand inside secret values.
+    m_shell.desk().servers().readSecrets(m_connector.session().server(), this,
+                                         [this](const Result<store::Server> &read) {
+                                             if (m_connector.session().server().needsApproval)
+                                                 read ? askForTrust(*read) : showError(read.error());
+                                         });
+}
+
+void ConnectionPane::askForTrust(const store::Server &withSecrets)
+{
     const store::Server &server = m_connector.session().server();
-    QString text = (server.isStdio() ? Tr::tr("It comes from %1, and runs this on your machine:\n%2")
-                                     : Tr::tr("It comes from %1, and connects to:\n%2"))
-                       .arg(server.importedFrom, server.shownAddress());
-    QStringList variables;
-    for (const store::Setting &variable : server.environment)
-        variables.append(variable.secret ? variable.name : variable.name + '=' + variable.value);
-    if (!variables.isEmpty())
-        text += '\n' + Tr::tr("It sets %1.").arg(variables.join(", "));
-    if (!server.variables().isEmpty())
-        text += '\n' + Tr::tr("It receives your variables %1.").arg(server.variables().join(", "));
+    const QString text =
+        Tr::tr("It comes from %1.").arg(server.importedFrom) + '\n' + support::approvalLines(withSecrets).join('\n');
     showEmpty("shield", Tr::tr("Do you trust this server?"), text);
     addButton(onClick(primaryButton(Tr::tr("Trust and connect")), this, [this, server] {
         if (const Result<> approved = m_shell.desk().servers().approve(server.name); approved)

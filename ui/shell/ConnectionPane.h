@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/auth/Prompt.h"
+#include "app/store/Server.h"
 #include "ui/widgets/StateView.h"
 
 namespace mcpdesk::ui {
@@ -21,6 +22,7 @@ private:
     void showSignIn();
     void showFailure(const Error &error, std::function<void()> retry);
     void showApproval();
+    void askForTrust(const store::Server &withSecrets);
 
     Shell &m_shell;
     Connector &m_connector;

@@ -9,6 +9,7 @@
 #include "ui/primitives/RequestPage.h"
 #include "ui/primitives/ResourcesPage.h"
 #include "ui/services/Panels.h"
+#include "ui/support/SupportPages.h"
 #include "ui/tools/ToolsPage.h"
 
 namespace mcpdesk::ui {
@@ -22,6 +23,7 @@ QList<Page> pages()
     all.append({.id = "events", .title = Tr::tr("Events"), .create = makeEventsPage, .offered = offersEvents});
     all.append(
         {.id = "connections", .title = Tr::tr("Connections"), .create = makeConnectionsPage, .needsConnection = false});
+    all.append({.id = "diagnose", .title = Tr::tr("Diagnose"), .create = makeDiagnosePage, .needsConnection = false});
     all.append({"request", Tr::tr("Request"), makePage<RequestPage>});
     return all;
 }
@@ -61,6 +63,9 @@ QList<ToolPanel> toolPanels()
 QList<Command> commands()
 {
     QList<Command> all;
+    all.append({"import", Tr::tr("Import from an assistant…"), "download", showImport});
+    all.append({"new-bundle", Tr::tr("Make a support bundle…"), "package", showNewBundle});
+    all.append({"open-bundle", Tr::tr("Open a support bundle…"), "folder", chooseBundle});
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/tools/ToolList.h"
 
 #include "app/Async.h"
+#include "app/support/catalog/LastVisit.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -38,8 +39,10 @@ public:
         top.setRight(paintBadge(*painter, top, look.text, look.tone, Qt::AlignRight).left() - space::xs);
         paintText(*painter, top, tool.name(), Font::MonoStrong);
         const QString summary = tool.description().left(200).simplified();
-        paintText(*painter, text.adjusted(0, 19, 0, 0), summary.isEmpty() ? tool.title() : summary, Font::Small,
-                  Color::Muted);
+        QRect bottom = text.adjusted(0, 19, 0, 0);
+        if (const EffectLook change = m_model->changeLook(index.row()); !change.text.isEmpty())
+            bottom.setRight(paintBadge(*painter, bottom, change.text, change.tone, Qt::AlignRight).left() - space::xs);
+        paintText(*painter, bottom, summary.isEmpty() ? tool.title() : summary, Font::Small, Color::Muted);
     }
 
 private:
@@ -115,6 +118,15 @@ mcp::Tool ToolModel::tool(int row) const
     return {m_entries.at(m_shown.at(row))};
 }
 
+EffectLook ToolModel::changeLook(int row) const
+{
+    const QList<EffectLook> looks{{},
+                                  {Tr::tr("new"), Tone::Accent},
+                                  {Tr::tr("changed"), Tone::Accent},
+                                  {Tr::tr("breaking change"), Tone::Danger}};
+    return looks.at(static_cast<int>(m_lastVisit.mark(tool(row).name())));
+}
+
 int ToolModel::rowOf(const QString &name) const
 {
     const QByteArray wanted = name.toUtf8();
@@ -135,7 +147,7 @@ QVariant ToolModel::data(const QModelIndex &index, int role) const
     case Qt::DisplayRole:
         return tool(index.row()).name();
     case Qt::AccessibleDescriptionRole:
-        return effectLook(tool(index.row())).text;
+        return (effectLook(tool(index.row())).text + ' ' + changeLook(index.row()).text).trimmed();
     case Qt::ToolTipRole:
         return plainToolTip(tool(index.row()).name() + '\n' + tool(index.row()).description());
     default:
@@ -143,8 +155,8 @@ QVariant ToolModel::data(const QModelIndex &index, int role) const
     }
 }
 
-ToolList::ToolList(QWidget *besideFilter)
-    : m_model(new ToolModel(this)),
+ToolList::ToolList(const support::LastVisit &lastVisit, QWidget *besideFilter)
+    : m_model(new ToolModel(lastVisit, this)),
       m_filter(searchBox(Tr::tr("Filter tools"))),
       m_view(flatList(Tr::tr("Tools"))),
       m_states(new StateView(m_view))
@@ -164,6 +176,7 @@ ToolList::ToolList(QWidget *besideFilter)
             m_view->setCurrentIndex(m_model->index(0));
         emit entered();
     });
+    connect(&lastVisit, &support::LastVisit::changed, this, [this] { m_view->viewport()->update(); });
     connect(m_view, &QListView::activated, this, &ToolList::entered);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection &now) {
         if (now.isEmpty())

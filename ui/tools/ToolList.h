@@ -9,6 +9,10 @@
 class QLineEdit;
 class QListView;
 
+namespace mcpdesk::support {
+class LastVisit;
+}
+
 namespace mcpdesk::ui {
 
 class StateView;
@@ -25,11 +29,15 @@ class ToolModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    using QAbstractListModel::QAbstractListModel;
+    ToolModel(const support::LastVisit &lastVisit, QObject *parent) : QAbstractListModel(parent), m_lastVisit(lastVisit)
+    {
+    }
 
     void setTools(const json::Value &entries);
     void setFilter(const QString &filter);
     mcp::Tool tool(int row) const;
+    /// How it has changed since the last visit; the text is empty if it has not.
+    EffectLook changeLook(int row) const;
     /// Negative where it is not shown.
     int rowOf(const QString &name) const;
 
@@ -45,6 +53,7 @@ private:
 
     static QList<Haystack> haystacksOf(const json::Value &entries);
 
+    const support::LastVisit &m_lastVisit;
     json::Value m_entries;
     QList<Haystack> m_haystacks;
     QList<qsizetype> m_shown;
@@ -57,7 +66,7 @@ class ToolList : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ToolList(QWidget *besideFilter);
+    ToolList(const support::LastVisit &lastVisit, QWidget *besideFilter);
 
     void setTools(const json::Value &entries);
     /// Marks a tool as the current one, without emitting chosen().

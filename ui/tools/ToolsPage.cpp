@@ -1,4 +1,5 @@
 #include "ui/tools/ToolsPage.h"
+#include "app/support/catalog/LastVisit.h"
 
 #include "ui/shell/Shell.h"
 #include "ui/tools/ToolEditor.h"
@@ -13,8 +14,9 @@ namespace mcpdesk::ui {
 ToolsPage::ToolsPage(Shell &shell, desk::Session &session)
     : m_shell(shell),
       m_session(session),
-      m_list(new ToolList(onClick(iconButton("refresh", Tr::tr("Reload the tools")), this,
-                                  [this] { load(desk::Session::Freshness::Reload); }))),
+      m_list(
+          new ToolList(support::LastVisit::of(session), onClick(iconButton("refresh", Tr::tr("Reload the tools")), this,
+                                                                [this] { load(desk::Session::Freshness::Reload); }))),
       m_editor(new ToolEditor(shell, session)),
       m_banner(new Banner)
 {

@@ -43,8 +43,10 @@ class BenchCommand : public ServerCommand {
             bench->stop();
         });
         connect(bench, &support::Bench::progressed, this, [this, bench] {
-            printProgress(Tr::tr("%1 of %2 calls")
-                              .arg(QString::number(bench->report().samples.size()), QString::number(m_plan.count)));
+            constexpr int updates = 20;
+            const qsizetype done = bench->report().samples.size();
+            if (done % std::max(m_plan.count / updates, 1) == 0)
+                printProgress(Tr::tr("%1 of %2 calls").arg(QString::number(done), QString::number(m_plan.count)));
         });
         connect(bench, &support::Bench::finished, this, [this, bench](const std::optional<Error> &failure) {
             if (!bench->report().samples.isEmpty())

@@ -1,3 +1,4 @@
+#include "app/cli/Terminal.h"
 #include "app/cli/support/SupportCommands.h"
 #include "app/support/Text.h"
 
@@ -135,7 +136,7 @@ void examine(Command &command, desk::Session &session, support::DoctorOptions op
             printNote(Tr::tr("For the trial, sign in on this page. If it shows an error, press Ctrl+C."));
             printNote(
                 {QString("  %1 %2").arg(prompt->url.toString(QUrl::FullyEncoded), prompt->userCode), Style::Accent});
-        } else if (!doctor->diagnosis().checks.isEmpty()) {
+        } else if (isTerminal(Stream::Err) && !doctor->diagnosis().checks.isEmpty()) {
             printProgress(Tr::tr("Checked: %1").arg(doctor->diagnosis().checks.last().title()));
         }
     });

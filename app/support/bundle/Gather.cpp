@@ -25,7 +25,7 @@ public:
 private:
     void readTraffic();
     void takeNextServer();
-    void readNotes(const store::Server &server, const Snapshot &recorded);
+    void addCheckup(const QString &label, const Checkup &checkup);
     void finish(const Result<Bundle> &outcome);
 
     desk::Desk &m_desk;
@@ -65,25 +65,27 @@ void Gathering::takeNextServer()
         return finish(m_bundle);
     const QString label = m_serversLeft.takeFirst();
     const store::Server server = m_desk.servers().resolve(label).value_or(store::Server{.name = label});
-    const auto work = [label, traffic = m_bundle.about(label).value_or(Bundle()).traffic] {
-        return recordedSnapshot(label, recordedRequests(traffic));
-    };
     // What was recorded is masked already, so a locked keychain is no obstacle.
-    m_desk.servers().readSecrets(server, this, [this, server, work](const Result<store::Server> &read) {
+    m_desk.servers().readSecrets(server, this, [this, server, label](const Result<store::Server> &read) {
         const store::Server known = read.value_or(server);
         for (const QString &secret : known.secretValues())
             m_desk.redactor().remember(secret);
         for (const store::Setting &setting : known.environment + known.headers)
             m_desk.redactor().rememberIfLong(setting.value);
-        inBackground(this, work, [this, server](const Snapshot &recorded) { readNotes(server, recorded); });
+        recallCheckup(m_desk, server, this, [this, label](const Checkup &checkup) { addCheckup(label, checkup); });
     });
 }
 
-void Gathering::readNotes(const store::Server &server, const Snapshot &recorded)
+void Gathering::addCheckup(const QString &label, const Checkup &checkup)
 {
-    recallCheckup(m_desk, server, this, [this, catalog = recorded](const Checkup &checkup) mutable {
-        if (!checkup.diagnosis.checks.isEmpty())
-            m_bundle.diagnoses += checkup.diagnosis;
+    if (!checkup.diagnosis.checks.isEmpty())
+        m_bundle.diagnoses += checkup.diagnosis;
+    QList<net::Exchange> newer = m_bundle.about(label).value_or(Bundle()).traffic;
+    if (checkup.catalog.tools.exists())
+        newer.removeIf(
+            [&checkup](const net::Exchange &exchange) { return exchange.started < checkup.diagnosis.started; });
+    const auto work = [label, newer] { return recordedSnapshot(label, recordedRequests(newer)); };
+    inBackground(this, work, [this, checkup](Snapshot catalog) {
         // The traffic has the newest lists, but holds no reply that was too long.
         for (json::Value Snapshot::*part : {&Snapshot::handshake, &Snapshot::tools, &Snapshot::prompts,
                                             &Snapshot::resources, &Snapshot::resourceTemplates}) {

@@ -2,6 +2,32 @@
 
 namespace mcpdesk::support {
 
+namespace {
+
+/// Missing unless every page of one listing was kept.
+json::Value lastWholeList(const QList<RecordedRequest> &requests, const QString &method, const char *key)
+{
+    json::Value whole;
+    std::vector<json::Value> entries;
+    json::Value awaitedCursor;
+    for (const RecordedRequest &request : requests) {
+        const json::Value &result = request.response["result"];
+        const json::Value &cursor = request.params["cursor"];
+        if (request.method != method || !result[key].isArray() ||
+            (cursor.isString() && !json::equivalent(cursor, awaitedCursor)))
+            continue;
+        if (!cursor.isString())
+            entries.clear();
+        std::ranges::copy(result[key].items(), std::back_inserter(entries));
+        awaitedCursor = result["nextCursor"];
+        if (!awaitedCursor.isString())
+            whole = json::Value::array(entries);
+    }
+    return whole;
+}
+
+} // namespace
+
 QList<RecordedRequest> recordedRequests(const QList<net::Exchange> &traffic)
 {
     const auto message = [](const QByteArray &text) { return json::parse(text).value_or(json::Value()); };
@@ -27,21 +53,15 @@ QList<RecordedRequest> recordedRequests(const QList<net::Exchange> &traffic)
 
 Snapshot recordedSnapshot(const QString &server, const QList<RecordedRequest> &requests)
 {
-    Snapshot snapshot{.server = server};
+    Snapshot snapshot{.server = server,
+                      .tools = lastWholeList(requests, "tools/list", "tools"),
+                      .prompts = lastWholeList(requests, "prompts/list", "prompts"),
+                      .resources = lastWholeList(requests, "resources/list", "resources"),
+                      .resourceTemplates = lastWholeList(requests, "resources/templates/list", "resourceTemplates")};
     for (const RecordedRequest &request : requests) {
         const json::Value &result = request.response["result"];
         if (result.exists() && (request.method == u"initialize" || request.method == u"server/discover"))
             snapshot.handshake = result;
-        for (const auto &[key, entries] : {std::pair("tools", &snapshot.tools), std::pair("prompts", &snapshot.prompts),
-                                           std::pair("resources", &snapshot.resources),
-                                           std::pair("resourceTemplates", &snapshot.resourceTemplates)}) {
-            if (!request.method.endsWith(u"/list") || !result[key].isArray())
-                continue;
-            if (!request.params["cursor"].isString())
-                *entries = json::Value::array();
-            for (const json::Value &entry : result[key].items())
-                entries->append(entry);
-        }
     }
     return snapshot;
 }

@@ -42,8 +42,9 @@ QString failedExchanges(const Bundle &bundle)
 {
     QList<QStringList> rows;
     for (const net::Exchange &exchange : bundle.traffic) {
-        // Finding a server's era, stream and metadata takes requests that a sound server refuses.
-        const bool isProbe = exchange.summary() == u"server/discover" || exchange.method != "POST";
+        // Finding a server's era, stream, challenge and metadata takes requests that a sound server refuses.
+        const bool isProbe = exchange.summary() == u"server/discover" || exchange.method != "POST" ||
+                             (exchange.step == Step::Challenge && exchange.status == 401);
         const bool refused = exchange.status >= 400 && exchange.status < 500;
         if ((exchange.status < 400 && exchange.failure.isEmpty()) || (isProbe && refused))
             continue;

@@ -104,6 +104,15 @@ QString AssistantVerdict::outlook() const
         static_cast<int>(health));
 }
 
+QString AssistantVerdict::basis() const
+{
+    const auto any = [this](bool tried) {
+        return std::ranges::any_of(prospects,
+                                   [&](const Prospect &it) { return it.health == health && it.tried == tried; });
+    };
+    return any(true) && any(false) ? Tr::tr("partly tried") : basisOf(prospects.value(0));
+}
+
 Health Diagnosis::health() const
 {
     return checks.isEmpty() ? Health::Skipped : std::ranges::max(checks, {}, &Check::health).health;
@@ -174,8 +183,7 @@ QString toMarkdown(const Diagnosis &diagnosis)
     }
     QList<QStringList> assistants;
     for (const AssistantVerdict &verdict : diagnosis.assistants) {
-        const Prospect first = verdict.prospects.value(0);
-        assistants += QStringList{verdict.title, verdict.outlook(), basisOf(first), first.text};
+        assistants += QStringList{verdict.title, verdict.outlook(), verdict.basis(), verdict.prospects.value(0).text};
     }
     QStringList parts{markdownLine(diagnosis.summary()) + '\n', findings,
                       markdownTable({Tr::tr("Step"), Tr::tr("Result"), Tr::tr("Detail")}, steps)};

@@ -53,6 +53,8 @@ struct AssistantVerdict {
 
     /// "works", "has limits", "fails" or "unknown", as a user reads it.
     QString outlook() const;
+    /// "tried", "partly tried" or "predicted": of the prospects that decide the outlook.
+    QString basis() const;
 };
 
 struct Diagnosis {

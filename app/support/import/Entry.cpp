@@ -92,12 +92,12 @@ void EntryReader::readCommand()
     const json::Value &arguments = m_entry["args"];
     if (arguments.exists() && !arguments.isArray())
         refuse(Tr::tr("\"args\" must be a list."));
-    const QString program = textOf(command, "command");
+    const QString program = textOf(command, "command").trimmed();
     // Some assistants take a whole command line here. A path may hold spaces, and stays whole.
     static const QRegularExpression commandLine(R"(^(["']|[\w.-]+\s))");
     const bool isLine = arguments.size() == 0 && commandLine.match(program).hasMatch();
     m_server.command = isLine ? store::splitWords(program).value_or(QStringList{program}) : QStringList{program};
-    if (program.trimmed().isEmpty())
+    if (program.isEmpty())
         refuse(Tr::tr("\"command\" is empty."));
     for (const json::Value &argument : arguments.items())
         m_server.command += textOf(argument, "args");

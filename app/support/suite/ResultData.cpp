@@ -12,6 +12,17 @@ json::Value dataInBlock(const json::Value &block)
     return data.isObject() || data.isArray() ? data : json::Value();
 }
 
+json::Value withTextParsedIn(json::Value block)
+{
+    if (const json::Value data = dataInBlock(block); data.exists())
+        block.set("text", data);
+    for (const char *inner : {"resource", "content"}) {
+        if (block[inner].isObject())
+            block.set(inner, withTextParsedIn(block[inner]));
+    }
+    return block;
+}
+
 } // namespace
 
 QString resultText(const json::Value &result)
@@ -31,15 +42,10 @@ json::Value resultData(const json::Value &result)
 
 json::Value withTextParsed(const json::Value &result)
 {
-    const auto parsed = [](json::Value block) {
-        if (const json::Value data = dataInBlock(block); data.exists())
-            block.set("text", data);
-        return block;
-    };
     json::Value opened = result;
-    for (const char *key : {"content", "contents"}) {
+    for (const char *key : {"content", "contents", "messages"}) {
         if (result[key].isArray())
-            opened.set(key, jsonArray(result[key].items(), parsed));
+            opened.set(key, jsonArray(result[key].items(), withTextParsedIn));
     }
     return opened;
 }

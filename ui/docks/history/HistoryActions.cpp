@@ -3,6 +3,7 @@
 #include "ui/docks/DockParts.h"
 #include "ui/docks/history/HistoryModel.h"
 #include "ui/shell/Shell.h"
+#include "ui/support/SupportPages.h"
 #include "ui/viewers/DiffView.h"
 #include "ui/viewers/JsonView.h"
 #include "ui/viewers/PaneStack.h"
@@ -49,6 +50,7 @@ QList<HistoryAction> historyActions()
 {
     QList<HistoryAction> all;
     all.append({Tr::tr("Compare two calls"), "compare", compareEntries, 2});
+    all.append({Tr::tr("Turn into a test suite"), "flask", showSuiteOfCalls});
     return all;
 }
 

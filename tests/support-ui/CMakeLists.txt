@@ -1,0 +1,1 @@
+mcpdesk_tests(support-ui WIDGETS LINK mcpdesk_ui NEEDS mcpdesk-sandbox)

@@ -1,0 +1,152 @@
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/support/catalog/LastVisit.h"
+#include "ui/shell/Shell.h"
+#include "ui/support/ReportTable.h"
+#include "ui/support/SupportPages.h"
+#include "ui/support/SupportParts.h"
+#include "ui/viewers/SaveFile.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/StateView.h"
+
+#include <QFileInfo>
+#include <QMenu>
+
+namespace mcpdesk::ui {
+namespace {
+
+class ChangesPane : public QWidget {
+public:
+    ChangesPane(Shell &shell, desk::Session &session);
+
+private:
+    void fillMenu(QMenu &menu);
+    void showLastVisit();
+    /// Starts a comparison, and gives what takes the older catalog.
+    Callback<support::Snapshot> compareWith(const QString &name);
+    void showChanges(const QString &title, const QList<support::CatalogChange> &changes);
+    void save(bool asMarkdown);
+
+    Shell &m_shell;
+    desk::Session &m_session;
+    Label *m_summary = (new Label({}, Font::Body, Color::Muted))->elided();
+    ReportTable *m_table =
+        new ReportTable(Tr::tr("Changes"),
+                        {{Tr::tr("Effect"), 84}, {Tr::tr("Entry"), 220}, {Tr::tr("Field"), 220}, {Tr::tr("Change")}});
+    StateView *m_state = new StateView(m_table->widget());
+    QObject *m_work = nullptr; ///< Null while the last visit is shown.
+};
+
+ChangesPane::ChangesPane(Shell &shell, desk::Session &session) : m_shell(shell), m_session(session)
+{
+    auto *compare = secondaryButton(Tr::tr("Compare with"), "compare");
+    auto *menu = new QMenu(compare);
+    compare->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
+    setLayout(underControls(
+        row({compare,
+             Gap{space::s},
+             {m_summary, 1},
+             onClick(quietButton(Tr::tr("Save catalog…"), "download"), this, [this] { save(false); }),
+             onClick(quietButton(Tr::tr("Export Markdown…"), "file-text"), this, [this] { save(true); })}),
+        m_state));
+    connect(&support::LastVisit::of(session), &support::LastVisit::changed, this, [this] {
+        if (!m_work)
+            showLastVisit();
+    });
+    showLastVisit();
+}
+
+void ChangesPane::fillMenu(QMenu &menu)
+{
+    menu.clear();
+    menu.addAction(Tr::tr("The last visit"), this, [this] { showLastVisit(); });
+    menu.addAction(Tr::tr("A saved catalog or bundle…"), this, [this] {
+        chooseFile(this, Tr::tr("Catalogs (*.json)"), [this](const QString &path) {
+            const Callback<support::Snapshot> take = compareWith(QFileInfo(path).fileName());
+            inBackground(m_work, [path] { return support::readSnapshotFile(path); }, take);
+        });
+    });
+    menu.addSeparator();
+    for (const store::Server &other : m_session.desk().servers().servers().value_or(QList<store::Server>())) {
+        if (other.name == m_session.server().name)
+            continue;
+        menu.addAction(plainMenuText(other.name), this, [this, other] {
+            const Callback<support::Snapshot> take = compareWith(other.name);
+            auto *session = new desk::Session(m_session.desk(), other, {}, m_work);
+            support::takeSnapshot(*session, m_work, [session, take](Result<support::Snapshot> catalog) {
+                session->close();
+                // The window would carry out a remedy on the server that is on screen.
+                if (!catalog)
+                    catalog.error().remedy = Error::Remedy::None;
+                take(catalog);
+            });
+        });
+    }
+}
+
+void ChangesPane::showLastVisit()
+{
+    delete std::exchange(m_work, nullptr);
+    showChanges(Tr::tr("Since the last visit."), support::LastVisit::of(m_session).changes());
+}
+
+Callback<support::Snapshot> ChangesPane::compareWith(const QString &name)
+{
+    delete std::exchange(m_work, new QObject(this));
+    m_summary->clear();
+    m_state->showLoading(Tr::tr("Comparing…"), [this] { showLastVisit(); });
+    return [this, title = Tr::tr("From %1 to this server.").arg(name)](const Result<support::Snapshot> &before) {
+        if (!before)
+            return m_state->showError(before.error());
+        support::takeSnapshot(m_session, m_work, [=, this](const Result<support::Snapshot> &after) {
+            if (!after)
+                return m_state->showError(after.error());
+            inBackground(
+                m_work, [before, after] { return support::diffCatalogs(*before, *after); },
+                [this, title](const auto &changes) { showChanges(title, changes); });
+        });
+    };
+}
+
+void ChangesPane::showChanges(const QString &title, const QList<support::CatalogChange> &changes)
+{
+    QList<ReportRow> rows;
+    for (const support::CatalogChange &change : changes) {
+        rows += ReportRow{change.breaking ? ReportCell(Tr::tr("breaking"), Tone::Danger)
+                                          : ReportCell(Tr::tr("safe"), Tone::Success),
+                          change.list == u"tools" ? change.name : change.list + ' ' + change.name,
+                          {change.field, Color::Muted},
+                          change.message};
+    }
+    m_table->setRows(rows, -1);
+    m_summary->setText(title + ' ' + support::summaryOf(changes));
+    if (changes.isEmpty())
+        m_state->showEmpty("compare", Tr::tr("No changes"),
+                           Tr::tr("Save the catalog to compare with it later, here or in CI."));
+    else
+        m_state->showContent();
+}
+
+void ChangesPane::save(bool asMarkdown)
+{
+    support::takeSnapshot(m_session, this, [this, asMarkdown](const Result<support::Snapshot> &catalog) {
+        if (!catalog)
+            m_shell.toast(catalog.error().toString());
+        else if (asMarkdown)
+            saveFile(this, "catalog.md", [catalog] { return toMarkdown(*catalog).toUtf8(); });
+        else
+            saveAsJson(this, "catalog.json", toJson(*catalog));
+    });
+}
+
+} // namespace
+
+QWidget *makeChangesPane(Shell &shell, desk::Session &session)
+{
+    return new ChangesPane(shell, session);
+}
+
+} // namespace mcpdesk::ui

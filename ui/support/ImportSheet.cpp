@@ -1,0 +1,163 @@
+#include "app/desk/Desk.h"
+#include "app/support/import/Import.h"
+#include "ui/shell/Shell.h"
+#include "ui/support/ReportTable.h"
+#include "ui/support/SupportPages.h"
+#include "ui/support/SupportParts.h"
+#include "ui/viewers/SaveFile.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/StateView.h"
+
+namespace mcpdesk::ui {
+namespace {
+
+class ImportSheet : public QWidget {
+public:
+    explicit ImportSheet(Shell &shell);
+
+private:
+    using State = support::FoundServer::State;
+
+    /// Empty reads all that is found on this machine.
+    void read(const QString &path);
+    void showFound(const Result<support::FoundSettings> &found);
+    void showEntries();
+    void showEntry(qsizetype row);
+    QList<qsizetype> tickedRows() const;
+    void save();
+
+    Shell &m_shell;
+    QList<support::FoundServer> m_entries;
+    QObject *m_work = nullptr;
+    QPushButton *m_import = onClick(primaryButton(Tr::tr("Import"), "download"), this, [this] { save(); });
+    Banner *m_banner = new Banner;
+    ReportTable *m_table =
+        new ReportTable(Tr::tr("Servers found"),
+                        {{Tr::tr("Name"), 170}, {Tr::tr("From"), 110}, {Tr::tr("State"), 110}, {Tr::tr("Address")}});
+    QBoxLayout *m_details = column({}, 12);
+    StateView *m_state = new StateView(listWithDetails("import", m_table->widget(), m_details));
+};
+
+ImportSheet::ImportSheet(Shell &shell) : m_shell(shell)
+{
+    auto *choose = onClick(secondaryButton(Tr::tr("Choose a file…"), "folder"), this, [this] {
+        chooseFile(this, Tr::tr("MCP settings (*.json *.jsonc *.toml)"), [this](const QString &path) { read(path); });
+    });
+    auto *promise = new Label(Tr::tr("Importing runs nothing and changes no file. Secrets go to the keychain."),
+                              Font::Body, Color::Muted);
+    setLayout(underControls(row({m_import, choose, Gap{space::s}, {promise->elided(), 1}}),
+                            widgetOf(column({new Strip(m_banner), {m_state, 1}}, 0))));
+    connect(m_table, &ReportTable::rowChosen, this, &ImportSheet::showEntry);
+    connect(m_table, &ReportTable::dataChanged, this, [this] { m_import->setEnabled(!tickedRows().isEmpty()); });
+    read({});
+}
+
+void ImportSheet::read(const QString &path)
+{
+    delete std::exchange(m_work, new QObject(this));
+    m_import->setEnabled(false);
+    m_banner->hide();
+    m_state->showLoading(Tr::tr("Reading the settings…"));
+    inBackground(
+        m_work, [path] { return path.isEmpty() ? support::findSettings() : support::readSettings(path); },
+        [this](const Result<support::FoundSettings> &found) { showFound(found); });
+}
+
+void ImportSheet::showFound(const Result<support::FoundSettings> &found)
+{
+    const Result<QList<store::Server>> saved = m_shell.desk().servers().servers();
+    if (!found || !saved)
+        return m_state->showError(found ? saved.error() : found.error());
+    QStringList problems;
+    for (const Error &error : found->unreadable)
+        problems += error.cause;
+    if (!problems.isEmpty())
+        m_banner->showNotice(Tone::Warning, Tr::tr("Some settings cannot be read"), problems.join('\n'));
+    m_entries = support::planImport(found->servers, *saved);
+    showEntries();
+}
+
+void ImportSheet::showEntries()
+{
+    QList<ReportRow> rows;
+    for (const support::FoundServer &entry : std::as_const(m_entries)) {
+        const Tone tone =
+            std::array{Tone::Accent, Tone::Neutral, Tone::Success, Tone::Danger}.at(static_cast<size_t>(entry.state));
+        rows += ReportRow{entry.server.name,
+                          entry.origin.assistant,
+                          {describe(entry.state), tone},
+                          {entry.server.shownAddress(), Color::Muted}};
+        if (entry.state == State::New)
+            rows.last().first().ticked = !entry.switchedOff;
+    }
+    m_table->setRows(rows);
+    m_import->setEnabled(!tickedRows().isEmpty());
+    if (rows.isEmpty()) {
+        m_state->showEmpty(
+            "search", Tr::tr("No servers found"),
+            Tr::tr(
+                "Claude Desktop, Claude Code, Codex, Cursor, Gemini CLI, VS Code and the MCP Inspector list none here. "
+                "For a project's own settings, choose its file."));
+    } else {
+        m_state->showContent();
+    }
+}
+
+void ImportSheet::showEntry(qsizetype row)
+{
+    const support::FoundServer &entry = m_entries.at(row);
+    clearLayout(m_details);
+    m_details->addWidget((new Label(entry.server.name, Font::Heading))->elided());
+    addDetail(m_details, Tr::tr("Problem"), entry.problem);
+    if (entry.state != State::Failed) {
+        addDetail(m_details,
+                  entry.server.needsApproval ? Tr::tr("Before its first use, you are asked to agree to this")
+                                             : Tr::tr("What it does"),
+                  support::approvalLines(entry.server).join('\n'));
+    }
+    addDetail(m_details, Tr::tr("Notes"), entry.notes.join('\n'));
+    addDetail(m_details, Tr::tr("File"), entry.origin.file);
+}
+
+QList<qsizetype> ImportSheet::tickedRows() const
+{
+    QList<qsizetype> ticked;
+    for (qsizetype row = 0; row < m_table->rows().size(); ++row) {
+        if (m_table->rows().at(row).first().ticked.value_or(false))
+            ticked += row;
+    }
+    return ticked;
+}
+
+void ImportSheet::save()
+{
+    const QList<qsizetype> rows = tickedRows();
+    QList<support::FoundServer> chosen;
+    for (const qsizetype row : rows)
+        chosen += m_entries.at(row);
+    m_import->setEnabled(false);
+    m_state->showLoading(Tr::tr("Importing…"));
+    support::importServers(
+        m_shell.desk().servers(), chosen, m_work, [this, rows](const QList<support::FoundServer> &outcome) {
+            for (qsizetype index = 0; index < rows.size(); ++index)
+                m_entries[rows[index]] = outcome[index];
+            showEntries();
+            const qsizetype imported = std::ranges::count(outcome, State::Imported, &support::FoundServer::state);
+            m_banner->showNotice(
+                imported == outcome.size() ? Tone::Success : Tone::Warning,
+                Tr::tr("Imported %1 of %2").arg(QString::number(imported), QString::number(outcome.size())),
+                imported > 0 ? Tr::tr("Choose one under Servers to connect.") : QString());
+        });
+}
+
+} // namespace
+
+void showImport(Shell &shell)
+{
+    shell.showSheet(Tr::tr("Import from an assistant"), new ImportSheet(shell));
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,109 @@
+#include "app/desk/Session.h"
+#include "app/support/Text.h"
+#include "app/support/catalog/Lint.h"
+#include "ui/support/ReportTable.h"
+#include "ui/support/SupportPages.h"
+#include "ui/support/SupportParts.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/StateView.h"
+
+#include <QComboBox>
+
+namespace mcpdesk::ui {
+namespace {
+
+struct LintRows {
+    QString summary;
+    QList<ReportRow> findings;
+    QList<ReportRow> costs;
+};
+
+LintRows lintRows(const support::Snapshot &catalog, const QString &assistant)
+{
+    const Result<support::Preset> only = support::findAssistant(assistant);
+    const support::LintReport report = support::lint(catalog, only ? QList{*only} : support::assistants());
+    const QList<ReportCell> severities{
+        {Tr::tr("error"), Tone::Danger}, {Tr::tr("warning"), Tone::Warning}, {Tr::tr("note"), Tone::Neutral}};
+    LintRows rows{.summary = report.summary()};
+    for (const support::LintFinding &finding : report.findings)
+        rows.findings += ReportRow{severities.at(static_cast<int>(finding.severity)),
+                                   finding.subject,
+                                   finding.message,
+                                   {finding.path, Color::Muted}};
+    for (const support::ToolCost &cost : report.costs)
+        rows.costs += ReportRow{cost.tool,
+                                QString::number(cost.tokens),
+                                {QString::number(support::contextPercent(cost.tokens)) + '%', Color::Muted}};
+    return rows;
+}
+
+class LintPane : public QWidget {
+public:
+    explicit LintPane(desk::Session &session);
+
+private:
+    void check();
+    void showRows(const LintRows &rows);
+
+    desk::Session &m_session;
+    QComboBox *m_assistant = assistantChoice(Tr::tr("Check for"), Tr::tr("All assistants"));
+    Label *m_summary = (new Label({}, Font::Body, Color::Muted))->elided();
+    ReportTable *m_findings =
+        new ReportTable(Tr::tr("Findings"),
+                        {{Tr::tr("Severity"), 76}, {Tr::tr("Tool"), 150}, {Tr::tr("Finding")}, {Tr::tr("Place"), 150}});
+    ReportTable *m_costs =
+        new ReportTable(Tr::tr("Context taken"), {{Tr::tr("Tool")}, {Tr::tr("Tokens"), 60}, {Tr::tr("Context"), 64}});
+    StateView *m_findingsState = new StateView(m_findings->widget());
+    StateView *m_state =
+        new StateView(splitter("lint", Qt::Horizontal, {m_findingsState, m_costs->widget()}, {770, 270}));
+    QObject *m_work = nullptr;
+};
+
+LintPane::LintPane(desk::Session &session) : m_session(session)
+{
+    auto *again = onClick(secondaryButton(Tr::tr("Check again"), "refresh"), this, [this] {
+        m_session.list(mcp::ListKind::Tools, this, [this](const auto &) { check(); }, desk::Session::Freshness::Reload);
+    });
+    setLayout(underControls(row({again, m_assistant, Gap{space::s}, {m_summary, 1}}), m_state));
+    connect(m_assistant, &QComboBox::currentIndexChanged, this, &LintPane::check);
+    check();
+}
+
+void LintPane::check()
+{
+    delete std::exchange(m_work, new QObject(this));
+    m_summary->clear();
+    m_state->showLoading(Tr::tr("Checking the catalog…"));
+    support::takeSnapshot(m_session, m_work, [this](const Result<support::Snapshot> &catalog) {
+        if (!catalog)
+            return m_state->showError(catalog.error(), [this] { check(); });
+        inBackground(
+            m_work,
+            [catalog, assistant = m_assistant->currentData().toString()] { return lintRows(*catalog, assistant); },
+            [this](const LintRows &rows) { showRows(rows); });
+    });
+}
+
+void LintPane::showRows(const LintRows &rows)
+{
+    m_summary->setText(rows.summary);
+    m_findings->setRows(rows.findings, -1);
+    m_costs->setRows(rows.costs, -1);
+    m_state->showContent();
+    if (rows.findings.isEmpty())
+        m_findingsState->showEmpty("check-circle", Tr::tr("Nothing to report"),
+                                   Tr::tr("The catalog passes every check."));
+    else
+        m_findingsState->showContent();
+}
+
+} // namespace
+
+QWidget *makeLintPane(desk::Session &session)
+{
+    return new LintPane(session);
+}
+
+} // namespace mcpdesk::ui

@@ -1,0 +1,118 @@
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/support/bundle/Gather.h"
+#include "app/support/doctor/Doctor.h"
+#include "ui/shell/Shell.h"
+#include "ui/support/SupportPages.h"
+#include "ui/support/SupportParts.h"
+#include "ui/viewers/TextView.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/MarkdownView.h"
+#include "ui/widgets/StateView.h"
+
+#include <QCheckBox>
+
+namespace mcpdesk::ui {
+namespace {
+
+/// Shows all that a bundle will hold, before it is saved.
+class NewBundle : public QWidget {
+public:
+    explicit NewBundle(Shell &shell);
+
+private:
+    void gather(const QString &label);
+    void preview();
+
+    desk::Desk &m_desk;
+    std::optional<support::Bundle> m_bundle;
+    json::Value m_document;
+    QString m_markdown;
+    QObject *m_work = nullptr;
+    QTimer m_typing;
+    QPushButton *m_save = onClick(primaryButton(Tr::tr("Save the bundle…"), "download"), this,
+                                  [this] { saveAsJson(this, "support-bundle.json", m_document); });
+    QLineEdit *m_note = named(new QLineEdit, Tr::tr("What went wrong"));
+    QCheckBox *m_strip = new QCheckBox(Tr::tr("Strip all arguments, results and bodies"));
+    MarkdownView *m_summary = new MarkdownView(Tr::tr("Summary"));
+    TextView *m_file = new TextView;
+    StateView *m_state;
+};
+
+NewBundle::NewBundle(Shell &shell) : m_desk(shell.desk())
+{
+    const auto half = [](const QString &title, QWidget *tool, QWidget *content) {
+        return widgetOf(
+            padded(column({row({caption(title), Stretch{}, tool}), {content, 1}}, space::xs), space::m, space::s));
+    };
+    m_state = new StateView(splitter(
+        "new-bundle", Qt::Horizontal,
+        {half(Tr::tr("Summary for the ticket"),
+              copyButton(Tr::tr("Copy the summary as Markdown"), [this] { return m_markdown; }), m_summary),
+         half(Tr::tr("The whole file (Ctrl+F searches it)"),
+              copyButton(Tr::tr("Copy the file"), [this] { return QString::fromUtf8(m_file->bytes()); }), m_file)},
+        {600, 440}));
+    m_note->setPlaceholderText(Tr::tr("What went wrong, in your words"));
+    setLayout(underControls(row({{m_note, 1}, m_strip, m_save}, space::m), m_state));
+    m_save->setEnabled(false);
+    m_typing.setSingleShot(true);
+    m_typing.setInterval(std::chrono::milliseconds(300));
+    m_typing.callOnTimeout(this, [this] { preview(); });
+    connect(m_note, &QLineEdit::textChanged, this, [this] {
+        m_save->setEnabled(false);
+        m_typing.start();
+    });
+    connect(m_strip, &QCheckBox::toggled, this, &NewBundle::preview);
+
+    const desk::Session *session = shell.currentSession();
+    if (!session) {
+        gather({});
+        return;
+    }
+    auto *doctor = new support::Doctor(m_desk, session->server(), {}, this,
+                                       [this, label = session->server().label()](const auto &) { gather(label); });
+    m_state->showLoading(Tr::tr("The doctor examines the server…"), [doctor] { doctor->cancel(); });
+}
+
+void NewBundle::gather(const QString &label)
+{
+    m_state->showLoading(Tr::tr("Gathering calls and traffic…"));
+    support::gatherBundle(m_desk, label, this, [this, label](const Result<support::Bundle> &bundle) {
+        if (!bundle)
+            return m_state->showError(bundle.error(), [this, label] { gather(label); });
+        m_bundle = *bundle;
+        preview();
+    });
+}
+
+void NewBundle::preview()
+{
+    if (!m_bundle)
+        return;
+    m_bundle->note = m_note->text();
+    // Until the preview is up to date, there is nothing that the user has seen to save.
+    m_save->setEnabled(false);
+    delete std::exchange(m_work, new QObject(this));
+    const auto work = [bundle = *m_bundle, strip = m_strip->isChecked(), &redactor = m_desk.redactor()] {
+        const json::Value document = toJson(strip ? bundle.withoutPayloads() : bundle, redactor);
+        return std::pair(document, summaryOf(support::readBundle(document, {}).value_or(support::Bundle())));
+    };
+    inBackground(m_work, work, [this](const std::pair<json::Value, QString> &made) {
+        std::tie(m_document, m_markdown) = made;
+        m_summary->showMarkdown(m_markdown);
+        m_file->setJson(m_document);
+        m_state->showContent();
+        m_save->setEnabled(!m_typing.isActive());
+    });
+}
+
+} // namespace
+
+void showNewBundle(Shell &shell)
+{
+    shell.showSheet(Tr::tr("Support bundle"), new NewBundle(shell));
+}
+
+} // namespace mcpdesk::ui

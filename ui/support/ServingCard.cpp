@@ -1,0 +1,101 @@
+#include "ui/support/ServingCard.h"
+
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/desk/services/Proxy.h"
+#include "app/support/serve/HttpFront.h"
+#include "app/support/serve/Tap.h"
+#include "ui/support/SupportPages.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+namespace mcpdesk::ui {
+namespace {
+
+QLayout *copyableField(QLineEdit *field, const QString &name)
+{
+    field->setReadOnly(true);
+    field->setCursorPosition(0);
+    return row({{named(field, name), 1}, copyButton(Tr::tr("Copy: %1").arg(name), [field] { return field->text(); })});
+}
+
+class ServingCard : public QWidget {
+public:
+    ServingCard(secrets::Redactor &redactor, Serving serving) : m_redactor(redactor), m_serving(std::move(serving))
+    {
+        QBoxLayout *content =
+            column({new Label(m_serving.title, Font::Heading), hint(m_serving.explanation), Gap{space::xs},
+                    caption(Tr::tr("For an assistant that takes a URL")),
+                    row({m_start, m_stop, {copyableField(m_url, Tr::tr("Local URL")), 1}}), m_status,
+                    caption(Tr::tr("For an assistant that takes a command")),
+                    copyableField(dataField(store::joinWords(m_serving.command)), Tr::tr("Command")), Stretch{}});
+        setLayout(column({scrolling(centered(widgetOf(padded(content))))}));
+        showState();
+    }
+
+private:
+    void start()
+    {
+        m_front = new support::HttpFront(m_serving.makeResponder, this);
+        connect(m_front, &support::HttpFront::logged, m_status, &QLabel::setText);
+        m_redactor.remember(m_front->secret());
+        const Result<> listening = m_front->listen(0);
+        if (!listening)
+            delete std::exchange(m_front, nullptr);
+        showState();
+        if (!listening)
+            m_status->setText(listening.error().toString());
+    }
+
+    void stop()
+    {
+        support::HttpFront *front = std::exchange(m_front, nullptr);
+        front->close(front, [front] { front->deleteLater(); });
+        showState();
+    }
+
+    void showState()
+    {
+        m_start->setVisible(!m_front);
+        m_stop->setVisible(m_front);
+        m_url->setText(m_front ? m_front->url().toString() : QString());
+        m_status->setText(Tr::tr("The URL holds a secret, works only on this machine, and is new on each start."));
+    }
+
+    secrets::Redactor &m_redactor;
+    Serving m_serving;
+    QPushButton *m_start = onClick(primaryButton(Tr::tr("Start listening"), "play"), this, [this] { start(); });
+    QPushButton *m_stop = onClick(secondaryButton(Tr::tr("Stop listening"), "stop"), this, [this] { stop(); });
+    QLineEdit *m_url = dataField({}, Tr::tr("Not listening"));
+    Label *m_status = (new Label({}, Font::Small, Color::Muted))->elided();
+    support::HttpFront *m_front = nullptr;
+};
+
+} // namespace
+
+QWidget *makeServingCard(secrets::Redactor &redactor, const Serving &serving)
+{
+    return new ServingCard(redactor, serving);
+}
+
+QWidget *makeTapPane(desk::Session &session)
+{
+    services::Launch launch = desk::proxyLaunch(session);
+    launch.command[1] = "tap";
+    QStringList environment;
+    for (const auto &[name, value] : std::as_const(launch.environment))
+        environment += name + '=' + value;
+    if (!environment.isEmpty())
+        environment.prepend("env");
+    return makeServingCard(
+        session.desk().redactor(),
+        {.title = Tr::tr("Watch a real assistant"),
+         .explanation =
+             Tr::tr("Point the assistant here in place of the server. Its messages pass unchanged, under your "
+                    "sign-in, and appear in Traffic and History."),
+         .command = environment + launch.command,
+         .makeResponder = [&session] { return new support::Tap(session); }});
+}
+
+} // namespace mcpdesk::ui

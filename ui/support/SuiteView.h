@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/support/bundle/Replay.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLineEdit;
+class QPushButton;
+
+namespace mcpdesk::ui {
+
+class Banner;
+class Label;
+class PaneStack;
+class ReportTable;
+class Shell;
+class StateView;
+
+/// A suite's steps, and a run of them.
+class SuiteView : public QWidget {
+public:
+    /// With a `session`, which outlives it, it opens suites from files and runs them there. Without, the user names a
+    /// server.
+    SuiteView(Shell &shell, desk::Session *session);
+    ~SuiteView() override;
+
+    /// With the `recorded` calls that the suite was made from, a run is a replay.
+    void setSuite(const support::Suite &suite, const QList<store::HistoryEntry> &recorded = {});
+    void suggestServer(const QString &label);
+
+private:
+    void openFile();
+    Result<desk::Session *> target();
+    void run();
+    void takeStep(const support::StepReport &step);
+    void showRow(qsizetype row);
+    void showStep(qsizetype row);
+    void showEnd(const support::SuiteReport &report);
+    void setRunning(bool running);
+
+    Shell &m_shell;
+    desk::Session *m_session;
+    desk::Session *m_ownSession = nullptr;
+    support::Suite m_suite;
+    QList<store::HistoryEntry> m_recorded;
+    support::SuiteReport m_report;
+    support::SuiteRun *m_run = nullptr;
+    QHash<QString, QLineEdit *> m_variables;
+
+    QPushButton *m_start;
+    QPushButton *m_cancel;
+    QPushButton *m_save;
+    QPushButton *m_junit;
+    QLineEdit *m_server;
+    Label *m_summary;
+    QBoxLayout *m_variableRow;
+    Banner *m_banner;
+    ReportTable *m_table;
+    Banner *m_problem;
+    PaneStack *m_details;
+    StateView *m_state;
+};
+
+} // namespace mcpdesk::ui

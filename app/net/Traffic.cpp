@@ -158,6 +158,13 @@ Headers TrafficLog::masked(Headers headers, const QString &server)
     // Servers repeat a session id in error messages.
     if (const QByteArray session = headers.value("Mcp-Session-Id"); session.size() >= shortestHuntedSessionId)
         m_redactor.rememberInSeries("session/" + server, session);
+    for (const QByteArray &cookie : headers.value("Set-Cookie").split('\n')) {
+        // A short one is a preference, and would mask ordinary words.
+        constexpr qsizetype shortestSecretCookie = 16;
+        if (const QByteArray value = cookie.split(';').first().mid(cookie.indexOf('=') + 1);
+            value.size() >= shortestSecretCookie)
+            m_redactor.rememberInSeries("cookies/" + server, value);
+    }
     for (Header &header : headers)
         header.value = m_redactor.redactHeader(header.name, header.value);
     return headers;

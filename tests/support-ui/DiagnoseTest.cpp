@@ -92,8 +92,9 @@ void DiagnoseTest::findsAFaultAndHandsItToAColleague()
     QVERIFY(colleague.desk().traffic().exchanges().isEmpty());
     colleague.type("Server to run against", sandbox.url().toString());
     press(colleague.window(), "Replay against");
-    EVENTUALLY_EQUAL(cells(colleague, "Suite", 1), QStringList{"same"});
+    colleague.awaitText("not run.");
     snapshot(colleague.window(), "bundle-replay");
+    QCOMPARE(cells(colleague, "Suite", 1), QStringList{"same"});
 }
 
 void DiagnoseTest::lintsBenchesAndTaps()

@@ -119,7 +119,8 @@ void NoLeakTest::findsNoPlantedSecret()
     VERIFY_CONTAINS(bundle, "Rejected: [redacted].");
     VERIFY_CONTAINS(bundle, "\"count\": 1");
     QStringList leaks;
-    for (const QString &value : test::parsed(test::fetched(leaky.url("/_seen")).body).toStringList() << secret("tap")) {
+    const QStringList seen = test::parsed(test::fetched(leaky.url("/_seen")).body).toStringList();
+    for (const QString &value : seen + QStringList{secret("tap")}) {
         for (const auto &[place, text] : std::as_const(written)) {
             for (const QByteArray &spelling : spellingsOf(value)) {
                 if (const qsizetype at = text.indexOf(spelling); at >= 0)

@@ -27,7 +27,7 @@ export function answer({ id, method, params }, known = []) {
   if (method !== 'tools/call') return reply({ error: { code: -32601, message: 'Unknown method' } });
   const { env = [], fail, phrase } = params.arguments;
   const seen = echoes([...known, ...env.map((name) => process.env[name]), ...(phrase ? [phrase] : [])]);
-  console.error(seen.join('\n'));
+  if (import.meta.main) console.error(seen.join('\n'));
   if (fail) return reply({ error: { code: -32602, message: seen.join(' '), data: seen } });
   return reply({ result: { content: [{ type: 'text', text: JSON.stringify(seen) }], structuredContent: { arguments: params.arguments, seen } } });
 }

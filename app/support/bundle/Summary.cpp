@@ -45,7 +45,7 @@ QString failedExchanges(const Bundle &bundle)
         // Finding a server's era, stream, challenge and metadata takes requests that a sound server refuses.
         const bool isProbe = exchange.summary() == u"server/discover" || exchange.method != "POST" ||
                              (exchange.step == Step::Challenge && exchange.status == 401);
-        const bool refused = exchange.status >= 400 && exchange.status < 500;
+        const bool refused = QList{400, 401, 404, 405}.contains(exchange.status);
         if ((exchange.status < 400 && exchange.failure.isEmpty()) || (isProbe && refused))
             continue;
         const QString why = exchange.failure.isEmpty()

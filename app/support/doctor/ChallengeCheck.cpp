@@ -242,6 +242,7 @@ void tryOldTransport(Visit &visit, const net::Response &first)
         if (!reply || !(isEventStream(*reply) || challengesForToken(*reply)))
             return searchNeighbours(visit, first, neighboursOf(first.url));
         visit.check.exchange = reply->exchange;
+        visit.server.transport = store::Server::Transport::Sse;
         visit.warn({.id = "old-transport",
                     .cause = Tr::tr("The server speaks only the HTTP+SSE transport of 2024."),
                     .rule = Tr::tr("Streamable HTTP replaced it in revision 2025-03-26."),

@@ -112,9 +112,10 @@ void takeResourceMetadata(Visit &visit, const MetadataSearch &search)
     const QUrl &url = visit.server.url;
     const QUrl &promised = discovery.challenge.resourceMetadata;
     if (!promised.isEmpty() && !search.misses.isEmpty()) {
+        const Finding miss = missFinding(search.misses.first());
+        visit.check.exchange = miss.exchange;
         const bool rewritten = !net::sameOrigin(promised, url) && search.hit;
-        visit.report(rewritten ? rewrittenOrigin(Tr::tr("The challenge"), promised, url)
-                               : missFinding(search.misses.first()));
+        visit.report(rewritten ? rewrittenOrigin(Tr::tr("The challenge"), promised, url) : miss);
     }
     discovery.resource = visit.server.oauth.resource.value_or(
         search.hit
@@ -249,6 +250,7 @@ void checkServerMetadata(Visit &visit)
                        visit.check.exchange = search.hit->exchange;
                        discovery.server = auth::readServerMetadata(search.document);
                        discovery.server.url = search.hit->url;
+                       discovery.server.exchange = search.hit->exchange;
                        visit.evidence.knowsIssuer = true;
                        judgeIssuer(visit, issuer, discovery.server.issuer);
                        judgeOffer(visit, discovery.server);

@@ -51,11 +51,27 @@ Finding bufferedStream(const QString &cause, ExchangeId exchange)
 
 void failWithRejectedToken(Visit &visit, const Error &error)
 {
-    if (error.remedy == Error::Remedy::MoreScope)
+    const net::Exchange *refusal = visit.desk.traffic().find(error.exchange);
+    const auth::AccessChallenge challenge =
+        refusal ? auth::challengeOf({refusal->status, refusal->responseHeaders, refusal->responseBody})
+                : auth::AccessChallenge();
+    if (challenge.error == u"insufficient_scope") {
         return visit.fail(
-            "insufficient-scope", error,
-            Tr::tr("Name the scope that is needed in the 401 challenge, so that the first sign-in asks for it."));
-    if (error.httpStatus == 403)
+            {.id = "insufficient-scope",
+             .cause = Tr::tr("The token lacks a scope that the server needs. It asks for: %1.")
+                          .arg(someOf(challenge.scopes)),
+             .rule = Tr::tr("A client asks for the scopes that the 401 challenge names (MCP, Authorization)."),
+             .fix = Tr::tr("Sign in with that scope. The server should name it in its first challenge."),
+             .exchange = error.exchange});
+    }
+    if (challenge.status == 403 && visit.tokens) {
+        return visit.fail({.id = "account-refused",
+                           .cause = Tr::tr("The server refuses the account that has just signed in: %1")
+                                        .arg((challenge.error + ' ' + challenge.description).trimmed()),
+                           .fix = Tr::tr("Check whether the account is suspended, or MCP is switched off for it."),
+                           .exchange = error.exchange});
+    }
+    if (challenge.status == 403 || error.remedy == Error::Remedy::None)
         return visit.fail("account-refused", error);
     if (!visit.tokens)
         return visit.fail("sign-in-needed", error,

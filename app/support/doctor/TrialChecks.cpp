@@ -118,8 +118,10 @@ void registerForTrial(Visit &visit)
     auth::Discovery &discovery = visit.evidence.discovery;
     const store::OAuthSettings &settings = visit.server.oauth;
     const Result<std::optional<auth::Client>> configured = auth::configuredClient(settings, discovery.server);
-    if (!configured)
+    if (!configured) {
+        visit.check.exchange = discovery.server.exchange;
         return visit.fail("no-registration", configured.error());
+    }
     const std::optional<Preset> &assistant = visit.options.assistant;
     visit.scopes =
         assistant && !settings.scope ? scopesOf(*assistant, discovery) : auth::chooseScopes(discovery, settings.scope);

@@ -63,8 +63,10 @@ private:
     {
         if (!isSecret(text))
             return text;
-        if (!QUrl::fromPercentEncoding(text.toUtf8()).contains(QLatin1String(secrets::mask)))
-            found.append(text);
+        const QString decoded = QUrl::fromPercentEncoding(text.toUtf8());
+        // A server knows what was in a URL by its decoded value, and repeats that.
+        if (!decoded.contains(QLatin1String(secrets::mask)))
+            found += decoded == text ? QStringList{text} : QStringList{text, decoded};
         return secrets::mask;
     }
 

@@ -92,6 +92,8 @@ void DiagnoseTest::findsAFaultAndHandsItToAColleague()
     QVERIFY(colleague.desk().traffic().exchanges().isEmpty());
     colleague.type("Server to run against", sandbox.url().toString());
     press(colleague.window(), "Replay against");
+    colleague.awaitText("This is a write");
+    colleague.answer("Run");
     colleague.awaitText("not run.");
     snapshot(colleague.window(), "bundle-replay");
     QCOMPARE(cells(colleague, "Suite", 1), QStringList{"same"});

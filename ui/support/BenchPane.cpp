@@ -57,6 +57,7 @@ BenchPane::BenchPane(desk::Session &session) : m_session(session)
 {
     const auto muted = [](const QString &text) { return new Label(text, Font::Body, Color::Muted); };
     m_tool->setFixedWidth(240);
+    m_form->setContentsMargins(space::m, space::s, space::s, 0);
     setLayout(underControls(row({m_run, m_stop, m_tool, m_count, muted(Tr::tr("calls,")), m_concurrency,
                                  muted(Tr::tr("at a time")), Stretch{}, m_progress}),
                             m_state));

@@ -55,7 +55,9 @@ private:
                         {{Tr::tr("Severity"), 76}, {Tr::tr("Tool"), 150}, {Tr::tr("Finding")}, {Tr::tr("Place"), 150}});
     ReportTable *m_costs =
         new ReportTable(Tr::tr("Context taken"), {{Tr::tr("Tool")}, {Tr::tr("Tokens"), 60}, {Tr::tr("Context"), 64}});
-    StateView *m_findingsState = new StateView(m_findings->widget());
+    Label *m_chosen = (new Label)->wrapped()->selectable();
+    StateView *m_findingsState = new StateView(
+        widgetOf(column({{m_findings->widget(), 1}, divider(), padded(column({m_chosen}), space::m, space::s)}, 0)));
     StateView *m_state =
         new StateView(splitter("lint", Qt::Horizontal, {m_findingsState, m_costs->widget()}, {770, 270}));
     QObject *m_work = nullptr;
@@ -68,6 +70,13 @@ LintPane::LintPane(desk::Session &session) : m_session(session)
     });
     setLayout(underControls(row({again, m_assistant, Gap{space::s}, {m_summary, 1}}), m_state));
     connect(m_assistant, &QComboBox::currentIndexChanged, this, &LintPane::check);
+    connect(m_findings, &ReportTable::rowChosen, this, [this](qsizetype row) {
+        constexpr qsizetype longestLine = 300;
+        const ReportRow &cells = m_findings->rows().at(row);
+        m_chosen->setText(
+            ((cells[1].text + ' ' + cells[3].text).left(longestLine) + '\n' + cells[2].text.left(longestLine))
+                .trimmed());
+    });
     check();
 }
 
@@ -89,7 +98,7 @@ void LintPane::check()
 void LintPane::showRows(const LintRows &rows)
 {
     m_summary->setText(rows.summary);
-    m_findings->setRows(rows.findings, -1);
+    m_findings->setRows(rows.findings);
     m_costs->setRows(rows.costs, -1);
     m_state->showContent();
     if (rows.findings.isEmpty())

@@ -60,6 +60,7 @@ private:
         m_start->setVisible(!m_front);
         m_stop->setVisible(m_front);
         m_url->setText(m_front ? m_front->url().toString() : QString());
+        m_url->setCursorPosition(0);
         m_status->setText(Tr::tr("The URL holds a secret, works only on this machine, and is new on each start."));
     }
 

@@ -7,7 +7,7 @@ namespace mcpdesk::support {
 Result<> saveFile(const QString &path, const QByteArray &bytes)
 {
     QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) &&
+    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QSaveFile::ReadOwner | QSaveFile::WriteOwner) &&
         file.write(bytes) == bytes.size() && file.commit())
         return {};
     return fail(Error::Kind::Usage, Step::Storage, Tr::tr("%1 cannot be written: %2.").arg(path, file.errorString()),

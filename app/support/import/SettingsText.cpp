@@ -56,7 +56,7 @@ Result<QString> readTextFile(const QString &path)
         return wrongFile(path, Tr::tr("It is larger than %1 MiB.").arg(maxSettingsBytes >> 20));
     QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
                            QStringDecoder::Flag::Stateless);
-    const QString text = decoder(bytes);
+    QString text = decoder(bytes);
     if (decoder.hasError())
         return wrongFile(path, Tr::tr("It is not valid %1.").arg(decoder.name()), Tr::tr("Save it as UTF-8."));
     return text;

@@ -103,9 +103,8 @@ json::Value Mock::callResponse(const json::Value &request)
     if (first == m_calls.end())
         return desk::errorResponse(request["id"], mcp::InvalidParams,
                                    Tr::tr("The bundle holds no call of this tool with these arguments."));
-    const store::HistoryEntry entry = *first;
-    if (std::any_of(std::next(first), m_calls.end(), matches))
-        m_calls.erase(first);
+    const bool isRepeated = std::any_of(std::next(first), m_calls.end(), matches);
+    const store::HistoryEntry entry = isRepeated ? m_calls.takeAt(first - m_calls.begin()) : *first;
     if (entry.result.exists())
         return resultResponse(request, entry.result);
     return desk::errorResponse(request["id"],

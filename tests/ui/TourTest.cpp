@@ -2,6 +2,8 @@
 #include "tests/ui/Notes.h"
 #include "ui/tools/ToolHost.h"
 
+#include <QSplitter>
+
 using namespace mcpdesk;
 using namespace test::driving;
 
@@ -21,6 +23,7 @@ void TourTest::fromTheWelcomePageToANewTask()
     press(window, "Try the sandbox");
     window.resize(1440, 940);
     desktop.awaitCatalog();
+    window.findChild<QSplitter *>("dock")->setSizes({711, 206});
     desktop.awaitText("Acme Robotics");
 
     desktop.pickTool("paperclip_list_agents");

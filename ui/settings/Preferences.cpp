@@ -64,7 +64,7 @@ QWidget *makePreferences(desk::Desk &desk, WindowState &state)
     data->addRow(Tr::tr("Calls in the history"),
                  Tr::tr("Older ones are erased, except for writes whose outcome is unknown."),
                  historyLimit(desk.history()));
-    const QString folder = QDir::toNativeSeparators(desk.profile().folder());
+    QString folder = QDir::toNativeSeparators(desk.profile().folder());
     data->addRow(Tr::tr("Profile folder"), Tr::tr("MCPDESK_HOME chooses another."),
                  widgetOf(row({{(new Label(folder, Font::Mono))->elided(), 1},
                                copyButton(Tr::tr("Copy the folder's path"), [folder] { return folder; })})));

@@ -9,7 +9,7 @@
 /// Checks a CliRun's exit code, and prints its output if that is another.
 #define VERIFY_EXIT(run, code)                                                                                         \
     do {                                                                                                               \
-        const mcpdesk::test::CliRun checkedRun = (run);                                                                \
+        const mcpdesk::test::CliRun &checkedRun = (run);                                                               \
         QVERIFY2(checkedRun.exit == (code), checkedRun.toString().constData());                                        \
     } while (false)
 #ifdef Q_MOC_RUN

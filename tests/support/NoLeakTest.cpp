@@ -2,6 +2,7 @@
 #include "tests/harness/ServerProcess.h"
 #include "tests/support/Outsiders.h"
 
+#include <QDirIterator>
 #include <QRandomGenerator>
 
 namespace mcpdesk::support {

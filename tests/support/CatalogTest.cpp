@@ -223,8 +223,10 @@ void CatalogTest::comparesOnlyWhatWasRecorded()
 
 void CatalogTest::exportsServerTextAsText()
 {
-    const QString page = toMarkdown(withTool(R"("name":"find_all","description":"<img src=x> ![a](b) @all\n# No\n---",
-        "inputSchema":{"properties":{"a":{"type":"integer","default":9007199254740993,"description":"x | y\nz"}},"required":["a"]})"));
+    const QByteArray page =
+        toMarkdown(withTool(R"("name":"find_all","description":"<img src=x> ![a](b) @all\n# No\n---",
+        "inputSchema":{"properties":{"a":{"type":"integer","default":9007199254740993,"description":"x | y\nz"}},"required":["a"]})"))
+            .toUtf8();
     VERIFY_CONTAINS(page, "### find_all\n\n*read-only*\n\n\\<img src=x\\> !\\[a\\](b) \\@all\n\\# No\n\\---\n");
     VERIFY_CONTAINS(page, "| a | integer | yes |  | 9007199254740993 | x \\| y z |\n");
 }

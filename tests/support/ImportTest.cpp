@@ -166,7 +166,7 @@ void ImportTest::savesSecretsApartAndRunsNothingUntilApproved()
         R"({"mcpServers":{"a":{"command":"touch","args":[")" + proof.toUtf8() +
         R"("],"env":{"DB_PASS":"hunter2","NODE_OPTIONS":"--require x","HIDDEN":"id-${PRIVATE:-none}"}}}})";
     const FoundServer entry = imported(read("mcp.json", content)).first();
-    const QString shown = approvalLines(entry.server).join('\n');
+    const QByteArray shown = approvalLines(entry.server).join('\n').toUtf8();
     for (const QString &part :
          QStringList{"touch " + proof, "DB_PASS=[redacted]", "NODE_OPTIONS=--require x", "environment: PRIVATE"})
         VERIFY_CONTAINS(shown, part);

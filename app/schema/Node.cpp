@@ -71,6 +71,12 @@ bool Bound::admits(const json::Decimal &number) const
     return std::is_eq(order) ? !isExclusive : std::is_gt(order) == isLower;
 }
 
+bool Node::admitsNothing() const
+{
+    const json::Value *negated = negation ? negation->source : nullptr;
+    return source->isFalse() || (negated && (negated->isTrue() || (negated->isObject() && negated->size() == 0)));
+}
+
 bool Node::admits(Kind kind) const
 {
     if (kinds.isEmpty())

@@ -128,7 +128,8 @@ struct Node {
     const Node *then = nullptr;
     const Node *otherwise = nullptr;
 
-    bool admitsNothing() const { return source->isFalse(); }
+    /// `false`, or `{"not": {}}` as converters write it.
+    bool admitsNothing() const;
     bool admits(Kind kind) const;
     bool isSecret() const;
     json::Path location() const;

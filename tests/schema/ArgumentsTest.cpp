@@ -56,6 +56,8 @@ void ArgumentsTest::readsText_data()
         R"({"a":"10"})");
     row("a patterned string yields", field(R"({"anyOf":[{"type":"string","pattern":"^x"},{"type":"number"}]})"),
         "a=1.50", R"({"a":1.50})");
+    row("a branch that admits nothing", field(R"({"anyOf":[{"not":{}},{"type":"integer","minimum":9}]})"), "a=1",
+        R"({"a":1})");
     row("a list or one", field(R"({"anyOf":[{"type":"array"},{"type":"string"}]})"), "a=[1", R"({"a":"[1"})");
     row("null where no string is", field(R"({"type":["integer","null"]})"), "a=null", R"({"a":null})");
     row("quotes are text", field(R"({"type":"string"})"), R"(a="x")", R"({"a":"\"x\""})");

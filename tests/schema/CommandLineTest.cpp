@@ -32,7 +32,7 @@ void CommandLineTest::dryRunAndValidate()
     const int exit = one.sends.exists() ? 0 : 3;
 
     test::CliRun run = m_cli.run(command);
-    VERIFY_EXIT(run, exit);
+    QVERIFY2(run.exit == exit, run.toString());
     QCOMPARE(run.json(), one.sends);
     for (const QString &name : one.refuses)
         VERIFY_CONTAINS(run.err, name + ": ");

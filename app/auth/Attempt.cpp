@@ -240,12 +240,11 @@ void Authenticator::Attempt::refuse(const QString &cause, const QString &advice,
               .httpStatus = m_refusal->status}));
 }
 
-void Authenticator::Attempt::end(const Result<> &outcome)
+void Authenticator::Attempt::end(Result<> outcome)
 {
     const auto handlers = m_handlers;
-    const Result<> kept = outcome;
     delete this;
-    handlers->onEnd(kept);
+    handlers->onEnd(std::move(outcome));
 }
 
 } // namespace mcpdesk::auth

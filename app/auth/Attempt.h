@@ -25,7 +25,7 @@ private:
     bool hasOwnAuthorization() const;
     bool maySignIn(Policy needed) const;
     void refuse(const QString &cause, const QString &advice, Error::Remedy remedy);
-    void end(const Result<> &outcome);
+    void end(Result<> outcome);
 
     State &m_state;
     net::Request m_request;

@@ -18,11 +18,11 @@ Answer<DeviceCode> readDeviceCode(const json::Value &document)
     };
     const char *page =
         document["verification_uri_complete"].isString() ? "verification_uri_complete" : "verification_uri";
-    const DeviceCode device{.code = document["device_code"].toString(),
-                            .prompt = {.url = QUrl(document[page].toString()),
-                                       .userCode = document["user_code"].toString(),
-                                       .expires = QDateTime::currentDateTimeUtc().addSecs(seconds("expires_in", 600))},
-                            .interval = std::chrono::seconds(seconds("interval", 5))};
+    DeviceCode device{.code = document["device_code"].toString(),
+                      .prompt = {.url = QUrl(document[page].toString()),
+                                 .userCode = document["user_code"].toString(),
+                                 .expires = QDateTime::currentDateTimeUtc().addSecs(seconds("expires_in", 600))},
+                      .interval = std::chrono::seconds(seconds("interval", 5))};
     if (device.code.isEmpty() || device.prompt.url.isEmpty())
         return tl::unexpected(refusalOf(Step::Authorization, Tr::tr("its reply has no device code or page"), {}));
     return device;

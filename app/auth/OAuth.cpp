@@ -80,7 +80,7 @@ Answer<json::Value> documentOf(Step step, const Result<net::Response> &response)
 {
     if (!response)
         return fail(response.error());
-    const json::Value body = json::parse(response->body.left(maxDocumentBytes)).value_or(json::Value());
+    json::Value body = json::parse(response->body.left(maxDocumentBytes)).value_or(json::Value());
     if (!response->ok() || body["error"].isString())
         return tl::unexpected(refusalOf(step, *response));
     if (body.isObject())

@@ -58,6 +58,12 @@ struct Refresh {
         const bool forgotten = refusal.code == u"invalid_client";
         if (!forgotten && refusal.code != u"invalid_grant") {
             vault->unmarkSpent(grant.id);
+            if (refusal.httpStatus == 403) {
+                Error barred = refusal;
+                barred.advice = Tr::tr("Signing in again will not help if the account or client is suspended.");
+                barred.remedy = Error::Remedy::None;
+                return finish(fail(barred));
+            }
             const bool refused = refusal.kind == Error::Kind::SignIn && refusal.httpStatus != 0;
             return finish(fail(refused ? signInAgain(refusal.cause, refusal.exchange) : Error(refusal)));
         }

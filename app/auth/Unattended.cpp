@@ -12,7 +12,7 @@ namespace {
 Result<QString> readAssertion(const QString &path)
 {
     QFile file(path);
-    const QString assertion =
+    QString assertion =
         file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.read(maxDocumentBytes)).trimmed() : QString();
     if (assertion.isEmpty()) {
         return fail(Error::Kind::Usage, Step::Token,

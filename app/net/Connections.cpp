@@ -57,7 +57,7 @@ QByteArray contentsOf(const QString &path)
 
 Result<QList<QSslCertificate>> certificatesIn(const QString &path)
 {
-    const QList<QSslCertificate> certificates = QSslCertificate::fromData(contentsOf(path));
+    QList<QSslCertificate> certificates = QSslCertificate::fromData(contentsOf(path));
     if (certificates.isEmpty())
         return badSetting(Step::Tls, Tr::tr("No PEM certificate can be read from %1.").arg(path));
     return certificates;
@@ -67,7 +67,7 @@ Result<QSslKey> privateKeyIn(const QString &path)
 {
     for (const QSsl::KeyAlgorithm algorithm : {QSsl::Rsa, QSsl::Ec}) {
         // A pass phrase, since OpenSSL would otherwise ask for one at the terminal.
-        if (const QSslKey key(contentsOf(path), algorithm, QSsl::Pem, QSsl::PrivateKey, "none"); !key.isNull())
+        if (QSslKey key(contentsOf(path), algorithm, QSsl::Pem, QSsl::PrivateKey, "none"); !key.isNull())
             return key;
     }
     return badSetting(Step::Tls, Tr::tr("No unencrypted RSA or EC private key can be read from %1.").arg(path));

@@ -133,6 +133,8 @@ void GrantTest::survivesAPlainRefusalAndALostCaller()
     server.accessTokens.clear();
     server.once["/token"] = MockServer::replying(503, R"({"error":"temporarily_unavailable"})");
     QCOMPARE(rig.call().error().remedy, Error::Remedy::Retry);
+    server.once["/token"] = MockServer::replying(403, R"({"error":"access_denied"})");
+    QCOMPARE(rig.call().error().remedy, Error::Remedy::None);
 
     auto passing = std::make_unique<auth::Authenticator>(store::Server{.url = server.url()}, rig.grants);
     server.once["/token"] = [&](const net::Incoming &incoming, net::Reply *reply) {
@@ -144,7 +146,7 @@ void GrantTest::survivesAPlainRefusalAndALostCaller()
     VERIFY_OK(test::await(
         [&rig](QObject *context, const Callback<> &done) { rig.grants.whenIdle(context, [done] { done({}); }); }));
     QCOMPARE(rig.call()->status, 200);
-    QCOMPARE(server.seen("/token").size(), 3);
+    QCOMPARE(server.seen("/token").size(), 4);
 }
 
 void GrantTest::revokesByIdAndSaysWhatCameOfIt()

@@ -3,6 +3,8 @@
 #include "app/secrets/Redactor.h"
 #include "app/services/Verdict.h"
 
+#include <ranges>
+
 namespace mcpdesk::desk {
 namespace {
 
@@ -36,12 +38,12 @@ std::optional<RecordedReply> replyAmongEvents(const net::Exchange &stream, const
 std::optional<RecordedReply> replyOnAnotherStream(const net::Exchange &exchange, const json::Value &id,
                                                   const QList<net::Exchange> &all)
 {
-    for (auto stream = all.rbegin(); stream != all.rend(); ++stream) {
-        if (stream->method != "GET" || stream->server != exchange.server || stream->id > exchange.id)
+    for (const net::Exchange &stream : std::views::reverse(all)) {
+        if (stream.method != "GET" || stream.server != exchange.server || stream.id > exchange.id)
             continue;
         // Each of the two times was rounded to a millisecond.
-        if (auto reply = replyAmongEvents(*stream, id, stream->started.msecsTo(exchange.started) - 1)) {
-            reply->stream = stream->id;
+        if (auto reply = replyAmongEvents(stream, id, stream.started.msecsTo(exchange.started) - 1)) {
+            reply->stream = stream.id;
             return reply;
         }
     }

@@ -63,7 +63,7 @@ void appendPreview(const Value &value, qsizetype length, QString &text)
     } else if (value.isNumber()) {
         // A cut number would read as another one, so it gets the whole length wherever it starts.
         const std::string_view digits = value.spelling().substr(0, length);
-        text += QLatin1String(digits.data(), std::ssize(digits));
+        text += QString::fromLatin1(QByteArrayView(digits));
         if (digits.size() < value.spelling().size())
             text += previewEllipsis;
     } else if (value.isArray() || value.isObject()) {

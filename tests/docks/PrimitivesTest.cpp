@@ -99,7 +99,7 @@ void PrimitivesTest::followsALinkAndItsUpdates()
     snapshot(window(), "tools-links");
     press(window(), "Open");
     const QString uri = awaited<QLineEdit>(window(), "Resource address").text();
-    VERIFY_CONTAINS(uri, "demo://resource/dynamic/");
+    QVERIFY2(uri.startsWith("demo://resource/dynamic/"), qPrintable(uri));
     press(window(), "Subscribe");
     awaited<QAbstractButton>(window(), "Unsubscribe");
 

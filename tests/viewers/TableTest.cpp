@@ -67,9 +67,7 @@ void TableTest::csvKeepsValuesApart()
 
 void TableTest::csvRunsNoFormula()
 {
-    for (const QByteArray text : {"=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r1", "  =1",
-                                  "\xEF\xBC\x9D"
-                                  "1"})
+    for (const QByteArray text : {"=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r1", "  =1", "\uFF1D1"})
         QCOMPARE(json::csvField(text), "\"'" + text + '"');
     QCOMPARE(json::csvField("a=1"), "\"a=1\"");
     const json::Table table = json::findTables(parsed(R"([{"=key":"=value"}])"))[0];

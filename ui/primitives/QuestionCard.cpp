@@ -108,7 +108,7 @@ QuestionCard::Parts QuestionCard::formParts()
     form->setSchema(schema::Schema(m_request->schema()));
     form->setValue(m_request->defaults());
     form->setContentsMargins(space::m, space::s, space::xs, 0);
-    constexpr int heightOfField = 72;
+    constexpr qsizetype heightOfField = 72;
     form->setFixedHeight(std::clamp<qsizetype>(m_request->schema()["properties"].size() * heightOfField,
                                                2 * heightOfField, questionHeight));
     const auto send = [this, form](mcp::InputRequest &request) {

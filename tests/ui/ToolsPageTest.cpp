@@ -155,6 +155,7 @@ void ToolsPageTest::asksBeforeADestructiveTool()
     m_desktop->fill("noteId", "n-7");
     press(window(), "Run");
     VERIFY_CONTAINS(awaited<QPlainTextEdit>(awaited<QDialog>(window())).toPlainText(), "\"noteId\": \"n-7\"");
+    m_desktop->awaitText("Nothing has been sent.");
     snapshot(awaited<QDialog>(window()), "confirm");
     m_desktop->answer("Cancel");
     m_desktop->awaitText("No result yet");

@@ -66,7 +66,9 @@ void ResultPane::present()
     m_banner->hide();
     presentProgress();
     const desk::CallReport *report = m_run ? m_run->report() : nullptr;
-    if (m_run && m_run->isRunning()) {
+    if (m_run && m_run->isAsking()) {
+        m_states->showEmpty("help", Tr::tr("Waiting for your answer"), Tr::tr("Nothing has been sent."));
+    } else if (m_run && m_run->isRunning()) {
         m_states->showLoading(Tr::tr("Waiting for the server…"));
     } else if (!report) {
         m_states->showEmpty("play", Tr::tr("No result yet"), Tr::tr("Fill in the form and run the tool."));

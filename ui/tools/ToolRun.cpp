@@ -8,12 +8,18 @@ void ToolRun::start(desk::Session &session, desk::CallRequest request, QWidget *
 {
     request.confirm = [self = QPointer(this), ask = confirmOver(page)](const desk::Confirmation &asked,
                                                                        std::function<void(bool)> answer) {
+        self->m_asking = true;
+        emit self->changed();
         ask(asked, [self, answer](bool yes) {
-            if (self)
+            if (self) {
+                self->m_asking = false;
                 self->m_declined = !yes;
+                emit self->changed();
+            }
             answer(yes);
         });
     };
+    m_asking = false;
     m_declined = false;
     m_progress = {};
     m_call = new desk::Call(session, std::move(request), this);

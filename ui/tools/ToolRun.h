@@ -19,6 +19,8 @@ public:
     void markSettled();
 
     bool isRunning() const { return m_call != nullptr; }
+    /// The call waits for a yes, and nothing has been sent.
+    bool isAsking() const { return m_call && m_asking; }
     const desk::CallRequest &request() const { return m_request; }
     const mcp::Progress &progress() const { return m_progress; }
     /// Null before the first call ends, and while another runs.
@@ -41,6 +43,7 @@ private:
     mcp::Progress m_progress;
     std::optional<desk::CallReport> m_report;
     json::Value m_previous;
+    bool m_asking = false;
     bool m_declined = false;
 };
 

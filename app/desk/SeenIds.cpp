@@ -160,6 +160,7 @@ void SeenIds::remember(QList<SeenId> fresh)
         IdCollector merged;
         for (const SeenId &id : fresh + earlier)
             merged.add(id);
+        m_ids = merged.ids;
         json::Value note = json::Value::array();
         for (const SeenId &id : std::as_const(merged.ids))
             note.append(json::Value::array({id.kind, id.value, id.label}));

@@ -28,6 +28,7 @@ void TourTest::fromTheWelcomePageToANewTask()
 
     desktop.pickTool("paperclip_list_agents");
     const json::Value agent = test::runTool(desktop)["agents"].at(0)["id"];
+    desktop.settle();
     desktop.pickTool("paperclip_create_task");
     desktop.field("companyId").setFocus();
     desktop.fill("title", "Calibrate the gripper on line 2");

@@ -38,7 +38,7 @@ public:
             tool.flaw().isEmpty() ? effectLook(tool) : EffectLook{Tr::tr("malformed"), Tone::Danger};
         top.setRight(paintBadge(*painter, top, look.text, look.tone, Qt::AlignRight).left() - space::xs);
         paintText(*painter, top, tool.name(), Font::MonoStrong);
-        const QString summary = tool.description().left(200).simplified();
+        const QString summary = tool.description().left(200).remove("**").remove('`').simplified();
         QRect bottom = text.adjusted(0, 19, 0, 0);
         if (const EffectLook change = m_model->changeLook(index.row()); !change.text.isEmpty())
             bottom.setRight(paintBadge(*painter, bottom, change.text, change.tone, Qt::AlignRight).left() - space::xs);

@@ -24,20 +24,18 @@ public:
 
     Result<Value> read()
     {
-        ondemand::parser parser;
-        ondemand::document document;
         try {
-            document = parser.iterate(m_text->constData(), m_text->size(), m_text->capacity());
+            m_document = m_parser.iterate(m_text->constData(), m_text->size(), m_text->capacity());
             m_reached = m_text->constData();
-            if (document.is_scalar())
+            if (m_document.is_scalar())
                 return scalar(std::string_view(m_text->constData(), m_text->size()));
             m_insideContainer = true;
-            Value root = value(document.get_value(), 0);
-            if (document.current_location().get(m_reached) == simdjson::SUCCESS)
+            Value root = value(m_document.get_value(), 0);
+            if (m_document.current_location().get(m_reached) == simdjson::SUCCESS)
                 return refusal(Tr::tr("more text follows the value"));
             return root;
         } catch (const simdjson::simdjson_error &error) {
-            if (const char *location = nullptr; m_reached && !document.current_location().get(location))
+            if (const char *location = nullptr; m_reached && !m_document.current_location().get(location))
                 m_reached = location;
             return refusal(explain(error.error()));
         } catch (const Problem &problem) {
@@ -96,38 +94,66 @@ private:
         return token.starts_with('{') ? object(source.get_object(), depth + 1) : array(source.get_array(), depth + 1);
     }
 
+    /// Where a container opens: in the text, in the count of compact bytes, and on its stack.
+    struct Opening {
+        const char *text;
+        size_t compactBytes;
+        size_t elements;
+    };
+
     Value array(ondemand::array source, int depth)
     {
-        const size_t start = m_items.size();
+        const Opening opening{m_reached, m_compactBytes, m_items.size()};
         for (ondemand::value item : source)
             m_items.push_back(value(item, depth));
-        return collect(m_items, start, Value::Type::Array);
+        return collect(m_items, opening, Value::Type::Array);
     }
 
     Value object(ondemand::object source, int depth)
     {
-        const size_t start = m_members.size();
+        const Opening opening{m_reached, m_compactBytes, m_members.size()};
         for (ondemand::field field : source) {
             const char *begin = field.key().raw();
             const char *end = begin;
             while (*end != '"')
                 end += *end == '\\' ? 2 : 1;
             m_reached = begin - 1;
+            m_compactBytes += end - begin + std::size(R"("":)") - 1;
             Value key = string({begin, end});
             m_members.push_back({std::move(key), value(field.value(), depth)});
         }
-        return collect(m_members, start, Value::Type::Object);
+        return collect(m_members, opening, Value::Type::Object);
     }
 
     /// Elements gather on a shared stack, so that each container is allocated once, at its final size.
-    template <class Element> static Value collect(std::vector<Element> &stack, size_t start, Value::Type type)
+    template <class Element> Value collect(std::vector<Element> &stack, const Opening &opening, Value::Type type)
     {
+        const size_t bracketsAndCommas = std::max<size_t>(stack.size() - opening.elements, 1) + 1;
+        m_compactBytes += bracketsAndCommas;
+        const size_t bytes = m_compactBytes - opening.compactBytes;
+
         Value container;
         container.m_type = type;
-        container.m_data = std::make_shared<std::vector<Element>>(std::make_move_iterator(stack.begin() + start),
-                                                                  std::make_move_iterator(stack.end()));
-        stack.resize(start);
+        std::shared_ptr<std::vector<Element>> elements;
+        if (bytes >= smallestKeptSource && nextToken() == opening.text + bytes) {
+            auto withSource = std::make_shared<Value::WithSource<Element>>();
+            withSource->source = {m_text, opening.text};
+            elements = std::move(withSource);
+            container.m_size = static_cast<quint32>(bytes);
+        } else {
+            elements = std::make_shared<std::vector<Element>>();
+        }
+        elements->assign(std::make_move_iterator(stack.begin() + opening.elements),
+                         std::make_move_iterator(stack.end()));
+        stack.resize(opening.elements);
+        container.m_data = std::move(elements);
         return container;
+    }
+
+    const char *nextToken()
+    {
+        const char *location = nullptr;
+        return m_document.current_location().get(location) ? m_text->constEnd() : location;
     }
 
     Value scalar(std::string_view token)
@@ -138,6 +164,7 @@ private:
         while (!token.empty() && isSpace(token.back()))
             token.remove_suffix(1);
         m_reached = token.data();
+        m_compactBytes += token.size();
         if (token.size() >= 2 && token.starts_with('"') && token.ends_with('"') && endsAtFirstQuote(token))
             return string(token.substr(1, token.size() - 2));
         if (spelling::isNumber(token))
@@ -176,7 +203,12 @@ private:
         return scalar;
     }
 
+    static constexpr size_t smallestKeptSource = 4096;
+
     std::shared_ptr<const QByteArray> m_text;
+    ondemand::parser m_parser;
+    ondemand::document m_document;
+    size_t m_compactBytes = 0; ///< The size of all that has been read, without its white space.
     std::vector<Value> m_items;
     std::vector<Member> m_members;
     const char *m_reached = nullptr;

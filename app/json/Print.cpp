@@ -18,6 +18,10 @@ template <class Write> void emitLineBreak(Layout layout, int depth, Write &write
 
 template <class Write> void emitContainer(const Value &value, Layout layout, int depth, Write &write)
 {
+    if (const std::string_view source = value.source(); layout == Layout::Compact && !source.empty()) {
+        write(source);
+        return;
+    }
     const std::span items = value.items();
     const std::span members = value.members();
     const size_t count = items.size() + members.size();

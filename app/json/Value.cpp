@@ -117,25 +117,15 @@ std::optional<double> Value::toDouble() const
     return QByteArrayView(static_cast<const char *>(m_data.get()), m_size).toDouble();
 }
 
-std::string_view Value::spelling() const
+std::string_view Value::source() const
 {
-    return isString() || isNumber() ? std::string_view(static_cast<const char *>(m_data.get()), m_size)
-                                    : std::string_view();
-}
-
-qsizetype Value::size() const
-{
-    return isArray() ? std::ssize(items()) : std::ssize(members());
-}
-
-std::span<const Value> Value::items() const
-{
-    return isArray() ? std::span(*static_cast<const std::vector<Value> *>(m_data.get())) : std::span<const Value>();
-}
-
-std::span<const Member> Value::members() const
-{
-    return isObject() ? std::span(*static_cast<const std::vector<Member> *>(m_data.get())) : std::span<const Member>();
+    const auto text = [this]<class Element>(const std::vector<Element> *elements) {
+        return std::string_view(static_cast<const WithSource<Element> *>(elements)->source.get(), m_size);
+    };
+    if (m_size == 0 || !(isArray() || isObject()))
+        return {};
+    return isArray() ? text(static_cast<const std::vector<Value> *>(m_data.get()))
+                     : text(static_cast<const std::vector<Member> *>(m_data.get()));
 }
 
 const Value &Value::at(qsizetype index) const
@@ -158,7 +148,7 @@ template <class Element> std::vector<Element> &Value::editable(Type type)
     using Elements = std::vector<Element>;
     if (m_type != type)
         m_data = std::make_shared<Elements>();
-    else if (m_data.use_count() > 1)
+    else if (m_data.use_count() > 1 || m_size != 0)
         m_data = std::make_shared<Elements>(*static_cast<const Elements *>(m_data.get()));
     m_type = type;
     m_size = 0;
@@ -199,10 +189,12 @@ void Value::append(Value value)
 
 bool Value::operator==(const Value &other) const
 {
-    if (m_type != other.m_type || m_size != other.m_size)
+    if (m_type != other.m_type || isTrue() != other.isTrue())
         return false;
-    return m_data == other.m_data || (spelling() == other.spelling() && std::ranges::equal(items(), other.items()) &&
-                                      std::ranges::equal(members(), other.members()));
+    if (!isArray() && !isObject())
+        return spelling() == other.spelling();
+    return m_data == other.m_data ||
+           (std::ranges::equal(items(), other.items()) && std::ranges::equal(members(), other.members()));
 }
 
 QString plainText(const Value &value)

@@ -69,6 +69,8 @@ public:
     std::optional<double> toDouble() const;
     /// A number's digits, or a string's characters between the quotes with escapes as written.
     std::string_view spelling() const;
+    /// The text of a large container that was read in compact form and has not been changed; else empty.
+    std::string_view source() const;
 
     /// The count of items or members.
     qsizetype size() const;
@@ -94,10 +96,15 @@ public:
 private:
     friend class Reader;
 
+    template <class Element> struct WithSource : std::vector<Element> {
+        std::shared_ptr<const char> source;
+    };
+
     Value(Type type, const QByteArray &spelling);
     template <class Element> std::vector<Element> &editable(Type type);
 
-    // Scalars point into the text that they were read from; containers point to a vector.
+    // Scalars point into the text that they were read from; containers point to a vector, which is a
+    // WithSource where they have a size.
     std::shared_ptr<const void> m_data;
     quint32 m_size = 0;
     Type m_type = Type::Missing;
@@ -110,6 +117,27 @@ struct Member {
     QString name() const { return key.toString(); }
     bool operator==(const Member &) const = default;
 };
+
+inline std::string_view Value::spelling() const
+{
+    return isString() || isNumber() ? std::string_view(static_cast<const char *>(m_data.get()), m_size)
+                                    : std::string_view();
+}
+
+inline qsizetype Value::size() const
+{
+    return isArray() ? std::ssize(items()) : std::ssize(members());
+}
+
+inline std::span<const Value> Value::items() const
+{
+    return isArray() ? std::span(*static_cast<const std::vector<Value> *>(m_data.get())) : std::span<const Value>();
+}
+
+inline std::span<const Member> Value::members() const
+{
+    return isObject() ? std::span(*static_cast<const std::vector<Member> *>(m_data.get())) : std::span<const Member>();
+}
 
 /// The deepest nesting that parse() accepts.
 constexpr int maxDepth = 256;

@@ -20,6 +20,7 @@ private slots:
     void refusesNestingPastTheLimit();
     void anyTextSurvives();
     void whatItAcceptsQtAcceptsToo();
+    void largeContainersPrintTheSameFromTheirSource();
     void copiesAreIndependent();
     void numbersCompareExactly();
     void pathsBuildValues();
@@ -79,6 +80,22 @@ void ValueTest::whatItAcceptsQtAcceptsToo()
             QCOMPARE(json::print(*value), text);
         QVERIFY2(!json::parse(text) || !QJsonDocument::fromJson(text).isNull(), text.constData());
     }
+}
+
+void ValueTest::largeContainersPrintTheSameFromTheirSource()
+{
+    QRandomGenerator random(4);
+    const QByteArray row = R"({"a":[1,true,null,[],{}],"b":"x"},)";
+    const QByteArray compact = R"({"rows":[)" + row.repeated(200) + "0]}";
+    for (int round = 0; round < 300; ++round) {
+        const qsizetype mark = compact.indexOf(":,]}"[round % 4], random.bounded(compact.size() - 2 * row.size()));
+        QCOMPARE(json::print(parsed(QByteArray(compact).insert(mark + random.bounded(2), ' '))), compact);
+    }
+    Value rows = parsed(compact)["rows"];
+    QVERIFY(!rows.source().empty());
+    QCOMPARE(rows, parsed(json::print(rows, json::Layout::Indented)));
+    rows.append(7);
+    QVERIFY(json::print(rows).endsWith("0,7]"));
 }
 
 void ValueTest::copiesAreIndependent()

@@ -1,9 +1,4 @@
-mcpdesk_library(ui WIDGETS PUBLIC mcpdesk_json Qt6::Concurrent Qt6::Network PRIVATE Qt6::Svg)
-foreach(library schema secrets net store auth mcp services desk support)
-    if(TARGET mcpdesk_${library})
-        target_link_libraries(mcpdesk_ui PUBLIC mcpdesk_${library})
-    endif()
-endforeach()
+mcpdesk_library(ui WIDGETS PUBLIC mcpdesk_support PRIVATE Qt6::Svg)
 
 find_package(Qt6 OPTIONAL_COMPONENTS DBus)
 if(LINUX AND TARGET Qt6::DBus)

@@ -1,2 +1,1 @@
-find_package(SQLite3 REQUIRED)
 mcpdesk_library(store PUBLIC mcpdesk_net PRIVATE SQLite::SQLite3)

@@ -3,12 +3,21 @@
 #include "tests/harness/Paths.h"
 #include "tests/harness/Test.h"
 
+#ifdef Q_OS_LINUX
+#include <csignal>
+#include <sys/prctl.h>
+#endif
+
 namespace mcpdesk::test {
 
 ServerProcess::ServerProcess(const QString &program, const QStringList &arguments, const QStringList &environment)
 {
     m_process.setEnvironment(QProcess::systemEnvironment() + environment);
     m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+#ifdef Q_OS_LINUX
+    // A server that outlived a crashed test would hold ctest's pipe open.
+    m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+#endif
     m_process.start(program, arguments);
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(patienceMs))

@@ -73,7 +73,7 @@ void LiveModelTest::anyMergesKeepOrderFilterAndLimit()
             ids.insert(2 * round + random.bounded(70));
         QList<Numbered> batch;
         for (const qint64 id : std::as_const(ids)) {
-            batch.append({id});
+            batch.append(Numbered{id});
             kept.insert(id);
         }
         model.merge(batch);

@@ -169,7 +169,7 @@ void SuiteTest::ranksTimes()
 {
     BenchReport report{.samples = {{9999, true}}, .elapsedMs = 500};
     for (int milliseconds = 200; milliseconds > 0; --milliseconds)
-        report.samples += {static_cast<double>(milliseconds)};
+        report.samples += BenchSample{static_cast<double>(milliseconds)};
     QCOMPARE(toJson(report), test::parsed(R"({"calls":201,"failures":1,"elapsedMs":500,"callsPerSecond":402,
         "latencyMs":{"min":1,"p50":100,"p90":180,"p95":190,"p99":198,"max":200},"errors":[]})"));
 }

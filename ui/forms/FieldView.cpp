@@ -38,7 +38,7 @@ QString descriptionOf(const FieldPlace &place, const schema::Field &variant)
         return text.removeIf([](QChar c) { return !c.isLetterOrNumber(); }).toLower();
     };
     const QString title = place.field.title().simplified();
-    const QString description = variant.description().left(4 * longestFieldDescription).simplified();
+    QString description = variant.description().left(4 * longestFieldDescription).simplified();
     if (title.isEmpty() || letters(title) == letters(place.name()))
         return description;
     return description.isEmpty() ? title : QString("%1: %2").arg(title, description);

@@ -5,6 +5,8 @@
 #include "app/cli/services/Advising.h"
 #include "app/schema/Arguments.h"
 
+#include <QFileInfo>
+
 namespace mcpdesk::cli {
 namespace {
 
@@ -46,6 +48,8 @@ void showReport(Command &command, desk::Session &session, const desk::CallReques
     if (exit == Exit::Done && !outputFile.isEmpty()) {
         if (const Result<> saved = saveContent(result["content"], outputFile); !saved) {
             command.report(saved.error());
+            printNote(
+                {Tr::tr("The call itself succeeded, and its result is above; do not repeat a write."), Style::Warning});
             exit = exitFor(saved.error());
         }
     }
@@ -81,6 +85,11 @@ void runCall(Command &command, desk::Session &session, desk::CallRequest request
     request.validates = request.validates && !options.skipsValidation;
     if (options.dryRun)
         return showArguments(command, request);
+    if (const QFileInfo output(options.outputFile);
+        !options.outputFile.isEmpty() && !QFileInfo(output.exists() ? output.filePath() : output.path()).isWritable()) {
+        return command.failWith(wrongUsage(Tr::tr("%1 cannot be written, so nothing was sent.").arg(options.outputFile),
+                                           Tr::tr("Check that its folder exists, and its permissions.")));
+    }
     request.confirm = confirmation(options.yes, &command);
     auto *call = new desk::Call(session, std::move(request), &command);
     const auto interrupted = std::make_shared<bool>(false);

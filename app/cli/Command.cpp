@@ -20,7 +20,7 @@ QString remedyCommand(Error::Remedy remedy, const store::Server &server)
     case Error::Remedy::MoreScope:
         return store::joinWords(words << "--add-scope" << "SCOPE");
     case Error::Remedy::RegisterAgain:
-        return store::joinWords(words << "--register-again");
+        return server.oauth.clientId.isEmpty() ? store::joinWords(words << "--register-again") : QString();
     default:
         return {};
     }

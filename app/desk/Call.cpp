@@ -115,12 +115,13 @@ void Call::addCommonConcerns(const QList<Concern> &ofService)
             if (m_request.tool.effect() == mcp::Tool::Effect::Destructive)
                 concerns += {Concern::Kind::Destructive, Tr::tr("The server marks this tool as destructive.")};
             if (twin && m_request.retryOf == 0) {
-                concerns +=
-                    {Concern::Kind::UnsettledTwin,
-                     Tr::tr("The same write was sent as call %1, and its outcome is still unknown. Sending it as "
-                            "a new call may do it twice.")
-                         .arg(twin->id),
-                     twin->id};
+                concerns += {
+                    Concern::Kind::UnsettledTwin,
+                    Tr::tr("The same write was sent as call %1, and its outcome is still unknown. To repeat it safely, "
+                           "use Retry in the history. Sending it as "
+                           "a new call may do it twice.")
+                        .arg(twin->id),
+                    twin->id};
             }
             confirm(concerns);
         }));
@@ -243,6 +244,8 @@ void Call::failWith(Error error)
     const bool turnedDown = error.httpStatus != 0 || m_report.reply.error.exists();
     if (left && error.mayHaveRun)
         m_report.outcome = m_request.tool.isWrite() ? Outcome::Unknown : Outcome::Failed;
+    else if (m_report.reply.errorCode() == mcp::InternalError)
+        m_report.outcome = Outcome::Failed;
     else
         m_report.outcome = left && turnedDown ? Outcome::Rejected : Outcome::NotSent;
     error.mayHaveRun = m_report.outcome == Outcome::Unknown;

@@ -1,10 +1,12 @@
 #include "app/desk/Forwarder.h"
 
+#include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/StdioPump.h"
 #include "app/mcp/Headers.h"
 #include "app/mcp/Rpc.h"
+#include "app/schema/Arguments.h"
 
 namespace mcpdesk::desk {
 namespace {
@@ -39,6 +41,7 @@ struct Forwarder::Parcel : QObject {
 
     bool is(const char *method) const { return message["method"].is(method); }
     bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
+    QString toolName() const { return message["params"]["name"].toString(); }
     bool greets() const { return is("initialize") || is("notifications/initialized"); }
 };
 
@@ -75,8 +78,30 @@ void Forwarder::send(const json::Value &message, QObject *context, Callback<json
     // The server may be waiting for this response before it ends the handshake.
     if (!message["method"].exists() && m_transport)
         return transmit(parcel);
+    if (parcel->is("tools/call") && !m_inputSchemas.contains(parcel->toolName()))
+        return listBefore(parcel, {}, 1);
     m_queue += parcel;
     advance();
+}
+
+void Forwarder::listBefore(Parcel *call, const json::Value &cursor, int page)
+{
+    json::Value meta = call->message["params"]["_meta"];
+    if (meta.exists())
+        meta.set("progressToken", {});
+    const json::Value request =
+        mcp::rpcMessage({{"id", QString("mcp-desk-list-%1").arg(++m_ownLists)},
+                         {"method", "tools/list"},
+                         {"params", json::Value::object({{"cursor", cursor}, {"_meta", meta}})}});
+    send(request, call, [this, call, cursor, page](const Result<json::Value> &response) {
+        if (!call->done)
+            return;
+        const json::Value next = response.value_or(json::Value())["result"]["nextCursor"];
+        if (!m_inputSchemas.contains(call->toolName()) && next.isString() && next != cursor && page < mcp::maxPages)
+            return listBefore(call, next, page + 1);
+        m_queue += call;
+        advance();
+    });
 }
 
 void Forwarder::advance()
@@ -129,6 +154,11 @@ void Forwarder::transmit(Parcel *parcel)
         m_greeting = parcel;
     if (parcel->is("initialize"))
         m_initialize = parcel->message;
+    if (parcel->is("tools/call")) {
+        const json::Value &arguments = parcel->message["params"]["arguments"];
+        const schema::Schema schema(m_inputSchemas.value(parcel->toolName()));
+        rememberSecrets(m_session.desk().redactor(), arguments, schema::secretPaths(schema, arguments));
+    }
     parcel->session = m_transport->hasSession() ? std::optional(m_renewals) : std::nullopt;
     const bool opens = parcel->greets() || parcel->is("server/discover");
     const auto accepted = [this, parcel] {
@@ -247,10 +277,9 @@ void Forwarder::close(QObject *context, std::function<void()> done)
 
 json::Value errorResponse(const json::Value &id, const Error &error)
 {
-    constexpr qint64 internalError = -32603;
     if (!error.mayHaveRun)
-        return errorResponse(id, internalError, error.toString());
-    return errorResponse(id, internalError,
+        return errorResponse(id, qint64{mcp::InternalError}, error.toString());
+    return errorResponse(id, qint64{mcp::InternalError},
                          Tr::tr("%1 The request may have been carried out, and was not sent again. Read the current "
                                 "state before repeating it.")
                              .arg(error.cause),

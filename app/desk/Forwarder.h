@@ -37,6 +37,8 @@ signals:
 private:
     struct Parcel;
 
+    /// Only a tool's schema tells which arguments are secret, and which go in headers.
+    void listBefore(Parcel *call, const json::Value &cursor, int page);
     void advance();
     void attach(mcp::ServerInfo::Carrier carrier);
     void transmit(Parcel *parcel);
@@ -56,6 +58,7 @@ private:
     QHash<QByteArray, QPointer<Parcel>> m_awaited;
     json::Value m_initialize;
     int m_renewals = 0;
+    int m_ownLists = 0;
     QHash<QString, json::Value> m_inputSchemas;
 };
 

@@ -52,7 +52,7 @@ QString kindInside(const QString &key, const QString &outerKind)
 
 QString recordLabel(const json::Value &record)
 {
-    for (const char *key : {"title", "name", "displayName", "label", "subject", "summary", "identifier", "email"}) {
+    for (const char *key : {"name", "displayName", "title", "label", "subject", "summary", "identifier", "email"}) {
         if (record[key].isString())
             return record[key].toString().left(longestIdLabel).simplified();
     }

@@ -136,7 +136,7 @@ void Session::failWith(const Error &error)
     m_failure = explained(error);
     m_failure.mayHaveRun = false;
     if (error.step == Step::Launch)
-        addToLog({.text = error.cause});
+        addToLog({.level = "error", .text = error.cause});
     dropClient(m_failure, nullptr, {});
     setState(error.kind == Error::Kind::Cancelled ? State::Closed : State::Failed);
 }

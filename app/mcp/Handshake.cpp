@@ -60,6 +60,12 @@ void Handshake::plan(const store::KnownProtocol &hint)
 void Handshake::next()
 {
     if (m_plan.isEmpty()) {
+        const store::Server &server = m_client.m_server;
+        if (!server.protocolVersion.isEmpty() || server.transport != store::Server::Transport::Detect) {
+            m_telling->advice +=
+                u' ' + Tr::tr("The protocol version or the transport is pinned; try letting it be detected.");
+            m_telling->remedy = Error::Remedy::EditServer;
+        }
         finish(fail(*m_telling));
         return;
     }

@@ -21,6 +21,7 @@ enum ErrorCode : qint64 {
     UserRefused = -1,
     MethodNotFound = -32601,
     InvalidParams = -32602,
+    InternalError = -32603,
     HeaderMismatch = -32020,
     CapabilityMissing = -32021,
     UnsupportedVersion = -32022,

@@ -10,6 +10,8 @@ QString adviceForCode(qint64 code)
         return Tr::tr("The server does not offer this method.");
     case InvalidParams:
         return Tr::tr("Check the name and the arguments against the server's current catalog.");
+    case InternalError:
+        return Tr::tr("The server may have done part of the work. Read the current state before you repeat it.");
     case HeaderMismatch:
         return Tr::tr("The tool may have changed, or a proxy drops the Mcp-* headers. Reload the catalog.");
     case CapabilityMissing:
@@ -41,7 +43,7 @@ Result<Reply> Reply::successful(Step step) const
                  .advice = adviceForCode(errorCode().value_or(0)),
                  .exchange = exchange,
                  .httpStatus = httpStatus,
-                 .mayHaveRun = httpStatus >= 500});
+                 .mayHaveRun = httpStatus >= 500 || error["data"]["outcome"].is("unknown")});
 }
 
 Error connectionClosed()

@@ -129,6 +129,8 @@ void StdioTransport::takeLine(const QByteArray &line)
     m_inbox.read(line, 0, 0, [this, line](const Result<QList<Incoming>> &messages) {
         if (!messages)
             emit logged({.source = LogEntry::Source::Stdout, .level = "warning", .text = logText(line)});
+        if (!messages && line.contains("\"jsonrpc\""))
+            emit logged({.level = "warning", .text = Tr::tr("A message was lost. %1").arg(messages.error().cause)});
         for (Incoming incoming : messages.value_or(QList<Incoming>())) {
             incoming.exchange = record(incoming.message, line, Step::Call, true);
             emit received(incoming);

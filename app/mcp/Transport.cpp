@@ -18,7 +18,9 @@ QObject *Transport::scopeOf(QObject *context)
 
 Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus)
 {
-    const Result<json::Value> parsed = json::parse(raw);
+    constexpr QByteArrayView byteOrderMark("\xEF\xBB\xBF");
+    const Result<json::Value> parsed =
+        json::parse(raw.startsWith(byteOrderMark) ? raw.sliced(byteOrderMark.size()) : raw);
     if (!parsed)
         return fail(parsed.error());
     QList<Incoming> messages;

@@ -135,6 +135,8 @@ Result<QNetworkRequest> Connections::prepare(const Request &request)
     prepared.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     prepared.setDecompressedSafetyCheckThreshold(2 * maxMessageBytes);
 
+    if (m_route.clientCertificateFile.isEmpty() && !m_route.clientKeyFile.isEmpty())
+        return badSetting(Step::Tls, Tr::tr("A client key is given without its certificate."));
     const bool ownTls = !m_route.caFile.isEmpty() || !m_route.clientCertificateFile.isEmpty();
     if (ownTls && request.url.scheme() == u"https") {
         const Result<QSslConfiguration> tls = m_tls ? *m_tls : tlsConfiguration(m_route);

@@ -1,5 +1,6 @@
 #include "app/net/Failure.h"
 
+#include <QNetworkProxy>
 #include <QNetworkReply>
 
 namespace mcpdesk::net {
@@ -22,7 +23,23 @@ Error explainFailure(const QNetworkReply &reply, Step step, bool sent, const QSt
                               "the server's settings."),
                        Error::Remedy::EditServer);
     }
+    if (detail.contains(u"key values mismatch")) {
+        return {.kind = Error::Kind::Usage,
+                .step = Step::Tls,
+                .cause = Tr::tr("The private key does not belong to the client certificate."),
+                .advice = Tr::tr("Correct it in the server's settings."),
+                .remedy = Error::Remedy::EditServer};
+    }
     const QNetworkReply::NetworkError code = reply.error();
+    if (const QNetworkProxy proxy = reply.manager()->proxy();
+        !sent && !proxy.hostName().isEmpty() &&
+        (code == QNetworkReply::ConnectionRefusedError || code == QNetworkReply::HostNotFoundError)) {
+        return failure(Step::Connect,
+                       Tr::tr("%1 cannot be reached through the proxy %2:%3 (%4).")
+                           .arg(host, proxy.hostName(), QString::number(proxy.port()), detail),
+                       Tr::tr("Check that the proxy is running, then the server's address."),
+                       Error::Remedy::EditServer);
+    }
     if (code == QNetworkReply::HostNotFoundError) {
         return failure(Step::Dns, Tr::tr("The host %1 was not found.").arg(reply.url().host()),
                        Tr::tr("Check its spelling and your network."), Error::Remedy::Retry);

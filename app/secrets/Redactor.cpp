@@ -123,7 +123,10 @@ void Redactor::rememberIfLong(const QString &value)
 
 void Redactor::rememberHeader(const QByteArray &name, const QByteArray &value)
 {
-    remember(value.mid(schemeLength(value)).trimmed());
+    const QByteArray secret = value.mid(schemeLength(value)).trimmed();
+    remember(secret);
+    // Many servers read a header as Latin-1, and repeat it so.
+    remember(QString::fromLatin1(secret));
     const QMutexLocker lock(&m_mutex);
     m_headerNames.insert(name.toLower());
 }
@@ -216,14 +219,14 @@ QByteArray Redactor::redactHeader(const QByteArray &name, const QByteArray &valu
 bool Redactor::looksSecret(const QString &name)
 {
     const QString plain = name.toLower().replace(u'-', u'_');
-    if (plain.contains(u"idempotency"))
+    if (plain.contains(u"idempotency") || plain == u"pwd")
         return false;
     const auto holds = [&plain](const char *part) { return plain.contains(QLatin1String(part)); };
     const auto endsWith = [&plain](const char *part) { return (u'_' + plain).endsWith(QLatin1String(part)); };
     return std::ranges::any_of(std::array{"secret", "password", "passwd", "passphrase", "apikey", "cookie"}, holds) ||
-           std::ranges::any_of(
-               std::array{"token", "authorization", "_key", "_auth", "_pat", "_jwt", "_signature", "_credential"},
-               endsWith);
+           std::ranges::any_of(std::array{"token", "authorization", "_key", "_auth", "_pat", "_jwt", "_signature",
+                                          "_credential", "_pass", "pgpass", "_pwd"},
+                               endsWith);
 }
 
 } // namespace mcpdesk::secrets

@@ -1,5 +1,6 @@
 #include "app/store/ServerSecrets.h"
 
+#include "app/secrets/NamedSecrets.h"
 #include "app/secrets/Redactor.h"
 #include "app/store/References.h"
 
@@ -46,7 +47,7 @@ public:
         bool followsSecretOption = false;
         for (QString &text : words) {
             const bool isOption = text.startsWith(u'-');
-            text = followsSecretOption && !isOption ? value(text) : word(text);
+            text = followsSecretOption && !isOption ? value(text) : embedded(word(text));
             followsSecretOption = isOption && !text.contains(u'=') && namesSecret(text);
         }
         return words;
@@ -86,6 +87,21 @@ private:
             return url(masked);
         const qsizetype header = text.startsWith(u'-') ? text.indexOf(u'=') + 1 : 0;
         return text.first(header) + pair(text.sliced(header), u':');
+    }
+
+    /// Secrets inside a word that is itself JSON or a connection string.
+    QString embedded(const QString &text)
+    {
+        QByteArray bytes = text.toUtf8();
+        std::vector<secrets::Span> spans = secrets::findNamedSecrets(bytes, {});
+        std::ranges::sort(spans, std::greater(), &secrets::Span::begin);
+        qsizetype untouched = bytes.size();
+        for (const secrets::Span &span : spans) {
+            const qsizetype length = std::min(span.end, untouched) - span.begin;
+            bytes.replace(span.begin, length, value(QString::fromUtf8(bytes.sliced(span.begin, length))).toUtf8());
+            untouched = span.begin;
+        }
+        return spans.empty() ? text : QString::fromUtf8(bytes);
     }
 
     bool m_imported;

@@ -15,6 +15,8 @@ private slots:
     void dryRunCallsNothing();
     void dryRunPassesEveryFormCase();
     void aFailedServerShowsItsStderr();
+    void badSettingsAreNamedBeforeSending();
+    void aBundleFollowsTheAddressAndNotTheName();
     void exitCodesTellFailuresApart();
     void suggestsWhatWasMeant();
     void controlCharactersNeverReachTheOutput();
@@ -105,6 +107,40 @@ void CallTest::aFailedServerShowsItsStderr()
     VERIFY_EXIT(run, 5);
     VERIFY_CONTAINS(run.err, "[stderr] 1\n");
     QCOMPARE(run.err.count("exited with status 1"), 1);
+}
+
+void CallTest::badSettingsAreNamedBeforeSending()
+{
+    const auto server = ServerProcess::node("tests/desk/unruly-server.mjs");
+    const QString url = server.url().toString();
+    Cli cli;
+    VERIFY_EXIT(cli.run({"call", url, "echo", "-o", cli.scratch("absent/file")}), 2);
+    QCOMPARE(cli.run({"history", "--json"}).json().size(), 0);
+    VERIFY_CONTAINS(cli.run({"tools", url, "--protocol", "2026-07-28"}).err, "pinned");
+    VERIFY_CONTAINS(cli.run({"tools", url, "--key", "key.pem"}).err, "without its certificate");
+
+    const QString deadProxy = ServerProcess::node("tests/desk/unruly-server.mjs").url("/").toString();
+    VERIFY_CONTAINS(cli.run({"tools", url, "--proxy", deadProxy}).err, "proxy");
+}
+
+void CallTest::aBundleFollowsTheAddressAndNotTheName()
+{
+    const auto first = ServerProcess::node("tests/desk/unruly-server.mjs");
+    const auto second = ServerProcess::node("tests/desk/unruly-server.mjs");
+    Cli cli;
+    for (const QStringList &command : {QStringList{"servers", "add", "old", second.url().toString()},
+                                       {"call", "old", "echo", "who=ours-before"},
+                                       {"servers", "add", "it", first.url().toString()},
+                                       {"call", "it", "echo", "who=theirs"},
+                                       {"servers", "remove", "it"},
+                                       {"servers", "add", "it", second.url().toString()},
+                                       {"call", "it", "echo", "who=ours-after"},
+                                       {"bundle", "it", "-o", "bundle.json"}})
+        VERIFY_EXIT(cli.run(command), 0);
+    const QByteArray bundle = json::print(json::parseFile(cli.scratch("bundle.json")).value());
+    VERIFY_CONTAINS(bundle, "ours-before");
+    VERIFY_CONTAINS(bundle, "ours-after");
+    QVERIFY(!bundle.contains("theirs"));
 }
 
 void CallTest::exitCodesTellFailuresApart()

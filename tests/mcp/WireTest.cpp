@@ -75,6 +75,7 @@ void WireTest::readsBatchesAndRefusesOtherJson()
         mcp::readMessages(R"([{"id":1,"method":"ping"},{"id":2,"result":{}}])", 0, 200).value();
     QVERIFY(!batch.value(0).answers.exists());
     QCOMPARE(batch.value(1).answers, json::Value(2));
+    VERIFY_OK(mcp::readMessages("\xEF\xBB\xBF{\"id\":1,\"result\":{}}", 0, 200));
     for (const char *text : {"[]", "7", R"({"level":"info"})", R"({"error":"invalid_token"})"})
         QVERIFY2(!mcp::readMessages(text, 0, 200), text);
 }

@@ -14,6 +14,7 @@ private slots:
     void anOlderAssistantReachesAModernServer();
     void aModernAssistantIsPassedThrough();
     void messagesAreNotRespelled();
+    void aSecretFieldOfAnUnlistedToolIsNotKept();
     void aForgottenSessionIsRenewed();
     void aLostWriteIsSentOnce();
     void badLinesAreAnsweredAndSurvived();
@@ -165,6 +166,18 @@ void ProxyTest::messagesAreNotRespelled()
     VERIFY_EXIT(run, 0);
     QCOMPARE(responseTo(2, run.out)["result"]["structuredContent"]["text"].toString().size(), 3'000'000);
     QVERIFY(cli.everythingWritten().contains(exact));
+}
+
+void ProxyTest::aSecretFieldOfAnUnlistedToolIsNotKept()
+{
+    const auto server = test::ServerProcess::node(unruly);
+    for (const char *command : {"proxy", "tap"}) {
+        test::Cli cli;
+        const test::CliRun run =
+            cli.run({command, server.url().toString()}, handshake + callLine(1, "echo", R"({"pin":"open-sesame"})"));
+        QCOMPARE(responseTo(1, run.out)["result"]["structuredContent"]["pin"], Value("open-sesame"));
+        QCOMPARE(cli.everythingWritten().count("open-sesame"), run.out.count("open-sesame"));
+    }
 }
 
 void ProxyTest::aForgottenSessionIsRenewed()

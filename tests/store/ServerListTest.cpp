@@ -110,7 +110,9 @@ void ServerListTest::everySettingComesBackAndNoSecretIsInTheFile()
     Servers servers;
     const Server local{.name = "local",
                        .command = {"run", "--token", "SECRET7", "--api-key=SECRET8", "postgres://u:SECRET9@db/x",
-                                   "--header", "Authorization: Bearer SECRET10", "GITHUB_TOKEN=SECRET11", "two words"},
+                                   "--header", "Authorization: Bearer SECRET10", "GITHUB_TOKEN=SECRET11",
+                                   "Server=x;Password=SECRET13", R"({"apiKey":"SECRET14"})", "DB_PASS=SECRET15",
+                                   "two words"},
                        .environment = {{"KEY", "SECRET12"}, {"DEBUG", "1", false}},
                        .workingFolder = "/w"};
     for (const Server &server : {webServer(), local}) {

@@ -175,7 +175,7 @@ json::Value CatalogTest::randomSchema(QRandomGenerator &random, int depth)
     const json::Value leaves =
         test::parsed(R"([{},{"type":"string"},{"type":"number"},{"type":"integer"},{"type":["string","null"]},
         {"type":"string","minLength":2},{"maxLength":1},{"minimum":1},{"minimum":2},{"exclusiveMaximum":2},{"enum":[1,"a"]},{"const":1},
-        {"pattern":"^a"},{"multipleOf":2},{"uniqueItems":true},{"required":["a"]}])");
+        {"type":"string","nullable":true},{"pattern":"^a"},{"multipleOf":2},{"uniqueItems":true},{"required":["a"]}])");
     if (depth == 0 || random.bounded(3) == 0)
         return leaves.at(random.bounded(static_cast<int>(leaves.size())));
     const json::Value inner = randomSchema(random, depth - 1);

@@ -34,6 +34,7 @@ private slots:
     void asksBeforeRepeatingAnUnsettledWrite();
     void retriesFromTheHistoryOnceTheSecretIsTyped();
     void keepsDraftsWithoutSecrets();
+    void keepsUnfinishedJsonWhileAnotherToolIsOpen();
     void savesCallsByName();
     void copiedCommandsRun();
     void turnsPagesAndOffersTheirIds();
@@ -246,6 +247,17 @@ void ToolsPageTest::keepsDraftsWithoutSecrets()
     QVERIFY(!after["passphrase"].exists());
     QVERIFY(after["requestId"].isString() && after["requestId"] != before["requestId"]);
     QCOMPARE(test::filesHolding(m_desktop->profileFolder(), "open-sesame-123"), QStringList());
+}
+
+void ToolsPageTest::keepsUnfinishedJsonWhileAnotherToolIsOpen()
+{
+    const QString unfinished = R"({"title": "half", "copies": )";
+    addNote("whole");
+    test::shownForm(*m_desktop).resumeJson(unfinished);
+    m_desktop->pickTool("get_note");
+    QCOMPARE(test::shownForm(*m_desktop).unfinishedJson(), QString());
+    m_desktop->pickTool("add_note");
+    EVENTUALLY_EQUAL(test::shownForm(*m_desktop).unfinishedJson(), unfinished);
 }
 
 void ToolsPageTest::savesCallsByName()

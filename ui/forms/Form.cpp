@@ -258,6 +258,18 @@ void Form::setView(View view)
     emit viewChanged(view);
 }
 
+QString Form::unfinishedJson() const
+{
+    return m_parts->view == View::Json && m_parts->unreadable() ? m_parts->text->text() : QString();
+}
+
+void Form::resumeJson(const QString &text)
+{
+    setView(View::Json);
+    if (m_parts->view == View::Json)
+        m_parts->text->setText(text);
+}
+
 void Form::setSuggestionProvider(SuggestionProvider provider)
 {
     m_parts->context.suggestions = std::move(provider);

@@ -44,6 +44,10 @@ public:
 
     /// Fails while text that should be JSON is not: nothing may be sent then, not even unvalidated.
     Result<> readable() const;
+    /// That text, or nothing while it is JSON.
+    QString unfinishedJson() const;
+    /// Goes to the JSON view, and puts such text back.
+    void resumeJson(const QString &text);
     /// Shows each problem beside its field and moves to the first. Text that is not JSON is a problem too.
     schema::Report validate();
     /// Shows problems found elsewhere, such as by the server, each until its field changes.

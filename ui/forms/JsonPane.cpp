@@ -54,6 +54,17 @@ void JsonPane::showReport(const schema::Report &report)
     setInvalid(m_text, !report.isValid());
 }
 
+QString JsonPane::text() const
+{
+    return m_text->exactText();
+}
+
+void JsonPane::setText(const QString &text)
+{
+    m_text->selectAll();
+    m_text->insertPlainText(text);
+}
+
 std::optional<schema::Problem> JsonPane::unreadable() const
 {
     if (m_text->unreadable().isEmpty())

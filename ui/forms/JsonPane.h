@@ -20,6 +20,9 @@ public:
     void showValue(const json::Value &value);
     void showReport(const schema::Report &report);
     std::optional<schema::Problem> unreadable() const;
+    QString text() const;
+    /// As if the user had typed it.
+    void setText(const QString &text);
 
 signals:
     void edited(const mcpdesk::json::Value &value);

@@ -1,5 +1,6 @@
 #include "ui/primitives/QuestionCard.h"
 
+#include "app/Async.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/json/Preview.h"
@@ -15,6 +16,7 @@
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
+#include <QKeyEvent>
 
 namespace mcpdesk::ui {
 namespace {
@@ -78,6 +80,7 @@ QuestionCard::QuestionCard(desk::Session &session, mcp::InputRequest &request)
                                                       : samplingParts();
     const QString title = parts.title.arg(session.server().label().left(120));
     setAccessibleName(title);
+    m_answer = parts.answer;
 
     QBoxLayout *buttons = row({parts.answer, answering(secondaryButton(Tr::tr("Decline")), &mcp::InputRequest::decline),
                                Stretch{}, m_others});
@@ -87,6 +90,22 @@ QuestionCard::QuestionCard(desk::Session &session, mcp::InputRequest &request)
         column({row({new IconLabel(parts.iconName, Color::Accent), {(new Label(title, Font::Heading))->wrapped(), 1}}),
                 questionText(parts.message), hint(parts.note), Stretch{}, buttons});
     setLayout(padded(row({{padded(words, space::m, 12), 2}, divider(Qt::Vertical), {parts.body, 3}}, 0), 1));
+}
+
+bool QuestionCard::event(QEvent *event)
+{
+    // Ctrl+Enter answers here, and must not run the tool that is open behind the question.
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto *key = static_cast<QKeyEvent *>(event);
+        if (key->modifiers().testFlag(Qt::ControlModifier) &&
+            (key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter)) {
+            if (!key->isAutoRepeat())
+                later(m_answer, [button = m_answer] { button->click(); });
+            event->accept();
+            return true;
+        }
+    }
+    return Card::event(event);
 }
 
 void QuestionCard::setOthersWaiting(qsizetype count)

@@ -25,6 +25,9 @@ public:
 
     void setOthersWaiting(qsizetype count);
 
+protected:
+    bool event(QEvent *event) override;
+
 private:
     struct Parts {
         QString iconName;
@@ -45,6 +48,7 @@ private:
     desk::Session &m_session;
     QPointer<mcp::InputRequest> m_request;
     Badge *m_others;
+    QPushButton *m_answer = nullptr;
     bool m_opened = false;
 };
 

@@ -17,6 +17,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScreen>
 #include <QStackedWidget>
 
 namespace mcpdesk::ui {
@@ -49,7 +50,7 @@ MainWindow::MainWindow(desk::Desk &desk)
     m_dock->hide();
     setMinimumSize(960, 560);
     if (!restoreGeometry(m_state.bytes("geometry")))
-        resize(1280, 800);
+        resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
     if (m_state["sidebar"].isFalse())
         toggleSidebar();
 

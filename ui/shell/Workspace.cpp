@@ -5,6 +5,7 @@
 #include "ui/widgets/Labels.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace mcpdesk::ui {
 
@@ -153,8 +154,10 @@ QString nameFromAddress(const store::Server &server)
     // In `npx -y @scope/server-memory`, the launcher says nothing about the server.
     static const QStringList launchers{"npx",     "uvx",  "uv",  "run",  "node",  "python",
                                        "python3", "deno", "bun", "bunx", "docker"};
+    // Nor does the end of `server-memory/dist/index.js`.
+    static const QRegularExpression entryPoint(R"((/(dist|build|src|lib))*/(index|main|server)[.]\w+$)");
     for (const QString &word : server.command) {
-        const QString name = QFileInfo(word).completeBaseName().section('@', 0, 0);
+        const QString name = QFileInfo(QString(word).remove(entryPoint)).completeBaseName().section('@', 0, 0);
         if (word.startsWith("--") || word.contains('='))
             break;
         if (!word.startsWith('-') && !name.isEmpty() && !launchers.contains(name))

@@ -68,7 +68,7 @@ SuiteView::SuiteView(Shell &shell, desk::Session *session)
 {
     auto *open = onClick(secondaryButton(Tr::tr("Open a suite…"), "folder"), this, [this] { openFile(); });
     setLayout(
-        underControls(column({row({m_start, m_cancel, open, m_server, Gap{space::s}, {m_summary, 1}, m_save, m_junit}),
+        underControls(column({row({m_start, m_cancel, open, m_server, Gap{space::s}, {m_summary, 1}, m_junit, m_save}),
                               m_variableRow}),
                       widgetOf(column({new Strip(m_banner), {m_state, 1}}, 0))));
     open->setVisible(session);

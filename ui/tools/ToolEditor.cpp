@@ -158,6 +158,10 @@ void ToolEditor::openDraft(const mcp::Tool &tool)
         fill({.tool = m_tool, .arguments = typed ? json::Value() : draft});
         if (!typed)
             m_draftTimer.stop();
+        if (const QString text = m_unfinishedJson.take(m_tool.name()); !text.isEmpty() && !typed) {
+            m_form->resumeJson(text);
+            m_viewTabs->setCurrentIndex(JsonTextView);
+        }
     });
 }
 
@@ -182,6 +186,8 @@ void ToolEditor::showTool(const mcp::Tool &tool)
 {
     if (m_draftTimer.isActive())
         saveDraft();
+    if (const QString text = m_form->unfinishedJson(); !text.isEmpty())
+        m_unfinishedJson.insert(m_tool.name(), text);
     m_draftLoading.reset();
     m_tool = tool;
     m_origin = {};
@@ -326,6 +332,8 @@ void ToolEditor::takeReport(ToolRun &run, const desk::CallReport &report)
 void ToolEditor::showRunState()
 {
     const bool running = currentRun() && currentRun()->isRunning();
+    if (running && m_runButton->hasFocus())
+        m_form->focusField();
     m_runButton->setEnabled(!running);
     m_cancelButton->setVisible(running);
     m_resultPane->setRun(currentRun());

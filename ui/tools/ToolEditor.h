@@ -77,6 +77,7 @@ private:
     QList<std::pair<QString, ToolRun *>> m_runs; ///< By tool; the most recently started is last.
     std::unique_ptr<QObject> m_draftLoading;
     QTimer m_draftTimer;
+    QHash<QString, QString> m_unfinishedJson; ///< By tool; never stored, since its secrets cannot be found.
 
     ToolHeading *m_heading;
     SegmentedTabs *m_viewTabs;

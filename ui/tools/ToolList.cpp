@@ -172,6 +172,8 @@ ToolList::ToolList(const support::LastVisit &lastVisit, QWidget *besideFilter)
         applyFilter();
     });
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {
+        if (m_model->rowCount() == 0)
+            return;
         if (!m_view->currentIndex().isValid())
             m_view->setCurrentIndex(m_model->index(0));
         emit entered();

@@ -57,6 +57,7 @@ void PaneStack::setPanes(const QList<Pane> &panes, int first)
             current = i;
     }
     m_tabs->setCurrentIndex(current);
+    m_tabs->updateGeometry(); // A hidden tab bar does not tell its layout.
     showCurrent();
 }
 
@@ -65,6 +66,7 @@ void PaneStack::insertPane(int index, const Pane &pane)
     const QScopedValueRollback arranging(m_arranging, true);
     m_panes.insert(index, pane);
     m_tabs->insertTab(index, pane.title);
+    m_tabs->updateGeometry();
     if (pane.title == m_chosen)
         m_tabs->setCurrentIndex(index);
     showCurrent();

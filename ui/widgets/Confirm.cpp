@@ -19,7 +19,7 @@ QWidget *detailsBox(const QString &details)
     box->setReadOnly(true);
     box->setTabChangesFocus(true);
     box->setFont(font(Font::Mono));
-    box->setWordWrapMode(QTextOption::WrapAnywhere);
+    box->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     box->setPlainText(details.left(longest));
     if (details.size() > longest)
         box->appendPlainText(Tr::tr("… and %1 more characters").arg(details.size() - longest));

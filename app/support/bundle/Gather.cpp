@@ -1,6 +1,7 @@
 #include "app/support/bundle/Gather.h"
 
 #include "app/desk/Desk.h"
+#include "app/net/Address.h"
 #include "app/support/bundle/Recording.h"
 #include "app/support/doctor/Doctor.h"
 
@@ -23,7 +24,12 @@ public:
     void readCalls();
 
 private:
+    using Calls = QList<store::HistoryEntry>;
+
+    void search(const QString &server, std::function<void(const Calls &)> next);
+    void readCallsByAddress(const Calls &named);
     void readTraffic();
+    void dropOthersTraffic();
     void takeNextServer();
     void addCheckup(const QString &label, const Checkup &checkup);
     void finish(const Result<Bundle> &outcome);
@@ -31,19 +37,47 @@ private:
     desk::Desk &m_desk;
     QString m_label;
     Callback<Bundle> m_done;
+    std::optional<store::Server> m_saved;
+    QDateTime m_othersUntil = QDateTime::fromMSecsSinceEpoch(0);
     Bundle m_bundle;
     QStringList m_serversLeft;
 };
 
+void Gathering::search(const QString &server, std::function<void(const Calls &)> next)
+{
+    m_desk.history().search({.server = server, .limit = maxBundleCalls, .withResults = true}, this,
+                            [this, next = std::move(next)](const Result<Calls> &calls) {
+                                calls ? next(*calls) : finish(fail(calls.error()));
+                            });
+}
+
 void Gathering::readCalls()
 {
-    m_desk.history().search({.server = m_label, .limit = maxBundleCalls, .withResults = true}, this,
-                            [this](const Result<QList<store::HistoryEntry>> &calls) {
-                                if (!calls)
-                                    return finish(fail(calls.error()));
-                                m_bundle.calls = {calls->rbegin(), calls->rend()};
-                                readTraffic();
-                            });
+    if (Result<store::Server> server = m_desk.servers().resolve(m_label); server && !server->name.isEmpty())
+        m_saved = std::move(*server);
+    search(m_label, [this](const Calls &named) {
+        if (m_saved)
+            return readCallsByAddress(named);
+        m_bundle.calls = {named.rbegin(), named.rend()};
+        readTraffic();
+    });
+}
+
+/// A name may have been another server's, and this server may have had another name.
+void Gathering::readCallsByAddress(const Calls &named)
+{
+    const auto isOthers = [this, address = m_saved->shownAddress()](const store::HistoryEntry &entry) {
+        return entry.call.address != address || entry.call.account != m_saved->account;
+    };
+    if (const auto newest = std::ranges::find_if(named, isOthers); newest != named.end())
+        m_othersUntil = newest->started.addMSecs(newest->durationMs.value_or(0));
+    search(m_saved->shownAddress(), [this, isOthers](const Calls &calls) {
+        m_bundle.calls = {calls.rbegin(), calls.rend()};
+        m_bundle.calls.removeIf(isOthers);
+        for (store::HistoryEntry &entry : m_bundle.calls)
+            entry.call.server = m_label;
+        readTraffic();
+    });
 }
 
 void Gathering::readTraffic()
@@ -54,9 +88,25 @@ void Gathering::readTraffic()
                                       if (!page)
                                           return finish(fail(page.error()));
                                       m_bundle.traffic = page->exchanges;
+                                      if (m_saved)
+                                          dropOthersTraffic();
                                       m_serversLeft = m_label.isEmpty() ? m_bundle.servers() : QStringList{m_label};
                                       takeNextServer();
                                   });
+}
+
+/// Sign-ins go to any origin, so all that precedes the last message to another server goes with it.
+void Gathering::dropOthersTraffic()
+{
+    for (const net::Exchange &exchange : std::as_const(m_bundle.traffic)) {
+        const bool speaksMcp = exchange.requestBody.contains("\"jsonrpc\"");
+        const bool overStdio = exchange.channel == net::Exchange::Channel::Stdio;
+        const bool elsewhere =
+            overStdio != m_saved->isStdio() || (m_saved->url.isValid() && !net::sameOrigin(exchange.url, m_saved->url));
+        if (speaksMcp && elsewhere)
+            m_othersUntil = std::max(m_othersUntil, exchange.started);
+    }
+    m_bundle.traffic.removeIf([this](const net::Exchange &exchange) { return exchange.started <= m_othersUntil; });
 }
 
 void Gathering::takeNextServer()

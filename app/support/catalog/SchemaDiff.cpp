@@ -379,6 +379,8 @@ void SchemaComparison::compareRest(const Pair &pair)
     }
     if (const bool unique = pair.after["uniqueItems"].isTrue(); unique != pair.before["uniqueItems"].isTrue())
         reportKeyword(pair, "uniqueItems", unique, !unique);
+    if (const bool nullable = pair.after["nullable"].isTrue(); nullable != pair.before["nullable"].isTrue())
+        reportKeyword(pair, "nullable", !nullable, nullable);
     // A caller who leaves the field out gets other behaviour.
     if (differs("default"))
         reportKeyword(pair, "default", pair.before["default"].exists(), false);

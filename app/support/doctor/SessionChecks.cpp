@@ -64,15 +64,22 @@ void failWithRejectedToken(Visit &visit, const Error &error)
              .fix = Tr::tr("Sign in with that scope. The server should name it in its first challenge."),
              .exchange = error.exchange});
     }
+    const QString accountRule =
+        Tr::tr("A server may refuse an account whose token is valid (RFC 9110, 403 Forbidden).");
     if (challenge.status == 403 && visit.tokens) {
         return visit.fail({.id = "account-refused",
                            .cause = Tr::tr("The server refuses the account that has just signed in: %1")
                                         .arg((challenge.error + ' ' + challenge.description).trimmed()),
+                           .rule = accountRule,
                            .fix = Tr::tr("Check whether the account is suspended, or MCP is switched off for it."),
                            .exchange = error.exchange});
     }
     if (challenge.status == 403 || error.remedy == Error::Remedy::None)
-        return visit.fail("account-refused", error);
+        return visit.fail({.id = "account-refused",
+                           .cause = error.cause,
+                           .rule = accountRule,
+                           .fix = error.advice,
+                           .exchange = error.exchange});
     if (!visit.tokens)
         return visit.fail("sign-in-needed", error,
                           Tr::tr("The saved sign-in has expired or was revoked. Sign in again."));

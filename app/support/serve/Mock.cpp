@@ -95,7 +95,6 @@ json::Value Mock::handshake(const json::Value &params) const
 
 json::Value Mock::callResponse(const json::Value &request)
 {
-    constexpr qint64 internalError = -32603;
     const auto matches = [&request](const store::HistoryEntry &entry) {
         return isSameCall(entry.call, request["params"]);
     };
@@ -107,9 +106,9 @@ json::Value Mock::callResponse(const json::Value &request)
     const store::HistoryEntry entry = isRepeated ? m_calls.takeAt(first - m_calls.begin()) : *first;
     if (entry.result.exists())
         return resultResponse(request, entry.result);
-    return desk::errorResponse(request["id"],
-                               entry.outcome == store::Outcome::Rejected ? mcp::InvalidParams : internalError,
-                               entry.error.isEmpty() ? Tr::tr("The result of this call was not kept.") : entry.error);
+    return desk::errorResponse(
+        request["id"], entry.outcome == store::Outcome::Rejected ? mcp::InvalidParams : qint64{mcp::InternalError},
+        entry.error.isEmpty() ? Tr::tr("The result of this call was not kept.") : entry.error);
 }
 
 } // namespace mcpdesk::support

@@ -17,7 +17,7 @@ Tap::Tap(desk::Session &session) : m_session(session), m_forwarder(new desk::For
 void Tap::take(const json::Value &message, QObject *context, Respond respond)
 {
     const json::Value &method = message["method"];
-    const auto call = method.is("tools/call") ? std::optional(noteCall(message["params"])) : std::nullopt;
+    const QDateTime started = QDateTime::currentDateTimeUtc();
     const auto answered = [=, this, alive = QPointer(this)](const Result<json::Value> &response) {
         if (!alive)
             return;
@@ -25,8 +25,9 @@ void Tap::take(const json::Value &message, QObject *context, Respond respond)
             for (const json::Value &tool : (*response)["result"]["tools"].items())
                 m_tools.insert(tool["name"].toString(), tool);
         }
-        if (call)
-            record(*call, response);
+        // Not before, since the forwarder learns the call's secrets as it sends it.
+        if (method.is("tools/call"))
+            record(noteCall(message["params"], started), response);
         if (response)
             return respond(*response);
         emit logged(response.error().toString());
@@ -41,7 +42,7 @@ void Tap::close(QObject *context, std::function<void()> done)
     m_forwarder->close(context, std::move(done));
 }
 
-store::HistoryEntry Tap::noteCall(const json::Value &params)
+store::HistoryEntry Tap::noteCall(const json::Value &params, const QDateTime &started)
 {
     const QString name = params["name"].toString();
     desk::CallRequest request{.tool = {m_tools.value(name, json::Value::object({{"name", name}}))},
@@ -52,8 +53,7 @@ store::HistoryEntry Tap::noteCall(const json::Value &params)
             request.generatedPaths += json::Path{field};
     }
     const store::Call call = desk::storable(m_session.server(), request, m_session.desk().redactor());
-    desk::rememberSecrets(m_session.desk().redactor(), request.arguments, call.secretPaths);
-    return {.call = call, .effect = desk::storedEffect(request.tool), .started = QDateTime::currentDateTimeUtc()};
+    return {.call = call, .effect = desk::storedEffect(request.tool), .started = started};
 }
 
 void Tap::record(store::HistoryEntry entry, const Result<json::Value> &response)

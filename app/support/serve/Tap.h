@@ -21,7 +21,7 @@ public:
     void close(QObject *context, std::function<void()> done) override;
 
 private:
-    store::HistoryEntry noteCall(const json::Value &params);
+    store::HistoryEntry noteCall(const json::Value &params, const QDateTime &started);
     void record(store::HistoryEntry entry, const Result<json::Value> &response);
 
     desk::Session &m_session;

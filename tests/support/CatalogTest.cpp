@@ -192,7 +192,7 @@ void CatalogTest::neverCallsANarrowingSafe()
         test::parsed(R"([null,1,2,1.5,"a","ab","b",[],[1],[1,1],["a"],[null],{},{"a":1},{"a":"ab"},{"b":2}])");
     QRandomGenerator random(6);
     int judgedSafe = 0;
-    for (int round = 0; round < 3000; ++round) {
+    for (int round = 0; round < 6000; ++round) {
         const schema::Schema before(randomSchema(random, 2));
         const schema::Schema after(randomSchema(random, 2));
         const QList<SchemaChange> changes = diffSchemas(before.source(), after.source());

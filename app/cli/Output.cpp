@@ -173,10 +173,15 @@ void printDetails(const QList<std::pair<QString, Text>> &details)
 
 void printJson(const json::Value &value)
 {
-    if (isTerminal(Stream::Out))
+    // The last value is left for the system to reclaim, since freeing a large one takes longer than printing it.
+    static json::Value last;
+    last = value;
+    if (isTerminal(Stream::Out)) {
         printIndentedJson(value);
-    else
-        put(Stream::Out, json::print(value).append('\n'));
+        return;
+    }
+    put(Stream::Out, json::print(value));
+    put(Stream::Out, "\n");
 }
 
 void printIndentedJson(const json::Value &value)

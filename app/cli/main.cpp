@@ -3,6 +3,7 @@
 #include "app/cli/Terminal.h"
 
 #include <QCoreApplication>
+#include <cstdlib>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -40,5 +41,6 @@ int main(int argc, char **argv)
         }
     }
     const QCoreApplication application(argc, argv);
-    return cli::runProgram(QCoreApplication::arguments().mid(1));
+    // The command has closed and saved all that it opened; unwinding the libraries would only take time.
+    std::_Exit(cli::runProgram(QCoreApplication::arguments().mid(1)));
 }

@@ -77,7 +77,9 @@ QByteArray print(const Value &value, Layout layout)
     emitValue(value, layout, 0, measure);
 
     QByteArray text(size, Qt::Uninitialized);
-    auto copy = [end = text.data()](std::string_view piece) mutable { end = std::ranges::copy(piece, end).out; };
+    auto copy = [end = text.data()](std::string_view piece) mutable {
+        end = std::copy(piece.begin(), piece.end(), end);
+    };
     emitValue(value, layout, 0, copy);
     return text;
 }

@@ -90,8 +90,6 @@ void Listener::serve(const Router::Handler &handler)
     const httplib::Server::Handler adapter = [&handler](const httplib::Request &in, httplib::Response &out) {
         const Response response = handler(fromWire(in));
         std::this_thread::sleep_for(std::chrono::seconds(response.delaySeconds));
-        // The library would spend 40 ms on Brotli for each reply.
-        const_cast<httplib::Request &>(in).headers.erase("Accept-Encoding");
         toWire(response, out);
     };
     m_server->Get(".*", adapter).Post(".*", adapter).Delete(".*", adapter).Put(".*", adapter).Options(".*", adapter);

@@ -18,13 +18,6 @@ QByteArray headerValue(const QString &text)
     return printable && !looksWrapped && utf8.trimmed() == utf8 ? utf8 : "=?base64?" + utf8.toBase64() + "?=";
 }
 
-bool isHttpToken(const QByteArray &name)
-{
-    return !name.isEmpty() && std::ranges::all_of(name, [](char c) {
-        return c > ' ' && c <= '~' && !QByteArrayView("\"(),/:;<=>?@[\\]{}").contains(c);
-    });
-}
-
 bool hasHeaderType(const json::Value &schema)
 {
     const json::Value &type = schema["type"];
@@ -65,7 +58,7 @@ private:
     {
         const QByteArray name = annotation.toUtf8().toLower();
         const QString shown = QString::fromUtf8(json::print(annotation));
-        if (!isHttpToken(name))
+        if (!net::isHttpToken(name))
             flaw = Tr::tr("Its x-mcp-header %1 is no valid header name.").arg(shown);
         else if (place != Place::Property)
             flaw = Tr::tr("Its x-mcp-header %1 is not reached through properties alone.").arg(shown);

@@ -24,13 +24,6 @@ tl::unexpected<Error> badSetting(Step step, const QString &cause)
                  .remedy = Error::Remedy::EditServer});
 }
 
-bool isHttpToken(const QByteArray &text)
-{
-    return !text.isEmpty() && std::ranges::all_of(text, [](char c) {
-        return c > ' ' && c < '\x7f' && !QByteArrayView("\"(),/:;<=>?@[\\]{}").contains(c);
-    });
-}
-
 Result<> addHeader(QNetworkRequest &request, const Header &header)
 {
     if (!isHttpToken(header.name) || header.value.contains('\r') || header.value.contains('\n') ||

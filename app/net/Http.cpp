@@ -63,4 +63,11 @@ void Http::send(Request request, QObject *context, Callback<Response> done)
                          const Result<> &ended) { done(ended.map([&response] { return std::move(*response); })); }});
 }
 
+bool isHttpToken(const QByteArray &text)
+{
+    return !text.isEmpty() && std::ranges::all_of(text, [](char c) {
+        return c > ' ' && c < '\x7f' && !QByteArrayView("\"(),/:;<=>?@[\\]{}").contains(c);
+    });
+}
+
 } // namespace mcpdesk::net

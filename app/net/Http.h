@@ -28,6 +28,9 @@ struct Headers : QList<Header> {
     void unset(QByteArrayView name);
 };
 
+/// Whether `text` may be a header's name or a method.
+bool isHttpToken(const QByteArray &text);
+
 struct Request {
     QByteArray method = "GET";
     QUrl url;

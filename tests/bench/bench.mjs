@@ -7,11 +7,13 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureCommands } from './cli.mjs';
 import { announcement, launch, local, stop } from './processes.mjs';
+import { measureWideWindow } from './wide-window.mjs';
 import { measureWindow } from './window.mjs';
 
 const SUITES = {
   window: measureWindow,
   cli: measureCommands,
+  'wide-window': measureWideWindow,
 };
 
 const { values: options } = parseArgs({

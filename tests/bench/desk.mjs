@@ -1,49 +1,88 @@
-// Times MCP Desk's window, on an X server of its own, until it is shown with the title that follows the catalog.
+// Times the real mcpdesk from outside, by the keyboard alone. Each run is a new process.
+import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import x11 from 'x11';
-import { SETTLE_MS, announcement, freshEnvironment, launch, limited, memory, stop } from './processes.mjs';
+import { SETTLE_MS, activity, freshEnvironment, launch, limited, memory, stop } from './processes.mjs';
+import { openScreen } from './screen.mjs';
 
-const VIEWABLE = 2;
-
-// Events from the X server, since polling it would take time from the program that is measured.
-function titled({ client, screen }, ending) {
-  const check = (id, resolve) => client.GetProperty(0, id, client.atoms.WM_NAME, 0, 0, 1000, (error, title) => {
-    if (!error && title.data.toString().endsWith(ending)) {
-      client.GetWindowAttributes(id, (gone, attributes) => {
-        if (!gone && attributes.mapState === VIEWABLE) resolve();
-        return true;
-      });
-    }
-    return true;
-  });
-  client.ChangeWindowAttributes(screen[0].root, { eventMask: x11.eventMask.SubstructureNotify });
-  return new Promise((resolve) => {
-    client.on('error', () => {}); // A window may be gone before it is asked about.
-    client.on('event', ({ name, wid }) => {
-      if (name === 'CreateNotify') client.ChangeWindowAttributes(wid, { eventMask: x11.eventMask.PropertyChange });
-      if (['CreateNotify', 'MapNotify', 'PropertyNotify'].includes(name)) check(wid, resolve);
-    });
-  });
-}
+// Where the window, at its first size, shows the first tools and the first rows of a result.
+const TOOLS_PATCH = { x: 250, y: 160, w: 180, h: 70 };
+const RESULT_PATCH = { x: 1000, y: 240, w: 180, h: 70 };
+const KEY_STILL_MS = 200;
+// The text cursor blinks for ten seconds after a key.
+const IDLE_AFTER_MS = 11_000;
+const IDLE_SECONDS = 5;
 
 // One profile serves all runs, as it does for a user.
-export async function openDesktop(program) {
-  const server = launch('Xvfb', ['-displayfd', '1', '-screen', '0', '1440x900x24', '-nolisten', 'tcp', '-noreset']);
-  const env = { ...freshEnvironment(), DISPLAY: `:${await announcement(server, /^\d+$/)}` };
+export function openDesk(bench, display) {
+  const env = { ...freshEnvironment(), DISPLAY: display };
+  const cli = (...args) => execFileSync(bench.program('mcpdesk-cli'), args, { env, stdio: 'pipe' });
+  const titleWith = (tools) => `(${tools} tools) - MCP Desk`;
+  let servers = 0;
+  const saved = new Map();
 
-  async function timeLaunch(url, tools) {
-    const display = await promisify(x11.createClient)({ display: env.DISPLAY });
-    const shown = titled(display, `(${tools} tools) - MCP Desk`);
+  async function withWindow(args, title, use) {
+    const screen = await openScreen(display);
+    const shown = screen.titled(title);
     const begin = performance.now();
-    const desk = launch(program, [url], { env });
-    await limited('The window', Promise.race([shown, desk.failed]));
-    const ms = performance.now() - begin;
-    await sleep(SETTLE_MS);
-    const mib = memory(desk, env.HOME);
+    const desk = launch(bench.program('mcpdesk'), args, { env });
+    const work = shown.then(() => use({ screen, ms: performance.now() - begin, mib: () => memory(desk, env.HOME), desk }));
+    const figures = await limited('The window', Promise.race([work, desk.failed]));
     await stop(desk);
-    display.client.terminate();
-    return { ms, mib };
+    screen.close();
+    return figures;
   }
-  return { timeLaunch, close: () => stop(server, 'SIGTERM') };
+
+  function savedName(url) {
+    if (!saved.has(url)) cli('servers', 'add', saved.set(url, `load${++servers}`).get(url), url);
+    return saved.get(url);
+  }
+
+  const timeLaunch = (url, tools) =>
+    withWindow([url], titleWith(tools), async ({ ms, mib }) => {
+      await sleep(SETTLE_MS);
+      return { ms, mib: mib() };
+    });
+
+  // From the welcome page, where Enter picks the saved server in the command palette.
+  function timeCatalog(url, tools, typed) {
+    const name = savedName(url);
+    return withWindow([], 'MCP Desk', async ({ screen }) => {
+      screen.attend();
+      await screen.type('Ctrl+k', ...name);
+      await sleep(SETTLE_MS / 2);
+      const [connect] = await Promise.all([screen.timePress('Enter', TOOLS_PATCH), screen.titled(titleWith(tools))]);
+      await screen.type('Ctrl+f');
+      await sleep(KEY_STILL_MS);
+      const keys = [];
+      for (const key of typed) keys.push(await screen.timePress(key, TOOLS_PATCH, KEY_STILL_MS));
+      return { connect, keys, clear: await screen.timePress('Escape', TOOLS_PATCH, KEY_STILL_MS) };
+    });
+  }
+
+  const newestCall = () => JSON.parse(cli('history', '--json'))[0];
+
+  const timeResult = (url, tools, bytes) =>
+    withWindow([url], titleWith(tools), async ({ screen }) => {
+      const earlier = newestCall();
+      screen.attend();
+      await screen.type('Ctrl+k', ...'big', 'Enter', 'Ctrl+f', 'Enter', 'Ctrl+a', ...String(bytes));
+      await sleep(SETTLE_MS);
+      const figures = await screen.timePress('Ctrl+Enter', RESULT_PATCH);
+      const call = newestCall();
+      if (call?.id === earlier?.id || call.outcome !== 'ok' || call.resultBytes < bytes) throw new Error('The window ran another call');
+      return figures;
+    });
+
+  const timeIdling = (url, tools) =>
+    withWindow([url], titleWith(tools), async ({ screen, desk }) => {
+      screen.attend();
+      await screen.type('Ctrl+f');
+      await sleep(IDLE_AFTER_MS);
+      const before = activity(desk);
+      await sleep(IDLE_SECONDS * 1000);
+      const after = activity(desk);
+      return { seconds: IDLE_SECONDS, cpuMs: after.cpuMs - before.cpuMs, wakings: after.wakings - before.wakings };
+    });
+
+  return { timeLaunch, timeCatalog, timeResult, timeIdling };
 }

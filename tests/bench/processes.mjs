@@ -8,8 +8,10 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 const LIMIT_MS = 120_000;
-// Memory is read this long after the catalog is on screen.
+// Memory is read, and stalls are watched, until this long after the outcome is on screen.
 export const SETTLE_MS = 1000;
+// A stall is the longest gap between the answers of a UI thread that is asked this often.
+export const PROBE_MS = 4;
 
 export const local = (name) => fileURLToPath(new URL(name, import.meta.url));
 export const peerNode = local('node_modules/.bin/node');
@@ -81,4 +83,11 @@ export function memory(child, home) {
   const roots = [child.pid, ...pids.filter((pid) => readProc(pid, 'cmdline').includes(home))];
   const pss = (pid) => Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0);
   return [...new Set(roots.flatMap(tree))].reduce((sum, pid) => sum + pss(pid), 0) / 1024;
+}
+
+// How long the threads of a child have run so far, and how often.
+export function activity({ pid }) {
+  const threads = fs.readdirSync(`/proc/${pid}/task`).map((id) => readProc(pid, `task/${id}/schedstat`).split(' ').map(Number));
+  const total = (column) => threads.reduce((sum, numbers) => sum + (numbers[column] ?? 0), 0);
+  return { cpuMs: total(0) / 1e6, wakings: total(2) };
 }

@@ -1,0 +1,1 @@
+add_subdirectory(wide-window EXCLUDE_FROM_ALL)

@@ -1,0 +1,73 @@
+#include "tests/bench/wide-window/Stopwatch.h"
+
+#include "app/json/Value.h"
+#include "tests/harness/Test.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QTextStream>
+#include <QWidget>
+#include <sys/resource.h>
+
+namespace mcpdesk::bench {
+namespace {
+
+constexpr int probeMs = 2;
+/// Long enough for what follows an edit or a result: the form's check, the draft, the history.
+constexpr int aftermathMs = 700;
+
+double peakMiB()
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+} // namespace
+
+void waitFor(const Condition &done)
+{
+    QEventLoop loop;
+    QTimer probe;
+    probe.setTimerType(Qt::PreciseTimer);
+    probe.callOnTimeout([&] {
+        if (done())
+            loop.quit();
+    });
+    probe.start(probeMs);
+    QTimer::singleShot(test::patienceMs, &loop, [] { qFatal("The window never got there."); });
+    loop.exec();
+}
+
+void timeStep(const QString &name, const std::function<void()> &action, const Condition &done)
+{
+    QElapsedTimer clock;
+    const auto now = [&clock] { return static_cast<double>(clock.nsecsElapsed()) / 1e6; };
+    std::optional<double> took;
+    double probed = 0;
+    double stall = 0;
+    waitFor([&] {
+        if (!clock.isValid()) {
+            clock.start();
+            action();
+        }
+        if (!took && done()) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+            took = now();
+        }
+        const double earlier = std::exchange(probed, now());
+        stall = std::max(stall, probed - earlier);
+        return took && probed > *took + aftermathMs;
+    });
+    using json::Value;
+    QTextStream(stdout) << json::print(Value::object({{"step", name},
+                                                      {"ms", Value::real(*took)},
+                                                      {"stall", Value::real(stall)},
+                                                      {"mib", Value::real(peakMiB())}}))
+                        << '\n';
+    if (const QString folder = qEnvironmentVariable("MCPDESK_SHOTS"); !folder.isEmpty() && QApplication::activeWindow())
+        QApplication::activeWindow()->grab().save(folder + '/' + name + ".png");
+}
+
+} // namespace mcpdesk::bench

@@ -26,8 +26,7 @@ tl::unexpected<Error> badSetting(Step step, const QString &cause)
 
 Result<> addHeader(QNetworkRequest &request, const Header &header)
 {
-    if (!isHttpToken(header.name) || header.value.contains('\r') || header.value.contains('\n') ||
-        header.value.contains('\0')) {
+    if (!isSendable(header)) {
         return badSetting(Step::Input, Tr::tr("The header “%1” has an invalid name, or a line break in its value.")
                                            .arg(QString::fromUtf8(header.name).simplified()));
     }

@@ -70,4 +70,10 @@ bool isHttpToken(const QByteArray &text)
     });
 }
 
+bool isSendable(const Header &header)
+{
+    return isHttpToken(header.name) && !header.value.contains('\r') && !header.value.contains('\n') &&
+           !header.value.contains('\0');
+}
+
 } // namespace mcpdesk::net

@@ -30,6 +30,8 @@ struct Headers : QList<Header> {
 
 /// Whether `text` may be a header's name or a method.
 bool isHttpToken(const QByteArray &text);
+/// Whether it stays one header on the wire.
+bool isSendable(const Header &header);
 
 struct Request {
     QByteArray method = "GET";

@@ -3,9 +3,11 @@
 #include "app/net/Http.h"
 
 #include <QObject>
-#include <memory>
+#include <QPointer>
 
 namespace mcpdesk::net {
+
+class Peer;
 
 /// A request that a Listener received.
 struct Incoming {
@@ -21,9 +23,7 @@ class Reply : public QObject {
     Q_OBJECT
 
 public:
-    struct Pipe;
-
-    Reply(std::shared_ptr<Pipe> pipe, QObject *parent);
+    Reply(Peer *peer, QObject *parent);
     ~Reply() override;
 
     void send(int status, const Headers &headers = {}, const QByteArray &body = {});
@@ -33,7 +33,8 @@ public:
     void end();
 
 private:
-    std::shared_ptr<Pipe> m_pipe;
+    QPointer<Peer> m_peer; ///< Null once the answer is complete or the peer has left.
+    bool m_begun = false;
 };
 
 /// An HTTP server on loopback only. Idle connections hold up neither other requests nor its destruction.
@@ -41,7 +42,7 @@ class Listener : public QObject {
     Q_OBJECT
 
 public:
-    /// Runs on the listener's own thread. The listener owns the Reply.
+    /// The listener owns the Reply.
     using Handler = std::function<void(const Incoming &, Reply *)>;
 
     struct Options {
@@ -60,11 +61,10 @@ public:
     QUrl url(const QString &path = {}) const;
 
 private:
-    struct Server;
+    void serve(Peer *peer);
 
     Handler m_handler;
     QUrl m_url;
-    std::shared_ptr<Server> m_server;
 };
 
 } // namespace mcpdesk::net

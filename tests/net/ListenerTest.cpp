@@ -2,6 +2,7 @@
 #include "tests/net/Wire.h"
 
 #include <QPointer>
+#include <QRandomGenerator>
 
 using namespace mcpdesk;
 
@@ -13,7 +14,32 @@ private slots:
     void streamsUntilTheReaderLeaves();
     void holdsItsPortAloneAndFreesIt();
     void refusesALargeBody();
+    void readsRequestsHoweverTheyAreCut();
+    void refusesWhatIsNoRequest_data();
+    void refusesWhatIsNoRequest();
+    void keepsAHeaderToOneLine();
+    void answersWhatItLeavesOpen();
 };
+
+namespace {
+
+/// Writes each piece once the one before has left, and reads until `end` has come.
+QByteArray exchangeRaw(int port, const QByteArrayList &pieces, const QByteArray &end)
+{
+    QTcpSocket socket;
+    socket.connectToHost(QHostAddress::LocalHost, port);
+    socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
+    for (const QByteArray &piece : pieces) {
+        socket.write(piece);
+        std::ignore = QTest::qWaitFor([&socket] { return socket.bytesToWrite() == 0; }, test::patienceMs);
+        QCoreApplication::processEvents();
+    }
+    QByteArray answer;
+    std::ignore = QTest::qWaitFor([&] { return (answer += socket.readAll()).endsWith(end); }, test::patienceMs);
+    return answer;
+}
+
+} // namespace
 
 void ListenerTest::answersBesideIdleConnections()
 {
@@ -79,6 +105,74 @@ void ListenerTest::refusesALargeBody()
     net::Listener listener([](const net::Incoming &, net::Reply *reply) { reply->send(200); });
     VERIFY_OK(listener.listen({.maxBodyBytes = 10}));
     QCOMPARE(test::WireClient().send({.method = "POST", .url = listener.url("/"), .body = "eleven byte"})->status, 413);
+}
+
+void ListenerTest::readsRequestsHoweverTheyAreCut()
+{
+    QByteArrayList seen;
+    net::Listener listener([&seen](const net::Incoming &incoming, net::Reply *reply) {
+        seen += incoming.method + ' ' + incoming.headers.value("X-Id") + ' ' + incoming.body;
+        reply->send(200, {}, "done " + incoming.method);
+    });
+    VERIFY_OK(listener.listen({}));
+    const QByteArray requests = "POST / HTTP/1.1\r\nX-Id: a%20b\r\nContent-Length: 5\r\n\r\nhello"
+                                "HEAD / HTTP/1.1\r\nX-Id: 2\r\n\r\n"
+                                "PUT / HTTP/1.1\r\nX-Id: 3\r\nTransfer-Encoding: chunked\r\n\r\n"
+                                "2\r\nab\r\n3\r\ncde\r\n0\r\n\r\n";
+    QRandomGenerator random(7);
+    for (const int longest : {1000, 60, 20, 5}) {
+        QByteArrayList pieces;
+        for (qsizetype at = 0; at < requests.size(); at += pieces.last().size())
+            pieces += requests.mid(at, 1 + random.bounded(longest));
+        const QByteArray answers = exchangeRaw(listener.port(), pieces, "done PUT");
+        QCOMPARE(std::exchange(seen, {}), QByteArrayList({"POST a%20b hello", "HEAD 2 ", "PUT 3 abcde"}));
+        QCOMPARE(answers.count("HTTP/1.1 200 OK\r\n"), 3);
+        QVERIFY(!answers.contains("done HEAD"));
+    }
+}
+
+void ListenerTest::refusesWhatIsNoRequest_data()
+{
+    QTest::addColumn<QByteArray>("sent");
+    QTest::addColumn<QByteArray>("status");
+    const QByteArray post = "POST / HTTP/1.1\r\n";
+    QTest::newRow("TLS") << QByteArray("\x16\x03\x01\r\n\r\n") << QByteArray("400");
+    QTest::newRow("endless head") << post + "X: " + QByteArray(70'000, 'x') << QByteArray("400");
+    QTest::newRow("two lengths") << post + "Content-Length: 1\r\nContent-Length: 2\r\n\r\nab" << QByteArray("400");
+    QTest::newRow("large chunks") << post + "Transfer-Encoding: chunked\r\n\r\n8\r\n12345678\r\n8\r\n12345678\r\n"
+                                  << QByteArray("413");
+    QTest::newRow("asks first") << post + "Expect: 100-continue\r\nContent-Length: 5\r\n\r\n" << QByteArray("100");
+}
+
+void ListenerTest::refusesWhatIsNoRequest()
+{
+    QFETCH(QByteArray, sent);
+    QFETCH(QByteArray, status);
+    net::Listener listener([](const net::Incoming &, net::Reply *reply) { reply->send(200); });
+    VERIFY_OK(listener.listen({.maxBodyBytes = 10}));
+    QCOMPARE(exchangeRaw(listener.port(), {sent}, "\r\n\r\n").left(12), "HTTP/1.1 " + status);
+}
+
+void ListenerTest::keepsAHeaderToOneLine()
+{
+    net::Listener listener([](const net::Incoming &, net::Reply *reply) {
+        reply->send(200, {{"X-Said", "a\r\nSet-Cookie: b=c"}, {"X-Kept", "d"}});
+    });
+    VERIFY_OK(listener.listen({}));
+    const auto response = test::WireClient().send({.url = listener.url("/")});
+    VERIFY_OK(response);
+    QVERIFY(!response->headers.has("Set-Cookie"));
+    QCOMPARE(response->headers.value("X-Kept"), "d");
+}
+
+void ListenerTest::answersWhatItLeavesOpen()
+{
+    std::unique_ptr<net::Listener> listener;
+    listener = std::make_unique<net::Listener>([&listener](const net::Incoming &, net::Reply *) { listener.reset(); });
+    VERIFY_OK(listener->listen({}));
+    const auto response = test::WireClient().send({.url = listener->url("/")});
+    VERIFY_OK(response);
+    QCOMPARE(response->status, 503);
 }
 
 MCPDESK_TEST(ListenerTest)

@@ -7,6 +7,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureCommands } from './cli.mjs';
 import { announcement, launch, local, stop } from './processes.mjs';
+import { measureWideCommands } from './wide-cli.mjs';
 import { measureWideWindow } from './wide-window.mjs';
 import { measureWindow } from './window.mjs';
 
@@ -14,6 +15,7 @@ const SUITES = {
   window: measureWindow,
   cli: measureCommands,
   'wide-window': measureWideWindow,
+  'wide-cli': measureWideCommands,
 };
 
 const { values: options } = parseArgs({

@@ -1,5 +1,5 @@
 // Times whole command-line processes: ours, the MCP Inspector's and mcporter.
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { freshEnvironment, local, peerNode } from './processes.mjs';
@@ -20,19 +20,17 @@ export const calling = (program, url, tool, args) => ({
   mcporter: mcporter('call', url, '--tool', tool, '--args', JSON.stringify(args), '--output', 'json'),
 });
 
+const quoted = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
+
 // Gives a function that runs the command once, in a home that lasts, and refuses a time for the wrong output.
-export function timer([command, ...args], isRight) {
+// hyperfine holds the clock, since Node.js takes 2 ms to fork.
+export function timer(command, isRight) {
   const env = { ...freshEnvironment(), MCP_INSPECTOR_SECRET_STORE: 'memory' };
-  const file = path.join(env.HOME, 'output');
+  const [output, report] = ['output', 'report'].map((name) => path.join(env.HOME, name));
+  const line = command.map(quoted).join(' ');
   return () => {
-    const output = fs.openSync(file, 'w');
-    const begin = performance.now();
-    const { status, stderr, error } = spawnSync(command, args, { cwd: env.HOME, env, stdio: ['ignore', output, 'pipe'] });
-    const ms = performance.now() - begin;
-    fs.closeSync(output);
-    if (status !== 0 || !isRight(fs.readFileSync(file, 'utf8'))) {
-      throw new Error(`${[command, ...args].join(' ')} gave exit ${status} or the wrong output\n${error ?? stderr}`);
-    }
-    return { ms };
+    execFileSync('hyperfine', ['--shell=none', '--runs=1', '--output', output, '--export-json', report, line], { cwd: env.HOME, env, stdio: 'pipe' });
+    if (!isRight(fs.readFileSync(output, 'utf8'))) throw new Error(`${line} gave the wrong output`);
+    return { ms: JSON.parse(fs.readFileSync(report, 'utf8')).results[0].mean * 1000 };
   };
 }

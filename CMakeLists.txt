@@ -16,7 +16,12 @@ find_package(OpenSSL REQUIRED)
 find_package(jsoncpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
+if(NOT httplib_FOUND)
+    # Only its Meson build, which Debian uses, has a pkg-config file.
+    find_package(httplib REQUIRED)
+    add_library(PkgConfig::httplib ALIAS httplib::httplib)
+endif()
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 include(cmake/Targets.cmake)

@@ -25,6 +25,10 @@ add_library(mcpdesk_settings INTERFACE)
 target_include_directories(mcpdesk_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(mcpdesk_settings INTERFACE MCPDESK_VERSION="${PROJECT_VERSION}" QT_NO_FOREACH)
 target_link_libraries(mcpdesk_settings INTERFACE Qt6::Core tl::expected)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.5)
+    # What a later Qt deprecates has no replacement in 6.4, which must still build.
+    target_compile_definitions(mcpdesk_settings INTERFACE QT_WARN_DEPRECATED_UP_TO=0x060400)
+endif()
 if(NOT MSVC)
     # Designated initializers leave fields at their defaults on purpose.
     target_compile_options(mcpdesk_settings INTERFACE
@@ -47,10 +51,19 @@ mcpdesk_precompiled(mcpdesk_pch_core Qt6::Core)
 mcpdesk_precompiled(mcpdesk_pch_widgets Qt6::Widgets <QtWidgets>)
 
 # Gives `target` the sources of the current folder and below, except each main.cpp.
+# Of XPosix.cpp and XWindows.cpp it takes this platform's.
 function(mcpdesk_folder_sources target)
     cmake_parse_arguments(arg "WIDGETS" "" "" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/node_modules/")
+    if(WIN32)
+        list(FILTER sources EXCLUDE REGEX "Posix\\.cpp$")
+        # The macros of windows.h must not reach the other files of a batch.
+        file(GLOB_RECURSE native *Windows.cpp)
+        set_property(SOURCE ${native} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+    else()
+        list(FILTER sources EXCLUDE REGEX "Windows\\.cpp$")
+    endif()
     target_sources(${target} PRIVATE ${sources})
     target_link_libraries(${target} PUBLIC mcpdesk_settings)
     if(arg_WIDGETS)

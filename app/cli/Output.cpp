@@ -1,6 +1,7 @@
 #include "app/cli/Output.h"
 
 #include "app/cli/Terminal.h"
+#include "app/desk/Harmless.h"
 
 #include <QDateTime>
 #include <QLocale>
@@ -26,32 +27,6 @@ OutputState &outputState()
     return state;
 }
 
-bool steersTerminal(char16_t c)
-{
-    const bool reordersText = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-    return (c < 0x20 && c != u'\n' && c != u'\t') || (c >= 0x7f && c <= 0x9f) || reordersText;
-}
-
-/// Spells out control characters and lone surrogates as JSON does, so JSON keeps its meaning.
-QString harmless(const QString &text)
-{
-    QString safe;
-    qsizetype copied = 0;
-    for (qsizetype i = 0; i < text.size(); ++i) {
-        const QChar c = text[i];
-        const QChar next = i + 1 < text.size() ? text[i + 1] : QChar();
-        if (c.isHighSurrogate() && next.isLowSurrogate()) {
-            ++i;
-        } else if (c.isSurrogate() || steersTerminal(c.unicode())) {
-            safe += QStringView(text).sliced(copied, i - copied);
-            if (c != u'\r' || next != u'\n')
-                safe += QString::asprintf("\\u%04x", c.unicode());
-            copied = i + 1;
-        }
-    }
-    return copied == 0 ? text : safe + text.sliced(copied);
-}
-
 bool takesEscapes(Stream stream)
 {
     return isTerminal(stream) && qgetenv("TERM") != "dumb";
@@ -60,7 +35,7 @@ bool takesEscapes(Stream stream)
 QByteArray painted(const Text &text, Stream stream)
 {
     static constexpr std::array codes{"", "1", "2", "32", "33", "31", "36"};
-    QByteArray bytes = harmless(text.text).toUtf8();
+    QByteArray bytes = desk::harmless(text.text).toUtf8();
     if (text.style == Style::Plain || bytes.isEmpty() || !takesEscapes(stream) ||
         !qEnvironmentVariableIsEmpty("NO_COLOR"))
         return bytes;
@@ -93,17 +68,22 @@ QByteArray paintedLine(const Texts &pieces, Stream stream)
 
 QString singleLine(const QString &text)
 {
-    return harmless(text).replace(u'\n', u' ').replace(u'\t', u' ');
+    return desk::harmless(text).replace(u'\n', u' ').replace(u'\t', u' ');
 }
 
 QString elided(const QString &text, qsizetype width)
 {
     if (displayWidth(text) <= width)
         return text;
-    QString kept = text.left(width - 1);
-    while (!kept.isEmpty() && (displayWidth(kept) >= width || kept.back().isHighSurrogate()))
-        kept.chop(1);
-    return kept + u'…';
+    qsizetype kept = 0;
+    for (qsizetype room = width - 1; kept < text.size();) {
+        const qsizetype units = text[kept].isHighSurrogate() ? 2 : 1;
+        room -= displayWidth(text.mid(kept, units));
+        if (room < 0)
+            break;
+        kept += units;
+    }
+    return text.left(kept) + u'…';
 }
 
 } // namespace
@@ -163,11 +143,11 @@ void printDetails(const QList<std::pair<QString, Text>> &details)
 {
     qsizetype width = 0;
     for (const auto &[label, value] : details)
-        width = std::max(width, value.text.isEmpty() ? 0 : label.size() + columnGap);
+        width = std::max(width, value.text.isEmpty() ? 0 : displayWidth(label) + columnGap);
     for (auto [label, value] : details) {
         value.text.replace(u'\n', u'\n' + QString(width, u' '));
         if (!value.text.isEmpty())
-            printPieces({{label.leftJustified(width), Style::Dim}, value});
+            printPieces({{label + QString(width - displayWidth(label), u' '), Style::Dim}, value});
     }
 }
 
@@ -229,6 +209,14 @@ void clearProgress()
 {
     if (std::exchange(outputState().showsProgress, false))
         writeAll(Stream::Err, "\r\033[K");
+}
+
+void guardLibraryMessages()
+{
+    // Any thread may call this, so it leaves the progress line alone.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
+        writeAll(Stream::Err, paintedLine({qFormatLogMessage(type, context, message)}, Stream::Err));
+    });
 }
 
 std::optional<QString> outputFailure()

@@ -42,6 +42,8 @@ void printQuestion(const QString &question);
 /// At a terminal each replaces the last, and goes when anything else is printed.
 void printProgress(const QString &text);
 void clearProgress();
+/// Qt's own warnings may quote a server, so they are spelled out too.
+void guardLibraryMessages();
 
 /// Why stdout takes no more; empty text where its reader has merely left.
 std::optional<QString> outputFailure();

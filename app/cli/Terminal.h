@@ -11,6 +11,11 @@ namespace mcpdesk::cli {
 
 enum class Stream { In = 0, Out = 1, Err = 2 };
 
+/// Call it first. A closed pipe then fails the write, and does not kill the process.
+void prepareStreams();
+/// Whether this member of argv reaches QCoreApplication::arguments() as it was typed.
+bool survivesDecoding(const char *argument);
+
 bool isTerminal(Stream stream);
 std::optional<int> terminalWidth(Stream stream);
 /// In terminal cells.
@@ -25,7 +30,5 @@ void readLine(QObject *context, std::function<void(std::optional<QString>)> done
 
 /// Calls `handler` from the event loop on Ctrl+C, a hang-up or a request to end. A second one ends the process.
 void catchInterrupts(QObject *context, std::function<void()> handler);
-/// A closed pipe then fails the write, and does not kill the process.
-void surviveClosedPipes();
 
 } // namespace mcpdesk::cli

@@ -11,10 +11,10 @@ using namespace mcpdesk;
 int main(int argc, char **argv)
 {
     cli::tuneHeap();
-    cli::surviveClosedPipes();
+    cli::prepareStreams();
     // Decoding would replace such bytes, and something else would be sent than was typed.
     for (int i = 1; i < argc; ++i) {
-        if (!QByteArrayView(argv[i]).isValidUtf8()) {
+        if (!cli::survivesDecoding(argv[i])) {
             cli::printError({.cause = Tr::tr("Argument %1 is not UTF-8 text.").arg(i),
                              .advice = Tr::tr("Convert it, for example with iconv.")});
             return static_cast<int>(cli::Exit::Usage);

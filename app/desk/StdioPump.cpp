@@ -1,11 +1,7 @@
 #include "app/desk/StdioPump.h"
 
+#include "app/desk/Harmless.h"
 #include "app/mcp/Rpc.h"
-
-#include <array>
-#include <cerrno>
-#include <climits>
-#include <unistd.h>
 
 namespace mcpdesk::desk {
 namespace {
@@ -20,29 +16,25 @@ bool isRpcMessage(const json::Value &message)
 
 } // namespace
 
-StdioPump::StdioPump(Handler handler, QObject *parent)
-    : QObject(parent),
-      m_handler(std::move(handler)),
-      m_input(STDIN_FILENO, QSocketNotifier::Read),
-      m_output(STDOUT_FILENO, QSocketNotifier::Write)
+StdioPump::StdioPump(Handler handler, QObject *parent) : QObject(parent), m_handler(std::move(handler))
 {
-    m_output.setEnabled(false);
-    connect(&m_input, &QSocketNotifier::activated, this, &StdioPump::readSome);
-    connect(&m_output, &QSocketNotifier::activated, this, &StdioPump::writeSome);
+    connect(&m_streams, &StandardStreams::received, this, &StdioPump::takeBytes);
+    connect(&m_streams, &StandardStreams::inputEnded, this, [this] {
+        takeLine(std::exchange(m_line, {}));
+        endInput();
+    });
+    connect(&m_streams, &StandardStreams::drained, this, &StdioPump::finishIfIdle);
+    connect(&m_streams, &StandardStreams::outputFailed, this, [this] {
+        m_streams.stopReading();
+        m_unanswered = 0;
+        finishIfIdle();
+    });
 }
 
-void StdioPump::readSome()
+void StdioPump::takeBytes(const QByteArray &bytes)
 {
-    std::array<char, 65536> buffer{};
-    const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (count < 0 && (errno == EINTR || errno == EAGAIN))
-        return;
-    if (count <= 0) {
-        takeLine(std::exchange(m_line, {}));
-        return endInput();
-    }
     bool continues = true;
-    for (const QByteArray &piece : QByteArray(buffer.data(), count).split('\n')) {
+    for (const QByteArray &piece : bytes.split('\n')) {
         if (!std::exchange(continues, false)) {
             takeLine(std::exchange(m_line, {}));
             m_skipping = false;
@@ -60,7 +52,7 @@ void StdioPump::readSome()
 
 void StdioPump::endInput()
 {
-    m_input.setEnabled(false);
+    m_streams.stopReading();
     emit inputEnded();
     finishIfIdle();
 }
@@ -104,29 +96,13 @@ void StdioPump::write(const json::Value &message)
 {
     if (!message.exists() || m_finished)
         return;
-    m_unwritten += json::print(message) + '\n';
-    m_output.setEnabled(true);
-}
-
-void StdioPump::writeSome()
-{
-    // A pipe that is ready takes this much without blocking, so a client that writes before it reads cannot stall us.
-    const ssize_t count =
-        ::write(STDOUT_FILENO, m_unwritten.constData(), qMin(m_unwritten.size(), qsizetype{PIPE_BUF}));
-    if (count < 0 && (errno == EINTR || errno == EAGAIN))
-        return;
-    if (count < 0) {
-        m_input.setEnabled(false);
-        m_unanswered = 0;
-    }
-    m_unwritten.remove(0, count < 0 ? m_unwritten.size() : count);
-    m_output.setEnabled(!m_unwritten.isEmpty());
-    finishIfIdle();
+    const QByteArray line = json::print(message) + '\n';
+    m_streams.write(StandardStreams::writesToTerminal() ? harmless(QString::fromUtf8(line)).toUtf8() : line);
 }
 
 void StdioPump::finishIfIdle()
 {
-    if (!m_input.isEnabled() && m_unanswered <= 0 && m_unwritten.isEmpty() && !std::exchange(m_finished, true))
+    if (!m_streams.isReading() && m_unanswered <= 0 && !m_streams.isWriting() && !std::exchange(m_finished, true))
         emit finished();
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/desk/StandardStreams.h"
 #include "app/json/Value.h"
 
 #include <QObject>
-#include <QSocketNotifier>
 
 namespace mcpdesk::desk {
 
@@ -32,17 +32,14 @@ signals:
     void finished();
 
 private:
-    void readSome();
+    void takeBytes(const QByteArray &bytes);
     void takeLine(const QByteArray &line);
     void dispatch(const json::Value &message, Respond respond);
-    void writeSome();
     void finishIfIdle();
 
     Handler m_handler;
-    QSocketNotifier m_input;
-    QSocketNotifier m_output;
+    StandardStreams m_streams;
     QByteArray m_line;
-    QByteArray m_unwritten;
     qsizetype m_unanswered = 0;
     bool m_skipping = false; ///< The rest of a line that is too long.
     bool m_finished = false;

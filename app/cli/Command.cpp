@@ -187,8 +187,14 @@ void Command::onInterrupt(std::function<void()> handler)
 
 void Command::catchInterruptsOnce()
 {
-    if (!std::exchange(m_catchesInterrupts, true))
-        catchInterrupts(this, [this] { m_exit ? QCoreApplication::quit() : interrupt(Exit::Interrupted); });
+    if (std::exchange(m_catchesInterrupts, true))
+        return;
+    catchInterrupts(this, [this] {
+        // Ends the line of the "^C", or of a question.
+        if (isTerminal(Stream::Err))
+            printNote({});
+        m_exit ? QCoreApplication::quit() : interrupt(Exit::Interrupted);
+    });
 }
 
 void Command::interrupt(Exit exit)

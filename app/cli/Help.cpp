@@ -45,6 +45,10 @@ void printConventions()
     printHeading(Tr::tr("Arguments"));
     printHelpRow("SERVER", serverHelp());
     printHelpRow("FIELD", Tr::tr("path=text or path:=json, with paths like topics[0].name"));
+    printHelpRow(
+        "tasks, helper, demo",
+        Tr::tr(
+            "In the examples: saved names for the Paperclip and Deputise practice servers, and for server-everything"));
     printHeading(Tr::tr("Exit codes"));
     printLine(
         Tr::tr("  0 done             1 the tool or a check failed   2 wrong usage   3 refused before sending\n"

@@ -50,12 +50,6 @@ tl::unexpected<Error> wrongUsage(const QString &cause, const QString &advice)
     return fail(Error::Kind::Usage, Step::Input, cause, advice);
 }
 
-QString suggestion(const QString &typed, const QStringList &names)
-{
-    const QString closest = schema::closestName(typed, names);
-    return closest.isEmpty() ? QString() : Tr::tr("Did you mean \"%1\"?").arg(closest);
-}
-
 void Options::add(Entry entry)
 {
     entry.section = m_section;
@@ -75,6 +69,11 @@ void Options::argument(const QString &name, qint64 &target, const QString &help)
 void Options::optionalArgument(const QString &name, QString &target, const QString &help)
 {
     add({.value = name, .help = help, .take = assigning(target)});
+}
+
+void Options::optionalArgument(const QString &name, qint64 &target, const QString &help)
+{
+    add({.value = name, .help = help, .take = counting(name, target)});
 }
 
 void Options::arguments(const QString &name, QStringList &target, const QString &help)
@@ -126,7 +125,8 @@ void Options::choice(const QString &names, const QString &value, const QStringLi
 {
     const auto take = [names, choices, &target](const QString &text) -> Result<> {
         if (!choices.contains(text))
-            return wrongUsage(Tr::tr("%1 takes one of %2, not \"%3\".").arg(names, choices.join(", "), text));
+            return wrongUsage(Tr::tr("%1 takes one of %2, not \"%3\".").arg(names, choices.join(", "), text),
+                              schema::didYouMean(text, choices));
         target = text;
         return {};
     };
@@ -186,7 +186,7 @@ Result<> Options::takePositionals(const QStringList &rest) const
         for (const Entry &entry : m_entries)
             names += entry.names.split(u',', Qt::SkipEmptyParts);
         const QString name = unknown->section(u'=', 0, 0);
-        return wrongUsage(Tr::tr("There is no option %1 here.").arg(name), suggestion(name, names));
+        return wrongUsage(Tr::tr("There is no option %1 here.").arg(name), schema::didYouMean(name, names));
     }
     if (mark >= 0)
         words += rest.mid(mark + 1);

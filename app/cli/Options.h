@@ -25,6 +25,7 @@ public:
     void argument(const QString &name, QString &target, const QString &help);
     void argument(const QString &name, qint64 &target, const QString &help);
     void optionalArgument(const QString &name, QString &target, const QString &help);
+    void optionalArgument(const QString &name, qint64 &target, const QString &help);
     /// All that remain.
     void arguments(const QString &name, QStringList &target, const QString &help);
 
@@ -57,7 +58,5 @@ private:
 
 /// A failure of Kind::Usage, which exits with 2.
 tl::unexpected<Error> wrongUsage(const QString &cause, const QString &advice = {});
-/// `Did you mean "…"?`, or nothing if none of `names` is close.
-QString suggestion(const QString &typed, const QStringList &names);
 
 } // namespace mcpdesk::cli

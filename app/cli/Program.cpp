@@ -1,6 +1,7 @@
 #include "app/cli/Program.h"
 
 #include "app/cli/Help.h"
+#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -24,6 +25,14 @@ public:
     {
         const auto found = std::ranges::find(m_commands, name, &CommandInfo::name);
         return found == m_commands.end() ? nullptr : &*found;
+    }
+
+    QStringList names() const
+    {
+        QStringList all;
+        for (const CommandInfo &info : m_commands)
+            all.append(info.name);
+        return all;
     }
 
     /// The words that may follow `group`, or start a command line if that is empty.
@@ -83,6 +92,7 @@ int runProgram(QStringList words)
         printLine("mcpdesk-cli " MCPDESK_VERSION);
         return 0;
     }
+    guardLibraryMessages();
     const bool wantsHelp = takeHelpRequest(words);
     const CommandFinder finder;
     finder.moveCommandFirst(words);
@@ -106,8 +116,8 @@ int runProgram(QStringList words)
         const bool inGroup = !seconds.isEmpty() && hasSecond;
         const Error error{.cause = Tr::tr("There is no command \"%1\".")
                                        .arg(inGroup ? first + u' ' + words.first() : first.section(u'=', 0, 0)),
-                          .advice =
-                              inGroup ? suggestion(words.first(), seconds) : suggestion(first, finder.wordsAfter({}))};
+                          .advice = inGroup ? schema::didYouMean(words.first(), seconds)
+                                            : schema::didYouMean(first, finder.wordsAfter({}) + finder.names())};
         return refuseUsage(error, Tr::tr("For the list of commands: mcpdesk-cli --help"));
     }
     if (!wantsHelp)

@@ -1,5 +1,7 @@
 #include "app/schema/ClosestName.h"
 
+#include "app/Error.h"
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -60,6 +62,12 @@ QString closestName(const QString &typed, const QStringList &names)
         }
     }
     return best;
+}
+
+QString didYouMean(const QString &typed, const QStringList &names)
+{
+    const QString closest = closestName(typed, names);
+    return closest.isEmpty() ? QString() : Tr::tr("Did you mean \"%1\"?").arg(closest);
 }
 
 } // namespace mcpdesk::schema

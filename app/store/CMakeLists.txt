@@ -1,1 +1,1 @@
-mcpdesk_library(store PUBLIC mcpdesk_net PRIVATE SQLite::SQLite3)
+mcpdesk_library(store PUBLIC mcpdesk_net PRIVATE mcpdesk_schema SQLite::SQLite3)

@@ -1,5 +1,6 @@
 #include "app/store/SavedCalls.h"
 
+#include "app/schema/ClosestName.h"
 #include "app/store/CallColumns.h"
 #include "app/store/Database.h"
 #include "app/store/Sql.h"
@@ -9,10 +10,14 @@ namespace {
 
 constexpr auto selectSaved = "SELECT server, address, account, tool, paths, arguments, name FROM saved ";
 
-tl::unexpected<Error> noSavedCall(const QString &name)
+tl::unexpected<Error> noSavedCall(Sql &sql, const QString &name)
 {
+    QStringList names;
+    for (Rows rows = sql.query("SELECT name FROM saved"); rows.next();)
+        names.append(rows.text(0));
+    const QString guess = schema::didYouMean(name, names);
     return fail(Error::Kind::Usage, Step::Input, Tr::tr("No call is saved as \"%1\".").arg(name),
-                Tr::tr("List the saved calls to see their names."));
+                guess.isEmpty() ? Tr::tr("List the saved calls to see their names.") : guess);
 }
 
 } // namespace
@@ -38,7 +43,7 @@ void SavedCalls::get(const QString &name, QObject *context, Callback<SavedCall> 
     const auto work = [name](Sql &sql) -> Result<SavedCall> {
         Rows rows = sql.query(selectSaved + QByteArray("WHERE name = ?"), {name});
         if (!rows.next())
-            return noSavedCall(name);
+            return noSavedCall(sql, name);
         return SavedCall{name, callColumns(rows)};
     };
     m_database.run<SavedCall>(work, context, std::move(done));
@@ -64,7 +69,7 @@ void SavedCalls::remove(const QString &name, QObject *context, Callback<> done)
 {
     const auto work = [name](Sql &sql) -> Result<> {
         if (sql.run("DELETE FROM saved WHERE name = ?", {name}) == 0)
-            return noSavedCall(name);
+            return noSavedCall(sql, name);
         return {};
     };
     m_database.run<void>(work, context, std::move(done));

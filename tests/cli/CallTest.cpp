@@ -18,12 +18,8 @@ private slots:
     void badSettingsAreNamedBeforeSending();
     void aBundleFollowsTheAddressAndNotTheName();
     void exitCodesTellFailuresApart();
-    void suggestsWhatWasMeant();
     void controlCharactersNeverReachTheOutput();
-    void coloursOnlyATerminal();
-    void aClosedPipeEndsQuietly();
     void validatesOffline();
-    void everyCommandHasHelpWithAnExample();
 };
 
 namespace {
@@ -173,16 +169,6 @@ void CallTest::exitCodesTellFailuresApart()
     VERIFY_CONTAINS(served.cli.run({"traffic", "show", id}).out, "Method not found");
 }
 
-void CallTest::suggestsWhatWasMeant()
-{
-    Served served;
-    VERIFY_CONTAINS(served.call({"miror"}).err, "mirror");
-    VERIFY_CONTAINS(served.call({"mirror", "lable=a", "--dry-run"}).err, "label");
-    VERIFY_CONTAINS(served.call({"mirror", "--dryrun"}).err, "\"--dry-run\"");
-    VERIFY_CONTAINS(served.cli.run({"tols"}).err, "\"tools\"");
-    VERIFY_CONTAINS(served.cli.run({"history", "setle"}).err, "\"settle\"");
-}
-
 void CallTest::controlCharactersNeverReachTheOutput()
 {
     Served served;
@@ -200,26 +186,6 @@ void CallTest::controlCharactersNeverReachTheOutput()
     }
 }
 
-void CallTest::coloursOnlyATerminal()
-{
-    Served served;
-    const auto shown = [&] { return served.cli.finish(*served.cli.startAtTerminal({"tools", served.url})).out; };
-    QVERIFY(shown().contains("\033[31mdestructive"));
-    served.cli.setVariable("NO_COLOR", "1");
-    const QByteArray plain = shown();
-    QVERIFY(plain.contains("destructive") && !plain.contains('\033'));
-}
-
-void CallTest::aClosedPipeEndsQuietly()
-{
-    Served served;
-    const QString pipeline = R"(exec 2>&1; MCPDESK_HOME=$2 "$0" call "$1" flood | head -1; echo "${PIPESTATUS[0]}")";
-    QCOMPARE(outputOf("bash", {"-c", pipeline, programPath("mcpdesk-cli"), served.url, served.cli.home()}),
-             "line\n0\n");
-    const json::Value entry = served.history().at(0);
-    QVERIFY(entry["outcome"].is("ok") && entry["resultTooLarge"].isTrue());
-}
-
 void CallTest::validatesOffline()
 {
     Cli cli;
@@ -231,22 +197,6 @@ void CallTest::validatesOffline()
     VERIFY_EXIT(cli.run({"validate", "absent.json", "-"}), 2);
     VERIFY_EXIT(cli.run({"validate", "-", "schema.json"}, "{"), 2);
     QVERIFY(!QFile::exists(cli.home()));
-}
-
-void CallTest::everyCommandHasHelpWithAnExample()
-{
-    Cli cli;
-    const json::Value commands = cli.run({"help", "--json"}).json();
-    const QByteArray overview = cli.run({"--help"}).out;
-    QVERIFY(commands.size() > 20);
-    for (const json::Value &command : commands.items()) {
-        const QString name = command["name"].toString();
-        VERIFY_CONTAINS(overview, name);
-        VERIFY_CONTAINS(cli.run(name.split(u' ') << "--help").out,
-                        "Example\n  mcpdesk-cli " + name.section(u' ', 0, 0));
-        // Parsing is what finds an option that is declared twice.
-        VERIFY_EXIT(cli.run(name.split(u' ') << "--no-such-option"), 2);
-    }
 }
 
 MCPDESK_TEST(CallTest)

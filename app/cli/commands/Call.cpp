@@ -121,8 +121,8 @@ class ValidateCommand : public Command {
 QList<CommandInfo> callCommands()
 {
     return {{"call", Tr::tr("Run a tool"),
-             "call tasks search query=invoice limit=5\n"
-             "call tasks create_task title=\"Send it\" 'tags:=[\"a\",\"b\"]' --dry-run",
+             "call tasks paperclip_search_tasks query=lidar limit=5\n"
+             "call helper create_agent name=\"Bakery tours\" 'topics[0].name=Booking' --dry-run",
              makeCommand<CallCommand>},
             {"validate", Tr::tr("Check a value against a schema, offline"), "validate schema.json value.json",
              makeCommand<ValidateCommand>}};

@@ -218,20 +218,20 @@ class SaveCallCommand : public Command {
 
 QList<CommandInfo> historyCommands()
 {
-    return {{"history list", Tr::tr("List past calls, newest first"), "history\nhistory --unsettled",
-             makeCommand<ListHistoryCommand>},
-            {"history search", Tr::tr("Find past calls by their text"), "history search invoice --server tasks",
-             makeCommand<SearchHistoryCommand>},
-            {"history show", Tr::tr("Show one call with its arguments and result"), "history show 12",
-             makeCommand<ShowCallCommand>},
-            {"history settle", Tr::tr("Mark an unknown write as dealt with"), "history settle 12",
-             makeCommand<SettleCommand>},
-            {"history save", Tr::tr("Keep a past call under a name"), "history save 12 open-invoices",
-             makeCommand<SaveCallCommand>},
-            {"history clear", Tr::tr("Erase past calls and traffic, but no unsettled write"), "history clear",
-             makeCommand<ClearHistoryCommand>},
-            {"history limit", Tr::tr("Show or set how many calls are kept"), "history limit --keep 1000",
-             makeCommand<LimitHistoryCommand>}};
+    return {
+        {"history list", Tr::tr("List past calls, newest first"), "history\nhistory --unsettled",
+         makeCommand<ListHistoryCommand>},
+        {"history search", Tr::tr("Find past calls by their text"), "history search lidar --server tasks",
+         makeCommand<SearchHistoryCommand>},
+        {"history show", Tr::tr("Show one call with its arguments and result"), "history show 1",
+         makeCommand<ShowCallCommand>},
+        {"history settle", Tr::tr("Mark an unknown write as dealt with"), "history settle 2",
+         makeCommand<SettleCommand>},
+        {"history save", Tr::tr("Keep a past call under a name"), "history save 1 lidar", makeCommand<SaveCallCommand>},
+        {"history clear", Tr::tr("Erase past calls and traffic, but no unsettled write"), "history clear",
+         makeCommand<ClearHistoryCommand>},
+        {"history limit", Tr::tr("Show or set how many calls are kept"), "history limit --keep 1000",
+         makeCommand<LimitHistoryCommand>}};
 }
 
 } // namespace mcpdesk::cli

@@ -1,6 +1,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Content.h"
 #include "app/cli/Listings.h"
+#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -25,8 +26,8 @@ Result<> checkPromptArguments(const json::Value &prompt, const json::Value &give
     }
     for (const json::Member &member : given.members()) {
         if (!names.contains(member.name()))
-            printWarning(
-                Tr::tr("The prompt lists no argument \"%1\". %2").arg(member.name(), suggestion(member.name(), names)));
+            printWarning(Tr::tr("The prompt lists no argument \"%1\". %2")
+                             .arg(member.name(), schema::didYouMean(member.name(), names)));
     }
     if (missing.isEmpty())
         return {};
@@ -70,7 +71,7 @@ class PromptCommand : public ServerCommand {
                 std::ranges::find(prompts, m_name, [](const auto &each) { return each["name"].toString(); });
             if (found == prompts.end()) {
                 return failWith(wrongUsage(Tr::tr("The server lists no prompt \"%1\".").arg(m_name),
-                                           suggestion(m_name, listing.names())));
+                                           schema::didYouMean(m_name, listing.names())));
             }
             if (const Result<> checked = checkPromptArguments(*found, m_arguments); !checked)
                 return failWith(checked.error());
@@ -99,8 +100,8 @@ class PromptCommand : public ServerCommand {
 
 QList<CommandInfo> promptCommands()
 {
-    return {{"prompts", Tr::tr("List a server's prompts"), "prompts tasks", makeCommand<PromptsCommand>},
-            {"prompt", Tr::tr("Get a prompt's messages"), "prompt tasks summarize project=Website",
+    return {{"prompts", Tr::tr("List a server's prompts"), "prompts helper", makeCommand<PromptsCommand>},
+            {"prompt", Tr::tr("Get a prompt's messages"), "prompt helper create-assistant purpose=Gardening",
              makeCommand<PromptCommand>}};
 }
 

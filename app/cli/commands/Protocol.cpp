@@ -135,10 +135,11 @@ QList<CommandInfo> protocolCommands()
 {
     return {{"info", Tr::tr("Show a server's name, protocol, capabilities and instructions"), "info tasks",
              makeCommand<InfoCommand>},
-            {"complete", Tr::tr("Ask for the values that an argument may take"), "complete tasks summarize project=We",
-             makeCommand<CompleteCommand>},
+            {"complete", Tr::tr("Ask for the values that an argument may take"),
+             "complete demo completable-prompt department=En", makeCommand<CompleteCommand>},
             {"request", Tr::tr("Send any method, and print its result"),
-             "request tasks tools/list\nrequest tasks resources/read uri=docs://guide", makeCommand<RequestCommand>}};
+             "request tasks tools/list\nrequest helper resources/read uri=deputise://docs/sharing",
+             makeCommand<RequestCommand>}};
 }
 
 } // namespace mcpdesk::cli

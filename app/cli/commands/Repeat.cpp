@@ -151,12 +151,12 @@ class RunSavedCommand : public RepeatCommand {
 
 QList<CommandInfo> repeatCommands()
 {
-    return {{"history retry", Tr::tr("Send an unknown write again, with the same ids"), "history retry 12",
+    return {{"history retry", Tr::tr("Send an unknown write again, with the same ids"), "history retry 2",
              makeCommand<RetryCommand>},
             {"history rerun", Tr::tr("Run a past call anew, with fresh ids and any changes"),
-             "history rerun 12 limit=20", makeCommand<RerunCommand>},
-            {"saved run", Tr::tr("Run a saved call, with fresh ids and any changes"),
-             "saved run open-invoices limit=20", makeCommand<RunSavedCommand>}};
+             "history rerun 1 limit=20", makeCommand<RerunCommand>},
+            {"saved run", Tr::tr("Run a saved call, with fresh ids and any changes"), "saved run lidar limit=20",
+             makeCommand<RunSavedCommand>}};
 }
 
 } // namespace mcpdesk::cli

@@ -2,6 +2,7 @@
 #include "app/cli/Content.h"
 #include "app/cli/Listings.h"
 #include "app/mcp/UriTemplate.h"
+#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -72,7 +73,7 @@ class ReadCommand : public ServerCommand {
             for (const json::Member &member : given.members()) {
                 if (!variables.contains(member.name())) {
                     return wrongUsage(Tr::tr("The template has no variable \"%1\".").arg(member.name()),
-                                      suggestion(member.name(), variables));
+                                      schema::didYouMean(member.name(), variables));
                 }
                 values.insert(member.name(), member.value.toString());
             }
@@ -124,10 +125,12 @@ class ReadCommand : public ServerCommand {
 
 QList<CommandInfo> resourceCommands()
 {
-    return {{"resources", Tr::tr("List a server's resources and templates"), "resources tasks",
+    return {{"resources", Tr::tr("List a server's resources and templates"), "resources helper",
              makeCommand<ResourcesCommand>},
             {"read", Tr::tr("Read a resource, once or at each update"),
-             "read tasks docs://guide\nread tasks 'tasks://{id}/log' id=42 --follow", makeCommand<ReadCommand>}};
+             "read helper deputise://docs/sharing\n"
+             "read demo 'demo://resource/dynamic/text/{resourceId}' resourceId=7 --follow",
+             makeCommand<ReadCommand>}};
 }
 
 } // namespace mcpdesk::cli

@@ -42,9 +42,8 @@ class RemoveSavedCommand : public Command {
 
 QList<CommandInfo> savedCallCommands()
 {
-    return {
-        {"saved list", Tr::tr("List the saved calls"), "saved list", makeCommand<ListSavedCommand>},
-        {"saved remove", Tr::tr("Remove a saved call"), "saved remove open-invoices", makeCommand<RemoveSavedCommand>}};
+    return {{"saved list", Tr::tr("List the saved calls"), "saved list", makeCommand<ListSavedCommand>},
+            {"saved remove", Tr::tr("Remove a saved call"), "saved remove lidar", makeCommand<RemoveSavedCommand>}};
 }
 
 } // namespace mcpdesk::cli

@@ -187,13 +187,13 @@ QList<CommandInfo> serverCommands()
 {
     return {{"servers list", Tr::tr("List the saved servers"), "servers list", makeCommand<ListServersCommand>},
             {"servers add", Tr::tr("Save a server under a name, with its secrets in the keychain"),
-             "servers add tasks https://example.com/mcp\n"
-             "servers add files \"stdio:node server.js\" --env API_KEY=\"$KEY\"",
+             "servers add tasks http://127.0.0.1:8801/mcp/paperclip\n"
+             "servers add mine \"stdio:node server.js\" --env API_KEY=\"$KEY\"",
              makeCommand<AddServerCommand>},
             {"servers remove", Tr::tr("Remove a saved server, and revoke its grant"), "servers remove tasks",
              makeCommand<RemoveServerCommand>},
             {"servers approve", Tr::tr("See what an imported server runs and sends, and allow it"),
-             "servers approve files", makeCommand<ApproveServerCommand>},
+             "servers approve mine", makeCommand<ApproveServerCommand>},
             {"servers export", Tr::tr("Print the saved servers for an assistant, without their secrets"),
              "servers export -o mcp.json", makeCommand<ExportServersCommand>}};
 }

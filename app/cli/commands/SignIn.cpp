@@ -172,8 +172,7 @@ class ClientDocumentCommand : public Command {
 QList<CommandInfo> signInCommands()
 {
     return {{"login", Tr::tr("Sign in, and keep the tokens in the keychain"),
-             "login https://example.com/mcp\nlogin tasks --device --scope \"tasks:read offline_access\"",
-             makeCommand<LoginCommand>},
+             "login tasks\nlogin tasks --device --scope \"paperclip:read offline_access\"", makeCommand<LoginCommand>},
             {"logout", Tr::tr("Revoke the tokens at the server, then forget them"), "logout tasks",
              makeCommand<LogoutCommand>},
             {"client-document", Tr::tr("Print a Client ID Metadata Document to host"),

@@ -56,7 +56,7 @@ class SkillsCommand : public ServerCommand {
 
 QList<CommandInfo> skillCommands()
 {
-    return {{"skills", Tr::tr("List a server's skills, or read one"), "skills tasks", makeCommand<SkillsCommand>}};
+    return {{"skills", Tr::tr("List a server's skills, or read one"), "skills helper", makeCommand<SkillsCommand>}};
 }
 
 } // namespace mcpdesk::cli

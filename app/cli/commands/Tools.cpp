@@ -92,7 +92,7 @@ class ToolsCommand : public ServerCommand {
 QList<CommandInfo> toolCommands()
 {
     return {{"tools", Tr::tr("List a server's tools, or show one in full"),
-             "tools https://example.com/mcp\ntools \"stdio:node server.js\" search", makeCommand<ToolsCommand>}};
+             "tools tasks\ntools \"stdio:node server.js\" echo", makeCommand<ToolsCommand>}};
 }
 
 } // namespace mcpdesk::cli

@@ -66,6 +66,19 @@ void printExchange(const net::Exchange &exchange)
         printPieces({{u'+' + shownDuration(event.atMs) + u' ', Style::Dim}, QString::fromUtf8(event.data)});
 }
 
+Texts exchangeRow(const net::Exchange &exchange)
+{
+    constexpr int firstErrorStatus = 400;
+    const bool failed = !exchange.failure.isEmpty() || exchange.status >= firstErrorStatus;
+    const QString status = exchange.status ? QString::number(exchange.status) : failed ? Tr::tr("failed") : "-";
+    return {QString::number(exchange.id),
+            {shownTime(exchange.started), Style::Dim},
+            exchange.server,
+            {status, failed ? Style::Bad : Style::Good},
+            shownDuration(exchange.totalMs),
+            exchange.summary()};
+}
+
 class ListTrafficCommand : public Command {
     void declare(Options &options) override
     {
@@ -75,44 +88,47 @@ class ListTrafficCommand : public Command {
 
     void run() override
     {
-        desk().storedTraffic().recent(m_query, this, then<store::TrafficPage>([this](const store::TrafficPage &page) {
-                                          json::Value list = json::Value::array();
-                                          QList<Texts> rows;
-                                          for (const net::Exchange &exchange : page.exchanges) {
-                                              constexpr int firstErrorStatus = 400;
-                                              const bool failed =
-                                                  !exchange.failure.isEmpty() || exchange.status >= firstErrorStatus;
-                                              const QString status = exchange.status ? QString::number(exchange.status)
-                                                                     : failed        ? Tr::tr("failed")
-                                                                                     : "-";
-                                              list.append(storedExchangeAsJson(exchange));
-                                              rows.append({QString::number(exchange.id),
-                                                           {shownTime(exchange.started), Style::Dim},
-                                                           exchange.server,
-                                                           {status, failed ? Style::Bad : Style::Good},
-                                                           shownDuration(exchange.totalMs),
-                                                           exchange.summary()});
-                                          }
-                                          finishWithList(list,
-                                                         {Tr::tr("Id"), Tr::tr("When"), Tr::tr("Server"),
-                                                          Tr::tr("Status"), Tr::tr("Took"), Tr::tr("Request")},
-                                                         rows, Tr::tr("There is no recent traffic."));
-                                      }));
+        desk().storedTraffic().recent(m_query, this,
+                                      then<store::TrafficPage>([this](const auto &page) { show(page); }));
+    }
+
+    void show(const store::TrafficPage &page)
+    {
+        json::Value list = json::Value::array();
+        QList<Texts> rows;
+        for (const net::Exchange &exchange : page.exchanges) {
+            list.append(storedExchangeAsJson(exchange));
+            rows.append(exchangeRow(exchange));
+        }
+        finishWithList(
+            list, {Tr::tr("Id"), Tr::tr("When"), Tr::tr("Server"), Tr::tr("Status"), Tr::tr("Took"), Tr::tr("Request")},
+            rows, Tr::tr("There is no recent traffic."));
     }
 
     store::TrafficQuery m_query{.limit = 50};
 };
 
 class ShowTrafficCommand : public Command {
-    void declare(Options &options) override { options.argument("ID", m_id, Tr::tr("An exchange's id")); }
+    void declare(Options &options) override
+    {
+        options.optionalArgument("ID", m_id, Tr::tr("An exchange's id; the latest unless given"));
+    }
 
     void run() override
     {
-        desk().storedTraffic().get(m_id, this, then<net::Exchange>([this](const net::Exchange &exchange) {
-                                       wantsJson() ? printJson(storedExchangeAsJson(exchange))
-                                                   : printExchange(exchange);
-                                       finish();
-                                   }));
+        if (m_id != 0)
+            return desk().storedTraffic().get(m_id, this, then<net::Exchange>([this](const auto &it) { show(it); }));
+        desk().storedTraffic().recent({.limit = 1}, this, then<store::TrafficPage>([this](const auto &page) {
+                                          page.exchanges.isEmpty()
+                                              ? failWith(wrongUsage(Tr::tr("There is no recent traffic.")))
+                                              : show(page.exchanges.last());
+                                      }));
+    }
+
+    void show(const net::Exchange &exchange)
+    {
+        wantsJson() ? printJson(storedExchangeAsJson(exchange)) : printExchange(exchange);
+        finish();
     }
 
     ExchangeId m_id = 0;
@@ -124,7 +140,7 @@ QList<CommandInfo> trafficCommands()
 {
     return {{"traffic list", Tr::tr("List recent exchanges, with secrets masked"), "traffic list --server tasks",
              makeCommand<ListTrafficCommand>},
-            {"traffic show", Tr::tr("Show one exchange with its headers and bodies"), "traffic show 4021",
+            {"traffic show", Tr::tr("Show one exchange with its headers and bodies"), "traffic show",
              makeCommand<ShowTrafficCommand>}};
 }
 

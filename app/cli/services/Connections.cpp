@@ -206,10 +206,10 @@ QList<CommandInfo> connectionCommands()
 {
     return {{"connections list", Tr::tr("List this desk's sign-ins, or every assistant's access"),
              "connections list\nconnections list tasks --all\n"
-             "connections list tasks --can-write --email me@example.com --password-stdin -o access.csv",
+             "connections list tasks --can-write --email dana@acme.test --password-stdin < password.txt",
              makeCommand<ListConnectionsCommand>},
             {"connections revoke", Tr::tr("End a sign-in of this desk, or another assistant's access"),
-             "connections revoke tasks 7f3c2a90-5b1e-4c8d-9a47-2e6f0d1b8c35", makeCommand<RevokeConnectionsCommand>}};
+             "connections revoke tasks fa209cac-d30a-5d91-b6dc-ee7495562247", makeCommand<RevokeConnectionsCommand>}};
 }
 
 } // namespace mcpdesk::cli

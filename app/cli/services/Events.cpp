@@ -2,6 +2,7 @@
 #include "app/cli/services/Advising.h"
 #include "app/desk/services/Watch.h"
 #include "app/schema/Arguments.h"
+#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -85,7 +86,8 @@ class WatchCommand : public ServerCommand {
             else if (names.contains(word))
                 m_waiting += types.at(names.indexOf(word));
             else
-                return wrongUsage(Tr::tr("The server lists no event named %1.").arg(word), suggestion(word, names));
+                return wrongUsage(Tr::tr("The server lists no event named %1.").arg(word),
+                                  schema::didYouMean(word, names));
         }
         if (m_waiting.isEmpty())
             m_waiting = types;
@@ -166,8 +168,8 @@ QList<CommandInfo> eventCommands()
 {
     return {{"events", Tr::tr("List the events that a server can send"), "events tasks", makeCommand<EventsCommand>},
             {"watch", Tr::tr("Follow events, by webhook or by polling"),
-             "watch tasks taskId=7f3c2a90-5b1e-4c8d-9a47-2e6f0d1b8c35\n"
-             "watch tasks paperclip.task.status_changed taskId=ID --relay https://relay.example/hook --json",
+             "watch tasks taskId=956f9407-b634-5c52-bf96-a76510c83105\n"
+             "watch tasks paperclip.task.status_changed taskId=956f9407-b634-5c52-bf96-a76510c83105 --poll --json",
              makeCommand<WatchCommand>}};
 }
 

@@ -272,7 +272,7 @@ QList<CommandInfo> suiteCommands()
              makeCommand<ReplayCommand>},
             {"test", Tr::tr("Run suites of calls with assertions"), "test tasks smoke.json --junit results.xml",
              makeCommand<TestCommand>},
-            {"history suite", Tr::tr("Turn past calls into a suite"), "history suite 12 13 -o smoke.json",
+            {"history suite", Tr::tr("Turn past calls into a suite"), "history suite 1 2 -o smoke.json",
              makeCommand<HistorySuiteCommand>},
             {"bundle suite", Tr::tr("Turn a bundle's calls into a suite"), "bundle suite ticket.json -o smoke.json",
              makeCommand<BundleSuiteCommand>}};

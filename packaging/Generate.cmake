@@ -71,4 +71,4 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/mcpdesk-cli.bash.in ${OUT}/mcpdesk-cli 
 compress(${OUT}/mcpdesk-cli.1 mcpdesk-cli.1)
 compress(${CMAKE_CURRENT_LIST_DIR}/mcpdesk.1 mcpdesk.1)
 compress(${CMAKE_CURRENT_LIST_DIR}/mcpdesk-sandbox.1 mcpdesk-sandbox.1)
-compress(${CMAKE_CURRENT_LIST_DIR}/../CHANGELOG.md changelog)
+compress(${OUT}/changelog changelog)

@@ -1,0 +1,1 @@
+mcpdesk_tests(docs NEEDS mcpdesk-cli mcpdesk-sandbox)

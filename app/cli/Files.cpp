@@ -29,7 +29,7 @@ Result<> writeFile(const QString &path, const QByteArray &bytes)
 {
     QSaveFile file(path);
     file.setDirectWriteFallback(true);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
         return wrongUsage(Tr::tr("%1 could not be written: %2.").arg(path, file.errorString()),
                           Tr::tr("Check the folder's permissions and the free space on its disk."));
     }

@@ -1,5 +1,7 @@
 #include "app/secrets/Keychain.h"
 
+#include "app/secrets/LockedEntry.h"
+
 #include <QTimer>
 #include <qt6keychain/keychain.h>
 
@@ -33,6 +35,14 @@ Result<> outcomeOf(const QKeychain::Job &job)
     }
 }
 
+/// Succeeds unless the entry, which the keychain did not show, is there after all.
+void confirmAbsence(const QString &key, QObject *context, Callback<> done)
+{
+    isLockedAway(service, key, context, [done = std::move(done)](bool locked) {
+        done(locked ? fail(lockedError(Tr::tr("The keychain is locked."))) : Result<>());
+    });
+}
+
 /// The job deletes itself after `done`.
 void run(QKeychain::Job *job, const QString &key, QObject *context, Callback<> done)
 {
@@ -57,17 +67,24 @@ void run(QKeychain::Job *job, const QString &key, QObject *context, Callback<> d
 void read(const QString &key, QObject *context, Callback<std::optional<QByteArray>> done)
 {
     auto *job = new QKeychain::ReadPasswordJob(service);
-    run(job, key, context, [job, done = std::move(done)](const Result<> &outcome) {
-        done(outcome.map([job] {
-            return job->error() == QKeychain::NoError ? std::optional(job->textData().toUtf8()) : std::nullopt;
-        }));
+    run(job, key, context, [job, key, context, done = std::move(done)](const Result<> &outcome) {
+        if (!outcome)
+            return done(fail(outcome.error()));
+        if (job->error() == QKeychain::NoError)
+            return done(job->textData().toUtf8());
+        confirmAbsence(key, context, [done](const Result<> &absent) {
+            done(absent.map([] { return std::optional<QByteArray>(); }));
+        });
     });
 }
 
 void store(const QString &key, const std::optional<QByteArray> &value, QObject *context, Callback<> done)
 {
     if (!value) {
-        run(new QKeychain::DeletePasswordJob(service), key, context, std::move(done));
+        run(new QKeychain::DeletePasswordJob(service), key, context,
+            [key, context, done = std::move(done)](const Result<> &removed) {
+                removed ? confirmAbsence(key, context, done) : done(removed);
+            });
         return;
     }
     auto *job = new QKeychain::WritePasswordJob(service);

@@ -1,11 +1,10 @@
 #include "app/secrets/TokenFile.h"
 
 #include "app/json/Value.h"
+#include "app/secrets/PrivateFile.h"
 
 #include <QDir>
 #include <QFileInfo>
-#include <QLockFile>
-#include <QSaveFile>
 
 namespace mcpdesk::secrets::tokenfile {
 namespace {
@@ -45,18 +44,16 @@ Result<std::optional<QByteArray>> read(const QString &path, const QString &key)
 Result<> store(const QString &path, const QString &key, const std::optional<QByteArray> &value)
 {
     QDir().mkpath(QFileInfo(path).absolutePath());
-    QLockFile lock(path + ".lock");
+    FileLock lock(path);
     if (!lock.tryLock(lockWaitMs))
-        return unusable(path, Tr::tr("its folder is not writable, or another program holds its lock"));
+        return unusable(path, Tr::tr("its folder is full or not writable, or another program holds its lock"));
     Result<json::Value> entries = load(path);
     if (!entries)
         return fail(entries.error());
     entries->set(key, value ? json::Value(QString::fromUtf8(*value)) : json::Value());
 
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(json::print(*entries, json::Layout::Indented)) < 0 || !file.commit())
-        return unusable(path, file.errorString());
+    if (const auto written = replacePrivateFile(path, json::print(*entries, json::Layout::Indented)); !written)
+        return unusable(path, written.error());
     return {};
 }
 

@@ -1,8 +1,9 @@
 #include "app/store/Profile.h"
 
+#include "app/secrets/PrivateFile.h"
+
 #include <QCryptographicHash>
 #include <QDir>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 namespace mcpdesk::store {
@@ -38,12 +39,11 @@ QString Profile::file(const QString &name) const
 
 Result<> Profile::write(const QString &name, const QByteArray &bytes) const
 {
-    QSaveFile out(file(name));
-    if (out.open(QIODevice::WriteOnly) && out.setPermissions(QFile::ReadOwner | QFile::WriteOwner) &&
-        out.write(bytes) == bytes.size() && out.commit())
+    const auto written = secrets::replacePrivateFile(file(name), bytes);
+    if (written)
         return {};
     return fail(Error::Kind::Refused, Step::Storage,
-                Tr::tr("%1 could not be written: %2.").arg(out.fileName(), out.errorString()),
+                Tr::tr("%1 could not be written: %2.").arg(file(name), written.error()),
                 Tr::tr("Check the folder's permissions and the free space on its disk."));
 }
 

@@ -1,6 +1,7 @@
 #include "app/store/ServerList.h"
 
 #include "app/Async.h"
+#include "app/secrets/PrivateFile.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
 #include "app/store/References.h"
@@ -8,7 +9,6 @@
 
 #include <QFileInfo>
 #include <QFileSystemWatcher>
-#include <QLockFile>
 #include <QPointer>
 #include <QUuid>
 
@@ -255,7 +255,7 @@ void ServerList::watch()
 
 Result<> ServerList::edit(const Edit &change)
 {
-    QLockFile lock(m_profile.file(serversFile) + ".lock");
+    secrets::FileLock lock(m_profile.file(serversFile));
     if (!lock.tryLock(serversLockMs)) {
         return fail(Error::Kind::Refused, Step::Storage,
                     Tr::tr("%1 could not be locked for writing.").arg(m_profile.file(serversFile)),

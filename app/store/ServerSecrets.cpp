@@ -1,10 +1,12 @@
 #include "app/store/ServerSecrets.h"
 
 #include "app/secrets/NamedSecrets.h"
+#include "app/secrets/PathSecrets.h"
 #include "app/secrets/Redactor.h"
 #include "app/store/References.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 namespace mcpdesk::store {
 namespace {
@@ -14,7 +16,12 @@ using secrets::Redactor;
 /// Finds the credentials that people put in URLs and command lines.
 class CredentialMasker {
 public:
-    explicit CredentialMasker(const Server &server) : m_imported(!server.importedFrom.isEmpty()) {}
+    enum class Paths { Mask, Keep };
+
+    explicit CredentialMasker(const Server &server, Paths paths = Paths::Mask)
+        : m_imported(!server.importedFrom.isEmpty()), m_paths(paths)
+    {
+    }
 
     QStringList found;
 
@@ -39,7 +46,28 @@ public:
             const qsizetype secret = isSecret(user) ? user.indexOf(u':') + 1 : 0;
             text.replace(start + secret, at - secret, value(user.sliced(secret)));
         }
-        return text;
+        return m_paths == Paths::Mask ? paths(text) : text;
+    }
+
+    /// Masks the keys in the paths of all web addresses in `text`.
+    QString paths(const QString &text)
+    {
+        // Spares a call to an ordinary address the compiling of a pattern.
+        if (text.size() - text.indexOf(u'/', text.indexOf(u"://") + 3) <= secrets::shortestSecretSegment)
+            return text;
+        static const QRegularExpression pathOfUrl(R"(https?://[^/?#\s"']*\K/[^?#\s"']+)");
+        QString masked;
+        qsizetype copied = 0;
+        for (const QRegularExpressionMatch &match : pathOfUrl.globalMatch(text)) {
+            QStringList segments = match.captured().split(u'/');
+            for (qsizetype i = 1; i < segments.size(); ++i) {
+                if (secrets::isSecretSegment(segments[i], segments[i - 1]))
+                    segments[i] = value(segments[i]);
+            }
+            masked += text.sliced(copied, match.capturedStart() - copied) + segments.join(u'/');
+            copied = match.capturedEnd();
+        }
+        return masked + text.sliced(copied);
     }
 
     QStringList command(QStringList words)
@@ -105,6 +133,7 @@ private:
     }
 
     bool m_imported;
+    Paths m_paths;
 };
 
 /// Calls `visit(key, value)` for each text that is secret as a whole.
@@ -147,7 +176,7 @@ SeparatedServer separateSecrets(Server server)
             secrets.set(key, whole);
     };
     const auto separateUrl = [&](const char *key, QUrl &url) {
-        if (url.hasQuery() || !url.userInfo().isEmpty())
+        if (url.hasQuery() || !url.userInfo().isEmpty() || url.path().size() > secrets::shortestSecretSegment)
             separate(key, urlText(url), [&] { url = QUrl(masker.url(urlText(url))); });
     };
     separateUrl("url", server.url);
@@ -163,19 +192,27 @@ Server restoreSecrets(Server server, const json::Value &secrets)
         if (value.isEmpty())
             value = secrets[key].toString();
     });
-    CredentialMasker masker(server);
-    const auto restoreUrl = [&](const char *key, QUrl &url) {
-        if (const QString whole = secrets[key].toString(); QUrl(masker.url(whole)) == url)
-            url = QUrl(whole);
-    };
-    restoreUrl("url", server.url);
-    restoreUrl("proxyUrl", server.route.proxyUrl);
-    if (const QString whole = secrets["urlTemplate"].toString(); masker.url(whole) == server.urlTemplate)
-        server.urlTemplate = whole;
-    if (const QStringList whole = secrets["command"].toStringList(); masker.command(whole) == server.command)
-        server.command = whole;
+    // Earlier releases saved an address with its path as it was.
+    for (const auto paths : {CredentialMasker::Paths::Mask, CredentialMasker::Paths::Keep}) {
+        CredentialMasker masker(server, paths);
+        const auto restoreUrl = [&](const char *key, QUrl &url) {
+            if (const QString whole = secrets[key].toString(); QUrl(masker.url(whole)) == url)
+                url = QUrl(whole);
+        };
+        restoreUrl("url", server.url);
+        restoreUrl("proxyUrl", server.route.proxyUrl);
+        if (const QString whole = secrets["urlTemplate"].toString(); masker.url(whole) == server.urlTemplate)
+            server.urlTemplate = whole;
+        if (const QStringList whole = secrets["command"].toStringList(); masker.command(whole) == server.command)
+            server.command = whole;
+    }
     server.unreadSecrets.clear();
     return server;
+}
+
+QString withMaskedPaths(const QString &address)
+{
+    return CredentialMasker(Server()).paths(address);
 }
 
 bool holdsMask(const Server &server)

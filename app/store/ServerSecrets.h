@@ -17,6 +17,8 @@ struct SeparatedServer {
 SeparatedServer separateSecrets(Server server);
 /// Fills what is empty or masked from `secrets`, and leaves what has been edited.
 Server restoreSecrets(Server server, const json::Value &secrets);
+/// A URL or `stdio:` address with only the keys in its paths masked.
+QString withMaskedPaths(const QString &address);
 /// Whether a URL or the command still has a mask where a credential belongs.
 bool holdsMask(const Server &server);
 /// The spelling that reads back as the same URL.

@@ -1,14 +1,16 @@
 #include "app/store/Sql.h"
 
+#include "app/secrets/PrivateFile.h"
+#include "app/store/ServerSecrets.h"
+
 #include <QDateTime>
 #include <QFileInfo>
-#include <QLockFile>
 #include <sqlite3.h>
 
 namespace mcpdesk::store {
 namespace {
 
-constexpr qint64 databaseFormat = 1;
+constexpr qint64 databaseFormat = 2;
 constexpr int busyTimeoutMs = 20'000;
 /// The next process to open the file reads the whole log, but folding the log in waits for the disk twice.
 constexpr qint64 maxLogBytesLeftBehind = qint64{768} * 1024;
@@ -26,7 +28,7 @@ CREATE TABLE saved(name TEXT PRIMARY KEY, server TEXT, address TEXT, account TEX
 CREATE TABLE notes(address TEXT, account TEXT, topic INT, key TEXT, value BLOB,
     PRIMARY KEY(address, account, topic, key));
 CREATE TABLE settings(name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 COMMIT;)";
 
 struct Binder {
@@ -93,6 +95,8 @@ void Sql::start()
     const std::optional<qint64> format = number("PRAGMA user_version");
     if (format == 0)
         createTables();
+    if (format == 1)
+        maskAddresses();
     if (format > databaseFormat) {
         m_failure = Error{
             .kind = Error::Kind::Refused,
@@ -119,7 +123,7 @@ Result<QString> Sql::setAside()
 {
     const QString path = m_profile.file(fileName);
     QString aside = path + ".damaged-" + QDateTime::currentDateTimeUtc().toString("yyyyMMdd-hhmmss-zzz");
-    QLockFile lock(path + ".lock");
+    secrets::FileLock lock(path);
     const bool locked = lock.tryLock(busyTimeoutMs);
     const bool replaced = hasMoved();
     close();
@@ -188,10 +192,30 @@ void Sql::open()
 void Sql::createTables()
 {
     // Two processes that switch to the write-ahead log at once fail without waiting for each other.
-    QLockFile lock(m_profile.file(fileName) + ".lock");
+    secrets::FileLock lock(m_profile.file(fileName));
     lock.tryLock(busyTimeoutMs);
     if (number("PRAGMA user_version") == 0)
         script(tables);
+}
+
+void Sql::maskAddresses()
+{
+    script("BEGIN IMMEDIATE");
+    QStringList addresses;
+    for (Rows rows = query("SELECT address FROM calls UNION SELECT address FROM saved UNION SELECT address FROM notes");
+         rows.next();)
+        addresses += rows.text(0);
+    for (const QString &address : std::as_const(addresses)) {
+        const QString masked = withMaskedPaths(address);
+        if (masked == address)
+            continue;
+        run("UPDATE calls SET address = ?2, server = iif(server = ?1, ?2, server) WHERE address = ?1",
+            {address, masked});
+        run("UPDATE saved SET address = ?2, server = iif(server = ?1, ?2, server) WHERE address = ?1",
+            {address, masked});
+        run("UPDATE OR REPLACE notes SET address = ?2 WHERE address = ?1", {address, masked});
+    }
+    script("PRAGMA user_version = 2; COMMIT");
 }
 
 void Sql::close()

@@ -70,6 +70,8 @@ private:
 
     void open();
     void createTables();
+    /// Format 1 kept the secrets in the paths of addresses, and rows are found by the masked address.
+    void maskAddresses();
     void close();
     bool hasMoved() const;
     void script(const char *statements);

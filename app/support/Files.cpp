@@ -1,16 +1,15 @@
 #include "app/support/Files.h"
 
-#include <QSaveFile>
+#include "app/secrets/PrivateFile.h"
 
 namespace mcpdesk::support {
 
 Result<> saveFile(const QString &path, const QByteArray &bytes)
 {
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QSaveFile::ReadOwner | QSaveFile::WriteOwner) &&
-        file.write(bytes) == bytes.size() && file.commit())
+    const auto written = secrets::replacePrivateFile(path, bytes);
+    if (written)
         return {};
-    return fail(Error::Kind::Usage, Step::Storage, Tr::tr("%1 cannot be written: %2.").arg(path, file.errorString()),
+    return fail(Error::Kind::Usage, Step::Storage, Tr::tr("%1 cannot be written: %2.").arg(path, written.error()),
                 Tr::tr("Choose another place."));
 }
 

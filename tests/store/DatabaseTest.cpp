@@ -201,7 +201,8 @@ void DatabaseTest::refusesANewerFileUntouched()
     const QString path = folder.filePath("history.sqlite");
     sqlite3 *newer = nullptr;
     sqlite3_open(qPrintable(path), &newer);
-    QCOMPARE(sqlite3_exec(newer, "CREATE TABLE t(a); PRAGMA user_version = 2", nullptr, nullptr, nullptr), SQLITE_OK);
+    QCOMPARE(sqlite3_exec(newer, "CREATE TABLE t(a); PRAGMA user_version = 1000", nullptr, nullptr, nullptr),
+             SQLITE_OK);
     sqlite3_close(newer);
     const QByteArray before = contentOf(path);
     VERIFY_CONTAINS(Opened(folder).begin(writeOf("{}")).error().cause, "newer");

@@ -31,6 +31,7 @@ Authenticator::Attempt::Attempt(State &state, net::Request request, QObject *con
     for (const net::Header &header : custom)
         m_request.headers.unset(header.name);
     m_request.headers.append(custom);
+    m_state.http->locateServer();
     loadCredentials();
 }
 

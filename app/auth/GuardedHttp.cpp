@@ -2,26 +2,42 @@
 
 #include "app/Async.h"
 #include "app/net/Address.h"
+#include "app/net/Connections.h"
 #include "app/net/Traffic.h"
 #include "app/secrets/Redactor.h"
 
 #include <QHostInfo>
+#include <QNetworkProxy>
+#include <QPointer>
 #include <QTimer>
+#include <algorithm>
 
 namespace mcpdesk::auth {
 namespace {
 
 constexpr std::chrono::seconds longestHoldBack{300};
 
-/// Qt connects to the addresses that it has just cached here, so the guard judges those that are used.
-void locate(const QUrl &url, QObject *context, std::function<void(net::Place)> done)
+/// Longer than a sign-in, yet a laptop that joins a private network is not refused for good.
+constexpr std::chrono::minutes publicMemory{15};
+
+bool needsLookup(const QUrl &url)
 {
-    if (!net::isWebUrl(url) || net::isLoopback(url) || !QHostAddress(url.host()).isNull()) {
-        deliver(context, std::move(done), net::Place{url, {}});
-        return;
-    }
-    QHostInfo::lookupHost(url.host(), context,
-                          [url, done = std::move(done)](const QHostInfo &info) { done({url, info.addresses()}); });
+    return net::isWebUrl(url) && !net::isLoopback(url) && QHostAddress(url.host()).isNull();
+}
+
+void askSystemDns(const QString &host, QObject *context, std::function<void(QList<QHostAddress>)> done)
+{
+    QHostInfo::lookupHost(host, context, [done = std::move(done)](const QHostInfo &info) { done(info.addresses()); });
+}
+
+/// IPv4 first: addresses are tried one at a time, and a broken route to IPv6 is often silent.
+QStringList inOrderOfTrial(const QList<QHostAddress> &addresses)
+{
+    QStringList first;
+    QStringList last;
+    for (const QHostAddress &address : addresses)
+        (address.protocol() == QHostAddress::IPv4Protocol ? first : last) += address.toString();
+    return first + last;
 }
 
 } // namespace
@@ -30,7 +46,8 @@ GuardedHttp::GuardedHttp(net::TrafficLog &traffic, store::Server server, QObject
     : QObject(parent),
       m_server(std::move(server)),
       m_redactor(traffic.redactor()),
-      m_client(traffic, m_server.route, m_server.label())
+      m_client(traffic, m_server.route, m_server.label()),
+      m_resolver(askSystemDns)
 {
     for (const store::Setting &header : std::as_const(m_server.headers)) {
         if (header.secret)
@@ -47,15 +64,52 @@ net::Headers GuardedHttp::customHeaders() const
     return headers;
 }
 
-void GuardedHttp::check(const QUrl &url, Step step, QObject *context, Callback<> done)
+void GuardedHttp::locate(const QUrl &url, QObject *context, std::function<void(net::Place)> done)
 {
-    if (net::sameOrigin(url, m_server.url)) {
-        deliver(context, std::move(done), Result<>());
+    if (!needsLookup(url)) {
+        deliver(context, std::move(done), net::Place{url, {}});
         return;
     }
-    locate(m_server.url, context, [=, allow = m_server.oauth.allowPrivateAddresses](const net::Place &server) {
-        locate(url, context, [=](const net::Place &target) { done(net::checkSteering(server, target, allow, step)); });
+    m_resolver(url.host(), context,
+               [self = QPointer(this), url, done = std::move(done)](const QList<QHostAddress> &addresses) {
+                   const auto isPublic = [](const QHostAddress &address) {
+                       return net::zoneOf(address) == net::Zone::Public;
+                   };
+                   if (self && url.host() == self->m_server.url.host() && std::ranges::any_of(addresses, isPublic))
+                       self->m_publicUntil.setRemainingTime(publicMemory);
+                   done({url, addresses});
+               });
+}
+
+void GuardedHttp::locateServer()
+{
+    // Qt's own lookup for the request shares this answer.
+    if (needsLookup(m_server.url) && net::proxyFor(m_server.route, m_server.url).hostName().isEmpty())
+        locate(m_server.url, this, [](const net::Place &) {});
+}
+
+void GuardedHttp::judge(const QUrl &url, Step step, QObject *context, Callback<net::Place> done)
+{
+    if (net::sameOrigin(url, m_server.url)) {
+        deliver(context, std::move(done), Result<net::Place>({url, {}}));
+        return;
+    }
+    locate(m_server.url, context, [=, self = QPointer(this)](net::Place server) {
+        if (!self)
+            return;
+        // A place with no address counts as public.
+        if (!self->m_publicUntil.hasExpired())
+            server.addresses.clear();
+        self->locate(url, context, [=, allow = self->m_server.oauth.allowPrivateAddresses](const net::Place &target) {
+            done(net::checkSteering(server, target, allow, step).map([&target] { return target; }));
+        });
     });
+}
+
+void GuardedHttp::check(const QUrl &url, Step step, QObject *context, Callback<> done)
+{
+    judge(url, step, context,
+          [done = std::move(done)](const Result<net::Place> &place) { done(place.map([](const net::Place &) {})); });
 }
 
 void GuardedHttp::send(net::Request request, QObject *context, Callback<net::Response> done)
@@ -81,7 +135,7 @@ void GuardedHttp::send(net::Request request, QObject *context, Callback<net::Res
 void GuardedHttp::checkAndSend(const net::Request &request, Progress progress, QObject *context,
                                Callback<net::Response> done)
 {
-    check(request.url, request.step, context, [=, this](const Result<> &allowed) {
+    judge(request.url, request.step, context, [=, this](const Result<net::Place> &allowed) {
         if (!allowed) {
             done(fail(allowed.error()));
             return;
@@ -93,12 +147,16 @@ void GuardedHttp::checkAndSend(const net::Request &request, Progress progress, Q
             if (header.name.toLower() != "authorization" && !request.headers.has(header.name))
                 outgoing.headers.append(header);
         }
-        m_client.send(outgoing, context, [=, this](const Result<net::Response> &reply) {
+        const auto take = [=, this](const Result<net::Response> &reply) {
             if (reply)
                 takeReply(request, progress, *reply, context, done);
             else
                 done(reply);
-        });
+        };
+        if (needsLookup(request.url) && !net::sameOrigin(request.url, m_server.url))
+            m_client.sendTo(inOrderOfTrial(allowed->addresses), outgoing, context, take);
+        else
+            m_client.send(outgoing, context, take);
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/net/Address.h"
 #include "app/net/HttpClient.h"
 #include "app/store/Server.h"
 
@@ -16,18 +17,26 @@ namespace mcpdesk::auth {
 constexpr std::chrono::seconds longestRateLimitWait{10};
 
 /// Sends the OAuth requests for one server, to addresses that the server chose. Each address, and each redirect of
-/// a GET, passes net::checkSteering; nothing else is redirected. The server's custom headers, but for
-/// Authorization, go to its own origin only.
+/// a GET, passes net::checkSteering, and is sent to the very IP addresses that passed; nothing else is redirected. The
+/// server's custom headers, but for Authorization, go to its own origin only.
 class GuardedHttp : public QObject {
     Q_OBJECT
 
 public:
+    using Resolver =
+        std::function<void(const QString &host, QObject *context, std::function<void(QList<QHostAddress>)> done)>;
+
     /// `server` has its secrets filled in.
     GuardedHttp(net::TrafficLog &traffic, store::Server server, QObject *parent = nullptr);
 
     void send(net::Request request, QObject *context, Callback<net::Response> done);
     /// The guard alone, for a page that the browser is to open.
     void check(const QUrl &url, Step step, QObject *context, Callback<> done);
+
+    /// Notes where the server is now, so that its name cannot later claim the trust of a private address.
+    void locateServer();
+    /// Replaces the system's DNS.
+    void setResolver(Resolver resolver) { m_resolver = std::move(resolver); }
 
     const store::Server &server() const { return m_server; }
     net::Headers customHeaders() const;
@@ -44,6 +53,8 @@ private:
         net::Response reply;
     };
 
+    void locate(const QUrl &url, QObject *context, std::function<void(net::Place)> done);
+    void judge(const QUrl &url, Step step, QObject *context, Callback<net::Place> done);
     void checkAndSend(const net::Request &request, Progress progress, QObject *context, Callback<net::Response> done);
     void takeReply(net::Request request, Progress progress, const net::Response &reply, QObject *context,
                    Callback<net::Response> done);
@@ -52,6 +63,8 @@ private:
     secrets::Redactor &m_redactor;
     net::HttpClient m_client;
     QHash<QUrl, RateLimit> m_rateLimits;
+    Resolver m_resolver;
+    QDeadlineTimer m_publicUntil; ///< The server counts as public until then, whatever DNS says.
 };
 
 } // namespace mcpdesk::auth

@@ -32,8 +32,13 @@ struct Refresh {
             return finish(fail(signInAgain(Tr::tr("The sign-in has run out, and came with no refresh token."))));
         if (vault->isSpent(grant.id, held.tokens.refresh))
             return finish(fail(signInAgain(unknownOutcome())));
-        if (const Result<> marked = vault->markSpent(grant.id, held.tokens.refresh); !marked)
-            return finish(fail(marked.error()));
+        vault->markSpent(grant.id, held.tokens.refresh, turn,
+                         [*this](const Result<> &marked) { marked ? send() : finish(fail(marked.error())); });
+    }
+
+    void send() const
+    {
+        const Credentials &held = turn->record->current;
         refreshTokens(*turn->http, held.binding, held.tokens, turn, [*this](const Answer<Tokens> &tokens) {
             if (tokens)
                 keep(*tokens);

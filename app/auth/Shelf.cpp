@@ -1,10 +1,9 @@
 #include "app/auth/Shelf.h"
 
 #include "app/Async.h"
+#include "app/secrets/PrivateFile.h"
 
 #include <QDir>
-#include <QLockFile>
-#include <QSaveFile>
 #include <QTimer>
 
 namespace mcpdesk::auth {
@@ -18,7 +17,19 @@ tl::unexpected<Error> unwritable(const QString &path)
                 Tr::tr("Check that the disk has room and that the folder is yours."));
 }
 
+Result<> writeDocument(const QString &path, const json::Value &value)
+{
+    if (!secrets::replacePrivateFile(path, json::print(value, json::Layout::Indented)))
+        return unwritable(path);
+    return {};
+}
+
 } // namespace
+
+Shelf::Shelf(QString folder) : m_folder(std::move(folder))
+{
+    m_disk.setMaxThreadCount(1);
+}
 
 QStringList Shelf::names(const QString &prefix) const
 {
@@ -36,6 +47,8 @@ QStringList Shelf::names(const QString &prefix) const
 
 json::Value Shelf::read(const QString &name) const
 {
+    if (m_writing.contains(name))
+        return m_writing.value(name);
     if (m_folder.isEmpty() || m_memory.contains(name))
         return m_memory.value(name);
     return json::parseFile(path(name)).value_or(json::Value());
@@ -43,47 +56,75 @@ json::Value Shelf::read(const QString &name) const
 
 Result<> Shelf::write(const QString &name, const json::Value &value, Keep keep)
 {
+    supersede(name);
     if (m_folder.isEmpty() || keep == Keep::InMemory) {
         m_memory.insert(name, value);
         return {};
     }
     makeFolder();
-    QSaveFile file(path(name));
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
-        file.write(json::print(value, json::Layout::Indented)) < 0 || !file.commit())
-        return unwritable(path(name));
-    m_memory.remove(name);
-    return {};
+    return writeDocument(path(name), value).map([&] { m_memory.remove(name); });
+}
+
+void Shelf::write(const QString &name, const json::Value &value, Keep keep, QObject *context, Callback<> done)
+{
+    if (m_folder.isEmpty() || keep == Keep::InMemory) {
+        deliver(context, std::move(done), write(name, value, keep));
+        return;
+    }
+    makeFolder();
+    m_writing.insert(name, value);
+    const auto take = [this, name, done = std::move(done)](const Result<> &written) {
+        if (m_writing.remove(name) && written)
+            m_memory.remove(name);
+        done(written);
+    };
+    inBackground(context, [file = path(name), value] { return writeDocument(file, value); }, take, &m_disk);
+}
+
+void Shelf::supersede(const QString &name)
+{
+    if (m_writing.remove(name))
+        m_disk.waitForDone();
 }
 
 void Shelf::remove(const QString &name)
 {
+    supersede(name);
     if (!m_memory.remove(name) && !m_folder.isEmpty())
         QFile::remove(path(name));
 }
 
 void Shelf::lock(const QString &name, QObject *holder, Callback<> done, QDeadlineTimer deadline)
 {
-    makeFolder();
-    const auto file = std::make_shared<QLockFile>(path(name) + ".lock");
-    // Age frees only the file of a process that died while writing it: a live holder also has a system lock.
-    file->setStaleLockTime(2000);
-    if (!m_locked.contains(name) && (m_folder.isEmpty() || file->tryLock(0))) {
-        m_locked.insert(name);
-        QObject::connect(holder, &QObject::destroyed, [this, name, file] {
-            file->unlock();
-            m_locked.remove(name);
-        });
-        deliver(holder, std::move(done), Result<>());
-    } else if (file->error() == QLockFile::PermissionError || file->error() == QLockFile::UnknownError) {
-        deliver(holder, std::move(done), unwritable(m_folder));
-    } else if (deadline.hasExpired()) {
-        deliver(holder, std::move(done),
+    const auto wait = [=, this] {
+        if (!deadline.hasExpired())
+            return QTimer::singleShot(lockPoll, holder, [=, this] { lock(name, holder, done, deadline); });
+        deliver(holder, done,
                 fail(Error::Kind::Timeout, Step::Refresh, Tr::tr("Another MCP Desk process keeps this sign-in locked."),
                      Tr::tr("Let it finish or end it, then try again.")));
-    } else {
-        QTimer::singleShot(lockPoll, holder, [=, this] { lock(name, holder, done, deadline); });
-    }
+    };
+    if (m_locked.contains(name))
+        return wait();
+    makeFolder();
+    m_locked.insert(name);
+    const auto file = std::make_shared<secrets::FileLock>(path(name));
+    // The file is unlocked when the last of its owners lets go.
+    const auto release = QObject::connect(holder, &QObject::destroyed, [this, name, file] { m_locked.remove(name); });
+    if (m_folder.isEmpty())
+        return deliver(holder, std::move(done), Result<>());
+    const auto take = [=, this](QLockFile::LockError error) {
+        if (error == QLockFile::NoError)
+            return done({});
+        QObject::disconnect(release);
+        m_locked.remove(name);
+        error == QLockFile::LockFailedError ? wait() : done(unwritable(m_folder));
+    };
+    // Taking the lock waits for the disk.
+    const auto attempt = [weak = std::weak_ptr(file)] {
+        const auto held = weak.lock();
+        return !held || held->tryLock(0) ? QLockFile::NoError : held->error();
+    };
+    inBackground(holder, attempt, take, &m_disk);
 }
 
 void Shelf::makeFolder() const

@@ -6,6 +6,7 @@
 #include <QHash>
 #include <QObject>
 #include <QSet>
+#include <QThreadPool>
 #include <chrono>
 
 namespace mcpdesk::auth {
@@ -19,13 +20,15 @@ public:
     enum class Keep { OnDisk, InMemory };
 
     /// With no folder, everything stays in memory.
-    explicit Shelf(QString folder) : m_folder(std::move(folder)) {}
+    explicit Shelf(QString folder);
 
     QStringList names(const QString &prefix) const;
     /// Missing where absent or unreadable.
     json::Value read(const QString &name) const;
     /// What is kept in memory hides the file of that name from this process.
     Result<> write(const QString &name, const json::Value &value, Keep keep = Keep::OnDisk);
+    /// The same, but waits for the disk on another thread. `context` must not outlive the shelf.
+    void write(const QString &name, const json::Value &value, Keep keep, QObject *context, Callback<> done);
     void remove(const QString &name);
     Keep keptAt(const QString &name) const { return m_memory.contains(name) ? Keep::InMemory : Keep::OnDisk; }
 
@@ -36,10 +39,14 @@ public:
 private:
     QString path(const QString &name) const { return m_folder + u'/' + name + ".json"; }
     void makeFolder() const;
+    /// Lets a write that is under way land first.
+    void supersede(const QString &name);
 
     QString m_folder;
     QHash<QString, json::Value> m_memory;
+    QHash<QString, json::Value> m_writing;
     QSet<QString> m_locked;
+    QThreadPool m_disk;
 };
 
 } // namespace mcpdesk::auth

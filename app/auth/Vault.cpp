@@ -159,16 +159,18 @@ void Vault::save(Grant grant, const Record &record, Turn *turn, Callback<Grant> 
     m_secrets.write(grantName(grant.id), json::print(toJson(record)), turn, [=, this](const Result<> &) {
         // A grant whose tokens end with this process is not listed for others.
         const bool lasts = m_secrets.isPersistent(grantName(grant.id));
-        const Result<> listed =
-            m_shelf.write(grantName(grant.id), toJson(grant), lasts ? Shelf::Keep::OnDisk : Shelf::Keep::InMemory);
-        if (!listed)
-            m_shelf.write(grantName(grant.id), toJson(grant), Shelf::Keep::InMemory);
-        // Otherwise the keychain still offers other processes the token that was spent.
-        if (lasts || isSpent(grant.id, record.current.tokens.refresh))
-            unmarkSpent(grant.id);
-        m_loaded.insert(grant.id, {grant.granted, grant.expires, record});
-        emit changed();
-        done(listed.map([&grant] { return grant; }));
+        const auto conclude = [=, this](const Result<> &listed) {
+            if (!listed)
+                m_shelf.write(grantName(grant.id), toJson(grant), Shelf::Keep::InMemory);
+            // Otherwise the keychain still offers other processes the token that was spent.
+            if (lasts || isSpent(grant.id, record.current.tokens.refresh))
+                unmarkSpent(grant.id);
+            m_loaded.insert(grant.id, {grant.granted, grant.expires, record});
+            emit changed();
+            done(listed.map([&grant] { return grant; }));
+        };
+        m_shelf.write(grantName(grant.id), toJson(grant), lasts ? Shelf::Keep::OnDisk : Shelf::Keep::InMemory, turn,
+                      conclude);
     });
 }
 
@@ -186,10 +188,11 @@ void Vault::erase(const QString &id, Turn *turn, Callback<> done)
     });
 }
 
-Result<> Vault::markSpent(const QString &id, const QByteArray &refreshToken)
+void Vault::markSpent(const QString &id, const QByteArray &refreshToken, Turn *turn, Callback<> done)
 {
     // A token that only this process holds must not replace the note about the one that the keychain holds.
-    return m_shelf.write(spentName(id), QString::fromLatin1(digestOf(refreshToken)), m_shelf.keptAt(grantName(id)));
+    m_shelf.write(spentName(id), QString::fromLatin1(digestOf(refreshToken)), m_shelf.keptAt(grantName(id)), turn,
+                  std::move(done));
 }
 
 bool Vault::isSpent(const QString &id, const QByteArray &refreshToken) const

@@ -47,7 +47,7 @@ public:
     void erase(const QString &id, Turn *turn, Callback<> done);
 
     /// Notes, so that it survives a crash, that a refresh token is about to be sent.
-    Result<> markSpent(const QString &id, const QByteArray &refreshToken);
+    void markSpent(const QString &id, const QByteArray &refreshToken, Turn *turn, Callback<> done);
     bool isSpent(const QString &id, const QByteArray &refreshToken) const;
     void unmarkSpent(const QString &id);
 

@@ -125,7 +125,7 @@ Result<QNetworkRequest> Connections::prepare(const Request &request)
     prepared.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
     prepared.setAttribute(QNetworkRequest::AuthenticationReuseAttribute, QNetworkRequest::Manual);
     prepared.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    prepared.setDecompressedSafetyCheckThreshold(2 * maxMessageBytes);
+    prepared.setDecompressedSafetyCheckThreshold(maxMessageBytes);
 
     if (m_route.clientCertificateFile.isEmpty() && !m_route.clientKeyFile.isEmpty())
         return badSetting(Step::Tls, Tr::tr("A client key is given without its certificate."));

@@ -1,13 +1,24 @@
 #include "app/net/Failure.h"
 
+#include "app/net/Http.h"
+
 #include <QNetworkProxy>
 #include <QNetworkReply>
 
 namespace mcpdesk::net {
 
-Error explainFailure(const QNetworkReply &reply, Step step, bool sent, const QStringList &tlsProblems)
+Error hostNotFound(const QUrl &url)
 {
-    const QString host = reply.url().authority();
+    return {.kind = Error::Kind::Transport,
+            .step = Step::Dns,
+            .cause = Tr::tr("The host %1 was not found.").arg(url.host()),
+            .advice = Tr::tr("Check its spelling and your network."),
+            .remedy = Error::Remedy::Retry};
+}
+
+Error explainFailure(const QNetworkReply &reply, const QUrl &url, Step step, bool sent, const QStringList &tlsProblems)
+{
+    const QString host = url.adjusted(QUrl::RemoveUserInfo).authority();
     const QString detail = reply.errorString();
     const auto failure = [sent](Step at, const QString &cause, const QString &advice, Error::Remedy remedy) {
         return Error{.kind = Error::Kind::Transport,
@@ -40,10 +51,8 @@ Error explainFailure(const QNetworkReply &reply, Step step, bool sent, const QSt
                        Tr::tr("Check that the proxy is running, then the server's address."),
                        Error::Remedy::EditServer);
     }
-    if (code == QNetworkReply::HostNotFoundError) {
-        return failure(Step::Dns, Tr::tr("The host %1 was not found.").arg(reply.url().host()),
-                       Tr::tr("Check its spelling and your network."), Error::Remedy::Retry);
-    }
+    if (code == QNetworkReply::HostNotFoundError)
+        return hostNotFound(url);
     if (code == QNetworkReply::SslHandshakeFailedError || detail.contains(u"SSL routines")) {
         return failure(Step::Tls, Tr::tr("No secure connection to %1 could be made (%2).").arg(host, detail),
                        Tr::tr("Check that the port speaks https, and whether it wants a client certificate."),
@@ -57,6 +66,14 @@ Error explainFailure(const QNetworkReply &reply, Step step, bool sent, const QSt
         return failure(Step::Connect, Tr::tr("%1 cannot be reached (%2).").arg(host, detail),
                        Tr::tr("Check that the server is running, and that the address and port are right."),
                        Error::Remedy::Retry);
+    }
+    if (code == QNetworkReply::UnknownContentError && reply.hasRawHeader("Content-Encoding")) {
+        return {.kind = Error::Kind::Protocol,
+                .step = step,
+                .cause = Tr::tr("The compressed reply from %1 is damaged, or unpacks to more than %2 MiB.")
+                             .arg(host, QString::number(maxMessageBytes >> 20)),
+                .advice = Tr::tr("Ask the server for less at a time."),
+                .mayHaveRun = true};
     }
     const bool dropped = code == QNetworkReply::ContentReSendError || code == QNetworkReply::RemoteHostClosedError;
     return failure(step,

@@ -1,5 +1,7 @@
 #include "app/net/Http.h"
 
+#include "app/net/Gather.h"
+
 #include <QDateTime>
 #include <algorithm>
 #include <memory>
@@ -58,7 +60,7 @@ void Http::send(Request request, QObject *context, Callback<Response> done)
     const auto response = std::make_shared<Response>();
     stream(std::move(request), context,
            {.onHead = [response](const Response &head) { *response = head; },
-            .onData = [response](const QByteArray &bytes) { response->body += bytes; },
+            .onData = [response](const QByteArray &bytes) { gather(response->body, bytes); },
             .onEnd = [response, done = std::move(done)](
                          const Result<> &ended) { done(ended.map([&response] { return std::move(*response); })); }});
 }

@@ -3,6 +3,7 @@
 #include "app/net/Http.h"
 
 #include <QObject>
+#include <QStringList>
 
 namespace mcpdesk::net {
 
@@ -22,9 +23,13 @@ public:
     HttpClient(TrafficLog &traffic, Route route, QString server, QObject *parent = nullptr);
 
     void stream(Request request, QObject *context, StreamHandlers handlers) override;
+    /// Like send(), but connects to these IP addresses of the URL's host, in turn, and never asks DNS. A proxy finds
+    /// the host by itself.
+    void sendTo(const QStringList &addresses, Request request, QObject *context, Callback<Response> done);
 
 private:
     friend class Transfer;
+    struct Pinned;
 
     TrafficLog &m_traffic;
     QString m_server;

@@ -1,5 +1,6 @@
 #include "app/net/Sse.h"
 
+#include "app/net/Gather.h"
 #include "app/net/Http.h"
 
 #include <algorithm>
@@ -32,7 +33,7 @@ Result<QList<SseEvent>> SseParser::feed(const QByteArray &bytes)
             lineFeed = findByte(at, end, '\n');
         const char *lineEnd = findByte(at, lineFeed, '\r');
         const qsizetype room = m_keptBytes ? *m_keptBytes + qsizetype{sizeof "data: "} - m_line.size() : lineEnd - at;
-        m_line.append(at, std::min<qsizetype>(lineEnd - at, room));
+        gather(m_line, QByteArrayView(at, std::min<qsizetype>(lineEnd - at, room)));
         if (m_line.size() + (m_data ? m_data->size() : 0) > maxMessageBytes) {
             return fail(Error::Kind::Protocol, Step::Call,
                         Tr::tr("The server sent an event of more than %1 MiB.").arg(maxMessageBytes >> 20),
@@ -64,7 +65,7 @@ void SseParser::takeLine(QList<SseEvent> &events)
         if (!m_data)
             m_data = std::move(line);
         else if (!m_keptBytes || m_data->size() < *m_keptBytes)
-            m_data->append('\n').append(line);
+            gather(*m_data, line.prepend('\n'));
     } else if (field == "event") {
         m_name = QString::fromUtf8(line);
     } else if (field == "id" && !line.contains('\0')) {

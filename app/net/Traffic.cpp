@@ -33,6 +33,12 @@ qsizetype eventBytes(const QList<Exchange::Event> &events)
     return bytes;
 }
 
+/// Never negative, also if the clock was set back.
+qint64 msSinceStart(const Exchange &exchange)
+{
+    return std::max<qint64>(0, exchange.started.msecsTo(QDateTime::currentDateTimeUtc()));
+}
+
 /// The first string member of that name near the start of JSON text, which may have been cut.
 QString leadingMember(const QByteArray &body, const QByteArray &name)
 {
@@ -77,7 +83,7 @@ void TrafficLog::addHead(ExchangeId id, int status, const Headers &headers)
     Exchange *exchange = editable(id);
     if (!exchange)
         return;
-    exchange->headMs = exchange->started.msecsTo(QDateTime::currentDateTimeUtc());
+    exchange->headMs = msSinceStart(*exchange);
     exchange->status = status;
     exchange->responseHeaders = masked(headers, exchange->server);
     emit updated(id);
@@ -88,7 +94,7 @@ void TrafficLog::addEvent(ExchangeId id, Exchange::Event event)
     Exchange *exchange = editable(id);
     if (!exchange)
         return;
-    event.atMs = exchange->started.msecsTo(QDateTime::currentDateTimeUtc());
+    event.atMs = msSinceStart(*exchange);
     event.name = m_redactor.redact(event.name.left(cutMargin));
     event.id = m_redactor.redact(event.id.left(cutMargin));
     event.data = kept(event.data);
@@ -110,7 +116,7 @@ void TrafficLog::finish(ExchangeId id, const QByteArray &body, qint64 size, cons
     Exchange *exchange = editable(id);
     if (!exchange || exchange->totalMs)
         return;
-    exchange->totalMs = exchange->started.msecsTo(QDateTime::currentDateTimeUtc());
+    exchange->totalMs = msSinceStart(*exchange);
     exchange->responseBody = kept(body);
     exchange->responseSize = size;
     exchange->failure = m_redactor.redact(failure);

@@ -41,6 +41,21 @@ namespace {
 
 constexpr qint64 smallestRead = qint64{16} * 1024;
 constexpr qint64 largestRead = qint64{1024} * 1024;
+/// This may be a thousand events, and all are handled before the window is drawn again.
+constexpr qint64 largestEventRead = qint64{64} * 1024;
+/// Past this, the server has to wait until we have read on.
+constexpr qint64 maxUnreadBytes = qint64{16} * 1024 * 1024;
+
+/// The certificate and the Host header keep the name.
+void pinTo(QNetworkRequest &request, const QString &address)
+{
+    QUrl url = request.url();
+    if (!request.hasRawHeader("Host"))
+        request.setRawHeader("Host", url.authority(QUrl::FullyEncoded).toLatin1());
+    request.setPeerVerifyName(url.host(QUrl::FullyEncoded));
+    url.setHost(address);
+    request.setUrl(url);
+}
 
 QByteArray basicCredentials(const QString &user, const QString &password)
 {
@@ -110,38 +125,58 @@ void Transfer::launch(QNetworkRequest prepared)
     const Reuse reuse = request.repeatable ? Reuse::Any : Reuse::Warm;
     m_connection = m_connections->take(request.url, m_job.repeated ? Reuse::None : reuse);
     addProxyPassword(prepared, m_connection->manager.proxy());
+    if (!m_connection->manager.proxy().hostName().isEmpty())
+        m_job.addresses.reset();
+    if (m_job.addresses && m_job.addresses->isEmpty()) {
+        const Error error = hostNotFound(request.url);
+        m_traffic.finish(m_head.exchange, {}, 0, error.cause);
+        end(fail(error));
+        return;
+    }
+    if (m_job.addresses)
+        pinTo(prepared, m_job.addresses->first());
     if (!request.body.isEmpty() || request.method == "POST")
         m_body = new OneShotBody(request.body);
     m_reply = request.method == "HEAD" ? m_connection->manager.head(prepared)
                                        : m_connection->manager.sendCustomRequest(prepared, request.method, m_body);
     if (m_body)
         m_body->setParent(m_reply);
+    m_reply->setReadBufferSize(maxUnreadBytes);
 
     connect(m_reply, &QNetworkReply::sslErrors, this, [this](const QList<QSslError> &errors) {
         for (const QSslError &error : errors)
             m_tlsProblems += error.errorString();
         m_tlsProblems.removeDuplicates();
     });
-    // Queued, so that a handler never deletes the reply from inside one of its signals.
-    connect(m_reply, &QNetworkReply::metaDataChanged, this, &Transfer::pump, Qt::QueuedConnection);
-    connect(m_reply, &QNetworkReply::readyRead, this, &Transfer::pump, Qt::QueuedConnection);
-    connect(m_reply, &QNetworkReply::finished, this, &Transfer::pump, Qt::QueuedConnection);
+    connect(m_reply, &QNetworkReply::metaDataChanged, this, &Transfer::schedulePump);
+    connect(m_reply, &QNetworkReply::readyRead, this, &Transfer::schedulePump);
+    connect(m_reply, &QNetworkReply::finished, this, &Transfer::schedulePump);
     if (request.timeout.count() > 0)
         QTimer::singleShot(request.timeout, this, &Transfer::timeOut);
 }
 
+// Queued, so that a handler never deletes the reply from inside one of its signals. One at a time, so that a
+// fast server gets one read for each turn of the event loop.
+void Transfer::schedulePump()
+{
+    if (!std::exchange(m_pumpScheduled, true))
+        later(this, [this] { pump(); });
+}
+
 void Transfer::pump()
 {
+    m_pumpScheduled = false;
     const QPointer alive(this);
     if (m_head.status == 0)
         takeHead();
     if (!alive)
         return;
     const bool readable = m_head.status != 0 && m_reply->isOpen();
-    QByteArray bytes =
-        readable ? m_reply->read(std::clamp(m_reply->bytesAvailable(), smallestRead, largestRead)) : QByteArray();
+    QByteArray bytes = readable ? m_reply->read(std::clamp(m_reply->bytesAvailable(), smallestRead,
+                                                           m_events ? largestEventRead : largestRead))
+                                : QByteArray();
     if (!bytes.isEmpty()) {
-        later(this, [this] { pump(); });
+        schedulePump();
         bytes.squeeze();
         takeData(bytes);
     } else if (m_reply->isFinished()) {
@@ -154,11 +189,18 @@ void Transfer::takeHead()
     m_head.status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if (m_head.status == 0)
         return;
+    // Qt heeds this only once the request is under way, which for a POST is later than launch().
+    m_reply->setReadBufferSize(maxUnreadBytes);
     for (const auto &[name, value] : m_reply->rawHeaderPairs())
         m_head.headers.append({name, value});
     if (m_head.mediaType() == "text/event-stream")
         m_events.emplace(maxKeptBodyBytes);
     m_traffic.addHead(m_head.exchange, m_head.status, m_head.headers);
+    if (!m_events && m_job.request.method != "HEAD" &&
+        m_head.headers.value("Content-Length").toLongLong() > maxMessageBytes) {
+        refuseAsTooLarge();
+        return;
+    }
     if (const auto handlers = m_job.handlers; handlers->onHead && !isRedirect())
         handlers->onHead(Response(m_head));
 }
@@ -167,11 +209,7 @@ void Transfer::takeData(const QByteArray &bytes)
 {
     m_received += bytes.size();
     if (!m_events && m_received > maxMessageBytes) {
-        end(fail({.kind = Error::Kind::Protocol,
-                  .step = m_job.request.step,
-                  .cause = Tr::tr("The reply is larger than %1 MiB.").arg(maxMessageBytes >> 20),
-                  .advice = Tr::tr("Ask the server for less at a time."),
-                  .mayHaveRun = true}));
+        refuseAsTooLarge();
         return;
     }
     m_kept += bytes.left(maxKeptBodyBytes - m_kept.size());
@@ -198,9 +236,14 @@ void Transfer::conclude()
         Job again = m_job;
         again.repeated = true;
         continueWith(again);
+    } else if (m_job.addresses && m_job.addresses->size() > 1 && !wasSent() && m_tlsProblems.isEmpty()) {
+        close(m_reply->errorString());
+        Job next = m_job;
+        next.addresses->removeFirst();
+        continueWith(next);
     } else {
         const bool sent = code != QNetworkReply::ProxyAuthenticationRequiredError && (wasSent() || m_job.repeated);
-        end(fail(explainFailure(*m_reply, m_job.request.step, sent, m_tlsProblems)));
+        end(fail(explainFailure(*m_reply, m_job.request.url, m_job.request.step, sent, m_tlsProblems)));
     }
 }
 
@@ -246,6 +289,15 @@ void Transfer::timeOut()
               .advice = Tr::tr("Check the server and your network, or allow more time."),
               .remedy = Error::Remedy::Retry,
               .mayHaveRun = sent}));
+}
+
+void Transfer::refuseAsTooLarge()
+{
+    end(fail({.kind = Error::Kind::Protocol,
+              .step = m_job.request.step,
+              .cause = Tr::tr("The reply is larger than %1 MiB.").arg(maxMessageBytes >> 20),
+              .advice = Tr::tr("Ask the server for less at a time."),
+              .mayHaveRun = true}));
 }
 
 bool Transfer::isRedirect() const

@@ -22,6 +22,7 @@ public:
         Request request;
         QObject *context = nullptr;
         std::shared_ptr<const StreamHandlers> handlers;
+        std::optional<QStringList> addresses; ///< Those of the host that are left to try; unset asks DNS.
         int redirects = 0;
         bool repeated = false;
     };
@@ -32,12 +33,14 @@ public:
 private:
     void start();
     void launch(QNetworkRequest prepared);
+    void schedulePump();
     void pump();
     void takeHead();
     void takeData(const QByteArray &bytes);
     void conclude();
     void redirect();
     void timeOut();
+    void refuseAsTooLarge();
     bool isRedirect() const;
     bool wasSent() const;
     void close(const QString &failure);
@@ -56,6 +59,7 @@ private:
     std::optional<SseParser> m_events;
     QByteArray m_kept;
     qint64 m_received = 0;
+    bool m_pumpScheduled = false;
 };
 
 } // namespace mcpdesk::net

@@ -14,6 +14,7 @@ private slots:
     void initTestCase();
     void namesWhatIsWrongWithACertificate();
     void showsAClientCertificate();
+    void checksTheNameOfAPinnedHost();
     void sendsAPostOnce();
 
 private:
@@ -34,11 +35,13 @@ void answerOk(const QByteArray &, QTcpSocket &socket)
 
 void TlsTest::initTestCase()
 {
-    for (const auto &[name, address] :
-         {std::pair("server", "127.0.0.1"), {"elsewhere", "127.0.0.2"}, {"client", "127.0.0.3"}}) {
+    for (const auto &[name, address] : {std::pair("server", "IP:127.0.0.1"),
+                                        {"elsewhere", "IP:127.0.0.2"},
+                                        {"client", "IP:127.0.0.3"},
+                                        {"named", "DNS:pinned.invalid"}}) {
         QProcess openssl;
         openssl.start("openssl", {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                                  "-subj", QString("/CN=") + name, "-addext", QString("subjectAltName=IP:") + address,
+                                  "-subj", QString("/CN=") + name, "-addext", QString("subjectAltName=") + address,
                                   "-keyout", pem(name) + ".key", "-out", pem(name)});
         QVERIFY(openssl.waitForFinished(test::patienceMs) && openssl.exitCode() == 0);
     }
@@ -81,6 +84,22 @@ void TlsTest::showsAClientCertificate()
     route.clientCertificateFile = pem("client");
     route.clientKeyFile = pem("client") + ".key";
     VERIFY_OK(test::WireClient(route).send({.url = server.url()}));
+}
+
+void TlsTest::checksTheNameOfAPinnedHost()
+{
+    for (const QString certificate : {"named", "server"}) {
+        const test::WireServer server(answerOk, secured(certificate));
+        test::WireClient client({.proxy = net::Route::Proxy::None, .caFile = pem(certificate)});
+        QUrl url = server.url();
+        url.setHost("pinned.invalid");
+        const auto response =
+            test::await<net::Response>([&](auto... rest) { client.http.sendTo({"127.0.0.1"}, {.url = url}, rest...); });
+        if (certificate == u"named")
+            VERIFY_OK(response);
+        else
+            VERIFY_CONTAINS(response ? QString() : response.error().cause, "certificate of pinned.invalid");
+    }
 }
 
 void TlsTest::sendsAPostOnce()

@@ -21,6 +21,8 @@ Desk::Desk(store::Profile profile, Secrets secrets)
     connect(&m_traffic, &net::TrafficLog::finished, this, [this](ExchangeId id) {
         if (const net::Exchange *exchange = m_traffic.find(id))
             m_unstored += *exchange;
+        if (m_unstored.size() > store::maxStoredExchanges)
+            m_unstored.removeFirst();
         if (!m_flush.isActive())
             m_flush.start();
     });

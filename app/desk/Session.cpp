@@ -95,6 +95,10 @@ void Session::startClient()
         m_reads.remove(uri);
         emit resourceUpdated(uri);
     });
+    connect(m_client, &mcp::Client::updatesEnded, m_attempt, [this](const Error &why) {
+        addToLog({.level = "error", .text = why.cause});
+        emit updatesEnded(explained(why));
+    });
     connect(m_client, &mcp::Client::inputRequested, this, [this](mcp::InputRequest *request) {
         if (isSignalConnected(QMetaMethod::fromSignal(&Session::inputRequested)))
             emit inputRequested(request);

@@ -115,6 +115,8 @@ signals:
     /// listed() has a new answer.
     void listFetched(mcpdesk::mcp::ListKind kind);
     void resourceUpdated(const QString &uri);
+    /// Every subscription to a resource is gone.
+    void updatesEnded(const mcpdesk::Error &why);
     void notified(const QString &method, const mcpdesk::json::Value &params);
     /// With nothing connected to this, the server's questions are declined.
     void inputRequested(mcpdesk::mcp::InputRequest *request);

@@ -81,6 +81,7 @@ private:
             // The list changed under its cursor.
             m_listing = {};
             m_cursors.clear();
+            m_bytes = 0;
             ask({});
         } else {
             finish(fail(reply.successful(Step::Catalog).error()));
@@ -100,6 +101,11 @@ private:
             refuse(reply, Tr::tr("The list has more than %1 entries or %2 pages.").arg(maxListEntries).arg(maxPages));
             return;
         }
+        m_bytes += reply.raw.size();
+        if (m_bytes > net::maxMessageBytes) {
+            refuse(reply, Tr::tr("The pages of the list add up to more than %1 MiB.").arg(net::maxMessageBytes >> 20));
+            return;
+        }
         const bool last = !cursor.exists() || cursor.isNull();
         const bool loops = !last && m_cursors.contains(json::print(cursor));
         add(entries, loops);
@@ -108,7 +114,7 @@ private:
         if (loops)
             m_listing.warnings += Tr::tr("The server repeated a page's cursor, so the list may be incomplete.");
         if (last || loops) {
-            complete(reply.raw.size() * (m_cursors.size() + 1));
+            complete();
             return;
         }
         m_cursors += json::print(cursor);
@@ -131,14 +137,14 @@ private:
         }
     }
 
-    void complete(qsizetype bytes)
+    void complete()
     {
         if (!m_checksHeaders) {
             finish(m_listing);
             return;
         }
         bySize(
-            bytes, this, [listing = m_listing] { return withoutUnsendableTools(listing); },
+            m_bytes, this, [listing = m_listing] { return withoutUnsendableTools(listing); },
             [this](const Listing &listing) { finish(listing); });
     }
 
@@ -164,6 +170,7 @@ private:
     bool m_restarted = false;
     Listing m_listing;
     QSet<QByteArray> m_cursors;
+    qsizetype m_bytes = 0;
 };
 
 } // namespace

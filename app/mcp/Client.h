@@ -60,6 +60,8 @@ signals:
     void inputRequested(mcpdesk::mcp::InputRequest *request);
     void listChanged(mcpdesk::mcp::ListKind kind);
     void resourceUpdated(const QString &uri);
+    /// Every subscription to a resource is gone.
+    void updatesEnded(const mcpdesk::Error &why);
     /// Every notification but progress.
     void notified(const QString &method, const mcpdesk::json::Value &params);
     void logged(const mcpdesk::mcp::LogEntry &entry);

@@ -1,5 +1,7 @@
 #include "app/mcp/HttpStream.h"
 
+#include "app/net/Gather.h"
+
 namespace mcpdesk::mcp {
 
 HttpStream::HttpStream(net::Http &http, net::Request request, Handlers handlers, QObject *parent)
@@ -33,10 +35,13 @@ void HttpStream::takeData(const QByteArray &data)
     if (m_ended)
         return;
     if (!m_isEventStream) {
-        m_response.body += data;
+        net::gather(m_response.body, data);
         return;
     }
-    Result<QList<net::SseEvent>> events = m_events.feed(data);
+    const Result<QList<net::SseEvent>> events =
+        m_inbox.overflows()
+            ? fail(Error::Kind::Protocol, m_step, Inbox::overflowCause(), Tr::tr("Ask the server for less at a time."))
+            : m_events.feed(data);
     if (!events) {
         Error error = events.error();
         error.step = m_step;
@@ -45,7 +50,7 @@ void HttpStream::takeData(const QByteArray &data)
         end(fail(error));
         return;
     }
-    for (const net::SseEvent &event : std::as_const(*events)) {
+    for (const net::SseEvent &event : *events) {
         if (event.name.isEmpty() || event.name == u"message")
             takeMessages(event.data);
         else if (m_handlers.onOtherEvent)
@@ -57,9 +62,11 @@ void HttpStream::takeMessages(const QByteArray &raw)
 {
     if (QByteArrayView(raw).trimmed().isEmpty() || !m_handlers.onMessage)
         return;
-    m_inbox.read(raw, m_response.exchange, m_response.status, [this](const Result<QList<Incoming>> &messages) {
+    m_inbox.read(raw, m_response.exchange, m_response.status, [this, raw](const Result<QList<Incoming>> &messages) {
         if (!messages)
             m_unreadable = messages.error().cause;
+        if (!messages && m_isEventStream && m_handlers.onUnreadableEvent)
+            m_handlers.onUnreadableEvent(raw);
         for (const Incoming &message : messages.value_or(QList<Incoming>()))
             m_handlers.onMessage(message);
     });

@@ -13,6 +13,8 @@ public:
         std::function<void(bool)> onInFlight;
         std::function<void(const net::Response &)> onHead;
         std::function<void(const Incoming &)> onMessage;
+        /// An event that should hold a message and does not; see unreadable().
+        std::function<void(const QByteArray &)> onUnreadableEvent;
         /// An event with a name other than "message".
         std::function<void(const net::SseEvent &)> onOtherEvent;
         std::function<void(const Result<> &)> onEnd;

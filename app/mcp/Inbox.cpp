@@ -8,7 +8,9 @@ namespace mcpdesk::mcp {
 
 void Inbox::read(QByteArray raw, ExchangeId exchange, int httpStatus, Handler handler)
 {
+    m_waitingBytes += raw.size();
     then([this, raw = std::move(raw), exchange, httpStatus, handler = std::move(handler)] {
+        m_waitingBytes -= raw.size();
         const auto parse = [=] { return readMessages(raw, exchange, httpStatus); };
         if (raw.size() < backgroundThreshold) {
             handler(parse());
@@ -27,6 +29,12 @@ void Inbox::then(std::function<void()> action)
 {
     m_steps.push_back(std::move(action));
     drain();
+}
+
+QString Inbox::overflowCause()
+{
+    return Tr::tr("The server sends faster than its messages can be read: more than %1 MiB wait.")
+        .arg(net::maxMessageBytes >> 20);
 }
 
 void Inbox::drain()

@@ -140,8 +140,12 @@ void Operation::finish(Result<Reply> outcome)
 {
     if (!m_done)
         return;
-    if (outcome && !m_request.acceptsErrors)
+    if (outcome && !m_request.acceptsErrors) {
+        const bool unknownMethod = outcome->errorCode() == MethodNotFound;
         outcome = outcome->successful(m_request.step);
+        if (unknownMethod)
+            outcome.error().advice = Tr::tr("The server does not offer %1.").arg(m_request.method);
+    }
     if (outcome)
         outcome->answeredInput = m_rounds > 0;
     else

@@ -123,6 +123,15 @@ void Rpc::post(const json::Value &message, QObject *context, Callback<> done)
         report(fail(connectionClosed()));
         return;
     }
+    if (m_posting >= maxResponsesUnderWay && !message["method"].exists() &&
+        m_transport->carrier() != ServerInfo::Carrier::Stdio) {
+        const QString cause = Tr::tr("The server has asked more than %1 things at once, so some get no response.")
+                                  .arg(maxResponsesUnderWay);
+        if (!std::exchange(m_swamped, true))
+            emit logged({.level = "warning", .text = cause});
+        report(fail(Error::Kind::Refused, Step::Call, cause));
+        return;
+    }
     auto *timer = new QTimer(this);
     const auto settle = [timer, report](const Result<> &outcome) {
         timer->stop();
@@ -170,17 +179,40 @@ void Rpc::take(const Incoming &incoming)
         else
             emit notified(message["method"].toString(), message["params"]);
     } else if (const qint64 id = incoming.answers.toInteger().value_or(0); id > 0 && id < m_nextId) {
-        const bool refused = message["error"].isObject();
-        finish(id, Reply{.result = refused ? json::Value() : message["result"],
-                         .error = refused ? message["error"] : json::Value(),
-                         .raw = incoming.raw,
-                         .exchange = incoming.exchange,
-                         .httpStatus = incoming.httpStatus});
+        takeAnswer(id, incoming);
     } else {
-        emit logged({.level = "warning",
-                     .text = Tr::tr("The server answered a request that was never sent: %1")
-                                 .arg(QString::fromUtf8(incoming.raw.left(500)))});
+        takeStrayAnswer(incoming);
     }
+}
+
+void Rpc::takeAnswer(qint64 id, const Incoming &incoming)
+{
+    constexpr qsizetype rememberedAnswers = 64;
+    if (m_lastAnswered.contains(id)) {
+        emit logged({.level = "warning",
+                     .text = Tr::tr("The server answered request %1 twice. The first answer stands.").arg(id)});
+        return;
+    }
+    if (m_lastAnswered.size() == rememberedAnswers)
+        m_lastAnswered.removeFirst();
+    m_lastAnswered += id;
+    const json::Value &message = incoming.message;
+    const bool refused = message["error"].isObject();
+    finish(id, Reply{.result = refused ? json::Value() : message["result"],
+                     .error = refused ? message["error"] : json::Value(),
+                     .raw = incoming.raw,
+                     .exchange = incoming.exchange,
+                     .httpStatus = incoming.httpStatus});
+}
+
+void Rpc::takeStrayAnswer(const Incoming &incoming)
+{
+    for (auto &[id, pending] : m_pending)
+        pending.sawStrayAnswer = true;
+    emit logged(
+        {.level = "warning",
+         .text =
+             Tr::tr("The server sent an answer with a wrong id: %1").arg(QString::fromUtf8(incoming.raw.left(500)))});
 }
 
 void Rpc::takeProgress(const json::Value &params)
@@ -200,7 +232,9 @@ void Rpc::expire(qint64 id)
     if (m_openQuestions > 0)
         return;
     const Pending &pending = m_pending.at(id);
-    const Error error = timedOut(pending.request.step, *pending.request.timeout, pending.inFlight);
+    Error error = timedOut(pending.request.step, *pending.request.timeout, pending.inFlight);
+    if (pending.sawStrayAnswer)
+        error.cause += u' ' + Tr::tr("It did send an answer with a wrong id.");
     cancel(id, "The request timed out.");
     finish(id, fail(error));
 }

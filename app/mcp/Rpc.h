@@ -10,6 +10,9 @@ class QTimer;
 
 namespace mcpdesk::mcp {
 
+/// Over HTTP each response to the server takes a connection; past so many under way, no more are sent.
+constexpr int maxResponsesUnderWay = 64;
+
 /// JSON-RPC over a transport: pairs answers with requests, and keeps their time, progress and cancellation.
 class Rpc : public QObject {
     Q_OBJECT
@@ -47,10 +50,13 @@ private:
         Callback<Reply> done;
         QTimer *timer = nullptr; ///< Also the context of the transport's work.
         bool inFlight = false;
+        bool sawStrayAnswer = false;
     };
 
     void setInFlight(qint64 id, bool inFlight);
     void take(const Incoming &incoming);
+    void takeAnswer(qint64 id, const Incoming &incoming);
+    void takeStrayAnswer(const Incoming &incoming);
     void takeProgress(const json::Value &params);
     void expire(qint64 id);
     void cancel(qint64 id, const char *reason);
@@ -59,9 +65,11 @@ private:
 
     Transport *m_transport = nullptr;
     std::map<qint64, Pending> m_pending;
+    QList<qint64> m_lastAnswered;
     qint64 m_nextId = 1;
     int m_openQuestions = 0;
     int m_posting = 0;
+    bool m_swamped = false;
 };
 
 /// A JSON-RPC message with those of the members that exist.

@@ -14,6 +14,7 @@ SseTransport::SseTransport(net::Http &http, QUrl url, QObject *parent)
 
 void SseTransport::send(const Outgoing &outgoing, QObject *context, Delivery delivery)
 {
+    m_awaited.add(outgoing, context, delivery);
     const Waiting waiting{outgoing, scopeOf(context), std::move(delivery)};
     if (!m_endpoint.isEmpty()) {
         post(waiting);
@@ -34,10 +35,23 @@ void SseTransport::open()
     };
     m_stream = new HttpStream(m_http, eventStreamRequest(m_url, Step::Handshake),
                               {.onInFlight = report,
-                               .onMessage = [this](const Incoming &incoming) { emit received(incoming); },
+                               .onMessage = [this](const Incoming &incoming) { take(incoming); },
+                               .onUnreadableEvent = [this](const QByteArray &raw) { takeUnreadable(raw); },
                                .onOtherEvent = [this](const net::SseEvent &event) { takeEndpoint(event); },
                                .onEnd = [this](const Result<> &outcome) { end(outcome); }},
                               this);
+}
+
+void SseTransport::take(const Incoming &incoming)
+{
+    if (m_awaited.settle(incoming) || admitsUnasked(incoming.message))
+        emit received(incoming);
+}
+
+void SseTransport::takeUnreadable(const QByteArray &raw)
+{
+    m_awaited.failGarbled(raw, m_stream->unreadable(),
+                          [this](const QByteArray &) { return m_stream->response().exchange; });
 }
 
 void SseTransport::takeEndpoint(const net::SseEvent &event)

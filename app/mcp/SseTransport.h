@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mcp/Transport.h"
+#include "app/mcp/Awaited.h"
 
 #include <QPointer>
 
@@ -29,6 +29,8 @@ private:
     };
 
     void open();
+    void take(const Incoming &incoming);
+    void takeUnreadable(const QByteArray &raw);
     void takeEndpoint(const net::SseEvent &event);
     void post(const Waiting &waiting);
     void end(const Result<> &outcome);
@@ -38,6 +40,7 @@ private:
     QUrl m_endpoint;
     QPointer<HttpStream> m_stream;
     QList<Waiting> m_waiting;
+    Awaited m_awaited;
 };
 
 } // namespace mcpdesk::mcp

@@ -2,6 +2,7 @@
 
 #include "app/Async.h"
 #include "app/mcp/ChildProcess.h"
+#include "app/net/Gather.h"
 #include "app/net/Traffic.h"
 
 #include <QFileInfo>
@@ -16,7 +17,7 @@ constexpr qsizetype quotedErrorLines = 5;
 QList<QByteArray> completeLines(QByteArray &partial, const QByteArray &chunk)
 {
     QList<QByteArray> lines = chunk.split('\n');
-    partial += lines.first();
+    net::gather(partial, lines.first());
     if (lines.size() == 1)
         return {};
     lines.first() = std::exchange(partial, lines.last());
@@ -75,6 +76,7 @@ void StdioTransport::send(const Outgoing &outgoing, QObject *context, Delivery d
         launch();
     const QByteArray line = json::print(outgoing.message);
     record(outgoing.message, line, outgoing.step, false);
+    m_awaited.add(outgoing, context, delivery);
     if (outgoing.isRequest()) {
         connect(context, &QObject::destroyed, this, [this, id = json::print(outgoing.message["id"])] {
             if (const ExchangeId exchange = m_ours.take(id))
@@ -113,11 +115,13 @@ void StdioTransport::readOutput()
 {
     for (const QByteArray &line : completeLines(m_partialLine, m_process->readAllStandardOutput()))
         takeLine(line);
-    if (m_partialLine.size() > net::maxMessageBytes) {
+    if (m_partialLine.size() > net::maxMessageBytes || m_inbox.overflows()) {
         m_partialLine.clear();
         m_process->closeReadChannel(QProcess::StandardOutput);
         m_process->stop();
-        lose(Tr::tr("The server sent a line of more than %1 MiB.").arg(net::maxMessageBytes >> 20),
+        lose(m_inbox.overflows()
+                 ? Inbox::overflowCause()
+                 : Tr::tr("The server sent a line of more than %1 MiB.").arg(net::maxMessageBytes >> 20),
              Tr::tr("Ask for less at a time, and start it again."));
     }
 }
@@ -128,14 +132,30 @@ void StdioTransport::takeLine(const QByteArray &line)
         return;
     m_inbox.read(line, 0, 0, [this, line](const Result<QList<Incoming>> &messages) {
         if (!messages)
-            emit logged({.source = LogEntry::Source::Stdout, .level = "warning", .text = logText(line)});
-        if (!messages && line.contains("\"jsonrpc\""))
-            emit logged({.level = "warning", .text = Tr::tr("A message was lost. %1").arg(messages.error().cause)});
+            takeText(line, messages.error().cause);
         for (Incoming incoming : messages.value_or(QList<Incoming>())) {
+            if (!m_awaited.settle(incoming) && !admitsUnasked(incoming.message))
+                continue;
             incoming.exchange = record(incoming.message, line, Step::Call, true);
             emit received(incoming);
         }
     });
+}
+
+void StdioTransport::takeText(const QByteArray &line, const QString &whyNoMessage)
+{
+    bool wasAnswer = false;
+    m_awaited.failGarbled(line, whyNoMessage, [&](const QByteArray &id) {
+        wasAnswer = true;
+        const ExchangeId exchange = m_ours.take(id);
+        m_traffic.finish(exchange, line, line.size(), whyNoMessage);
+        return exchange;
+    });
+    if (wasAnswer || !admitsUnasked({}))
+        return;
+    emit logged({.source = LogEntry::Source::Stdout, .level = "warning", .text = logText(line)});
+    if (line.contains("\"jsonrpc\""))
+        emit logged({.level = "warning", .text = Tr::tr("A message was lost. %1").arg(whyNoMessage)});
 }
 
 void StdioTransport::readErrors()
@@ -146,7 +166,8 @@ void StdioTransport::readErrors()
         lines += std::exchange(m_partialError, {});
     for (const QByteArray &line : std::as_const(lines)) {
         const QString text = logText(line);
-        emit logged({.source = LogEntry::Source::Stderr, .text = text});
+        if (admitsUnasked({}))
+            emit logged({.source = LogEntry::Source::Stderr, .text = text});
         if (!text.trimmed().isEmpty())
             m_lastErrors += text.trimmed().left(200);
         if (m_lastErrors.size() > quotedErrorLines)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/mcp/Awaited.h"
 #include "app/mcp/Inbox.h"
 #include "app/store/Server.h"
 
@@ -27,6 +28,7 @@ private:
     void readOutput();
     void readErrors();
     void takeLine(const QByteArray &line);
+    void takeText(const QByteArray &line, const QString &whyNoMessage);
     ExchangeId record(const json::Value &message, const QByteArray &raw, Step step, bool fromServer);
     void lose(const QString &cause, const QString &advice);
 
@@ -34,6 +36,7 @@ private:
     net::TrafficLog &m_traffic;
     ChildProcess *m_process = nullptr;
     Inbox m_inbox;
+    Awaited m_awaited;
     QByteArray m_partialLine;
     QByteArray m_partialError;
     QStringList m_lastErrors;

@@ -1,6 +1,7 @@
 #include "app/mcp/StreamableTransport.h"
 
 #include "app/Async.h"
+#include "app/mcp/Awaited.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/HttpStream.h"
 
@@ -49,6 +50,7 @@ private:
                                   {.onInFlight = std::move(onInFlight),
                                    .onHead = [this](const net::Response &head) { takeHead(head); },
                                    .onMessage = [this](const Incoming &incoming) { take(incoming); },
+                                   .onUnreadableEvent = [this](const QByteArray &raw) { takeUnreadable(raw); },
                                    .onEnd = [this](const Result<> &outcome) { end(outcome); }},
                                   this);
     }
@@ -68,9 +70,25 @@ private:
         // A server that could not read or would not take the request does not know its id.
         if (refuses && (status >= 400 || !incoming.answers.exists() || incoming.answers.isNull()))
             incoming.answers = m_outgoing.message["id"];
-        if (m_outgoing.isRequest() && json::equivalent(incoming.answers, m_outgoing.message["id"]))
+        const bool ours = m_outgoing.isRequest() && json::equivalent(incoming.answers, m_outgoing.message["id"]);
+        if (ours && !m_answered)
             settle(incoming);
+        else if (!m_transport.admitsUnasked(incoming.message))
+            return;
+        // Under a wrong id, it would pass for the answer to another request that is under way.
+        if (!ours)
+            incoming.answers = {};
         emit m_transport.received(incoming);
+    }
+
+    void takeUnreadable(const QByteArray &raw)
+    {
+        if (m_answered || !m_outgoing.isRequest() || !m_stream->response().ok() || !idOfGarbledAnswer(raw))
+            return;
+        m_answered = true;
+        deleteLater();
+        if (m_delivery.onFailed)
+            m_delivery.onFailed(garbledAnswer(m_stream->unreadable(), m_outgoing.step, m_stream->response().exchange));
     }
 
     void settle(const Incoming &answer)
@@ -105,10 +123,11 @@ private:
         const bool streamed = m_stream->response().ok() && m_stream->isEventStream();
         const bool unreachable = m_resuming && !outcome && outcome.error().kind == Error::Kind::Transport;
         const bool modern = m_outgoing.headers.has("Mcp-Method");
+        const bool pastALimit = !outcome && outcome.error().kind == Error::Kind::Protocol;
         m_point.advance(*m_stream);
         m_failedResumes = streamed ? 0 : m_failedResumes + 1;
-        if (modern || !m_outgoing.isRequest() || m_point.lastEventId.isEmpty() || !(streamed || unreachable) ||
-            m_failedResumes == maxFailedResumes || !m_stream->unreadable().isEmpty())
+        if (modern || pastALimit || !m_outgoing.isRequest() || m_point.lastEventId.isEmpty() ||
+            !(streamed || unreachable) || m_failedResumes == maxFailedResumes || !m_stream->unreadable().isEmpty())
             return false;
         m_resuming = true;
         QTimer::singleShot(m_point.wait, Qt::PreciseTimer, this, [this] {
@@ -157,10 +176,10 @@ private:
         m_stream = new HttpStream(
             m_transport.m_http,
             m_transport.inSession(eventStreamRequest(m_transport.m_url, Step::Catalog), m_point.lastEventId),
-            {.onHead = [this](const net::Response &) { settle(); },
+            {.onHead = [this](const net::Response &) { takeHead(); },
              .onMessage =
                  [this](const Incoming &incoming) {
-                     if (m_stream->response().ok())
+                     if (isStreaming() && m_transport.admitsUnasked(incoming.message))
                          emit m_transport.received(incoming);
                  },
              .onEnd = [this](const Result<> &outcome) { end(outcome); }},
@@ -173,13 +192,38 @@ private:
             std::exchange(m_onSettled, {})();
     }
 
+    bool isStreaming() const { return m_stream->response().ok() && m_stream->isEventStream(); }
+
+    void takeHead()
+    {
+        if (!isStreaming())
+            return;
+        m_transport.m_hasListened = true;
+        if (std::exchange(m_interrupted, false))
+            emit m_transport.listeningChanged(Listening::Resumed, {});
+        settle();
+    }
+
+    Error explained(const Result<> &outcome) const
+    {
+        return outcome ? httpFailure(m_stream->response(), Step::Catalog, Tr::tr("It is no event stream."))
+                       : outcome.error();
+    }
+
     void end(const Result<> &outcome)
     {
+        const bool streamed = isStreaming();
+        const int status = m_stream->response().status;
+        const Error why = explained(outcome);
+        const bool passing = outcome ? streamed || status >= 500 || status == 429 || status == 409
+                                     : why.kind == Error::Kind::Transport || why.kind == Error::Kind::Timeout;
+        const bool expired = status == 404 && m_transport.hasSession() && m_transport.m_hasListened;
+        if (!passing)
+            emit m_transport.listeningChanged(expired ? Listening::SessionExpired : Listening::Refused, why);
+        else if (!streamed && !std::exchange(m_interrupted, true))
+            emit m_transport.listeningChanged(Listening::Interrupted, why);
         settle();
-        const bool streamed = m_stream->response().ok() && m_stream->isEventStream();
-        const bool passing =
-            outcome ? m_stream->response().status >= 500 : outcome.error().kind == Error::Kind::Transport;
-        if (!streamed && !passing)
+        if (!passing)
             return;
         m_point.advance(*m_stream);
         m_backoff = streamed ? m_point.wait : std::min<std::chrono::milliseconds>(m_backoff * 2, 60s);
@@ -191,6 +235,7 @@ private:
     HttpStream *m_stream = nullptr;
     ResumePoint m_point;
     std::chrono::milliseconds m_backoff = 1s;
+    bool m_interrupted = false;
 };
 
 StreamableTransport::StreamableTransport(net::Http &http, QUrl url, QObject *parent)
@@ -214,6 +259,7 @@ void StreamableTransport::send(const Outgoing &outgoing, QObject *context, Deliv
     if (outgoing.message["method"].is("initialize")) {
         m_sessionId.clear();
         m_version.clear();
+        m_hasListened = false;
         delete m_listener;
     }
     new Post(*this, outgoing, context, std::move(delivery));

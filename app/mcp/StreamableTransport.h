@@ -28,6 +28,7 @@ private:
     QByteArray m_sessionId;
     QByteArray m_version;
     QPointer<QObject> m_listener;
+    bool m_hasListened = false; ///< The server has granted the GET stream in this session.
 };
 
 } // namespace mcpdesk::mcp

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/mcp/Client.h"
+#include "app/mcp/Transport.h"
+#include "app/mcp/WakeAlarm.h"
 
 namespace mcpdesk::mcp {
 
@@ -18,6 +20,12 @@ public:
     void takeAcknowledgement(const json::Value &params);
 
 private:
+    void listenLegacy(Transport &transport, QObject *context, std::function<void()> ready);
+    void takeListening(Transport::Listening state, const Error &why);
+    void resume();
+    /// Reports each resource as changed, since a change may have gone unheard.
+    void catchUp();
+    void endUpdates(const Error &why);
     void askLegacy(const char *method, const QString &uri, QObject *context, Callback<> done);
     json::Value filter() const;
     void listen();
@@ -28,7 +36,10 @@ private:
     QPointer<QObject> m_listening;
     Waiters<QStringList> m_acknowledgement;
     std::chrono::seconds m_backoff{1};
+    WakeAlarm m_wakeAlarm{[this] { resume(); }};
+    std::optional<Error> m_refusal; ///< Of the legacy stream.
     bool m_hasLegacyStream = false;
+    bool m_wasDeaf = false;
 };
 
 } // namespace mcpdesk::mcp

@@ -16,6 +16,22 @@ QObject *Transport::scopeOf(QObject *context)
     return scope;
 }
 
+bool Transport::admitsUnasked(const json::Value &message)
+{
+    const json::Value &method = message["method"];
+    const bool chatter = !message.exists() || method.is("notifications/message") || method.is("notifications/progress");
+    if ((chatter ? m_chatter : m_others).admits())
+        return true;
+    if (m_floodReported.hasExpired()) {
+        m_floodReported.setRemainingTime(std::chrono::seconds(10));
+        emit logged({.level = "warning",
+                     .text = Tr::tr("The server sends more than %1 messages a second, so some are left out. Answers "
+                                    "still arrive.")
+                                 .arg(maxEventsPerSecond)});
+    }
+    return false;
+}
+
 Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus)
 {
     constexpr QByteArrayView byteOrderMark("\xEF\xBB\xBF");

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "app/mcp/EventRate.h"
 #include "app/mcp/Protocol.h"
 #include "app/net/Http.h"
 
+#include <QDeadlineTimer>
 #include <QObject>
 
 namespace mcpdesk::mcp {
@@ -40,6 +42,14 @@ class Transport : public QObject {
     Q_OBJECT
 
 public:
+    /// What has become of the stream that listen() opened.
+    enum class Listening {
+        Interrupted, ///< It is being tried again.
+        Resumed,
+        SessionExpired,
+        Refused,
+    };
+
     using QObject::QObject;
 
     virtual ServerInfo::Carrier carrier() const = 0;
@@ -57,10 +67,18 @@ signals:
     /// The process or the stream that carried everything is gone.
     void lost(const mcpdesk::Error &error);
     void logged(const mcpdesk::mcp::LogEntry &entry);
+    void listeningChanged(mcpdesk::mcp::Transport::Listening state, const mcpdesk::Error &why);
 
 protected:
     /// A context that ends with `context` or with this transport.
     QObject *scopeOf(QObject *context);
+    /// Whether a message that nobody waits for is within the event rate; Missing stands for a line of text.
+    bool admitsUnasked(const json::Value &message);
+
+private:
+    EventRate m_chatter; ///< Counted apart, so that a flood of logging hides no question or change.
+    EventRate m_others;
+    QDeadlineTimer m_floodReported;
 };
 
 /// The JSON-RPC messages in one body, event or line: one, or several in a batch.

@@ -88,6 +88,7 @@ class ReadCommand : public ServerCommand {
             return read(session);
         onInterrupt([this] { finish(); });
         connect(&session, &desk::Session::resourceUpdated, this, [this, &session] { read(session); });
+        connect(&session, &desk::Session::updatesEnded, this, [this](const Error &why) { failWith(why); });
         connect(&session, &desk::Session::stateChanged, this, [this, &session] {
             if (session.state() == desk::Session::State::Failed)
                 failWith(session.failure());

@@ -54,7 +54,16 @@ json::Value toJson(const auth::Grant &grant)
                                 {"refreshable", grant.refreshable}});
 }
 
-Connections::Connections(Session &session, QObject *parent) : QObject(parent), m_session(session) {}
+Connections::Connections(Session &session, QObject *parent)
+    : QObject(parent),
+      m_session(session),
+      m_farewell(session.desk(), [this](QObject *context, const std::function<void()> &done) {
+          if (!m_account)
+              return done();
+          m_account->signOut(context, [done](const Result<> &) { done(); });
+      })
+{
+}
 
 Connections::~Connections() = default;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/desk/Farewell.h"
 #include "app/services/accounts/Account.h"
 
 #include <QSet>
@@ -52,6 +53,7 @@ private:
     std::unique_ptr<auth::GuardedHttp> m_http;
     std::unique_ptr<services::Account> m_candidate;
     std::unique_ptr<services::Account> m_account;
+    Farewell m_farewell;
 };
 
 } // namespace mcpdesk::desk

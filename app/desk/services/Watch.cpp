@@ -72,20 +72,38 @@ struct Watch::Feed : QTimer {
 };
 
 Watch::Watch(Session &session, WatchOptions options, QObject *parent)
-    : QObject(parent), m_session(session), m_options(std::move(options))
+    : QObject(parent),
+      m_session(session),
+      m_options(std::move(options)),
+      m_farewell(session.desk(), [this](QObject *context, const std::function<void()> &done) {
+          removeAll(context, [done](const Result<> &) { done(); });
+      })
 {
     // A subscription belongs to its grant, and the user should hear at once that a watch is over.
-    const auto renewAll = [this] {
-        for (Feed *feed : std::as_const(m_feeds)) {
-            if (feed->isActive())
-                feed->start(0);
-        }
-    };
-    connect(&session, &Session::grantChanged, this, renewAll);
-    connect(&session, &Session::stateChanged, this, [this, renewAll] {
+    connect(&session, &Session::grantChanged, this, &Watch::renewAll);
+    connect(&session, &Session::stateChanged, this, [this] {
         if (m_session.state() == Session::State::Closed)
             renewAll();
     });
+}
+
+void Watch::renewAll()
+{
+    for (Feed *feed : std::as_const(m_feeds)) {
+        if (feed->isActive())
+            feed->start(0);
+    }
+}
+
+void Watch::wake()
+{
+    renewAll();
+    if (std::ranges::any_of(m_feeds, [](const Feed *feed) { return !feed->about.polls; })) {
+        emit troubled({.kind = Error::Kind::Transport,
+                       .step = Step::Call,
+                       .cause = Tr::tr("This machine has slept, or its clock was set, so events may have been missed."),
+                       .advice = Tr::tr("The subscriptions are being renewed. Read the current state.")});
+    }
 }
 
 QList<Watch::Subscription> Watch::subscriptions() const
@@ -113,6 +131,9 @@ void Watch::add(const EventType &type, const json::Value &arguments, QObject *co
     feed->setSingleShot(true);
     connect(feed, &QTimer::timeout, this, [this, feed] { renew(feed); });
     m_feeds += feed;
+    m_wakeAlarm.setArmed(true);
+    // A member is the context, since the feeds outlast the members when the watch ends.
+    connect(feed, &QObject::destroyed, &m_farewell, [this] { m_wakeAlarm.setArmed(!m_feeds.isEmpty()); });
     const Callback<> started = [this, feed, waiting = QPointer(context),
                                 done = std::move(done)](const Result<> &outcome) {
         feed->started = outcome.has_value();

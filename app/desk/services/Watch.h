@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/desk/Farewell.h"
+#include "app/mcp/WakeAlarm.h"
 #include "app/services/events/Event.h"
 
 #include <QObject>
@@ -72,6 +74,8 @@ private:
     void startPolling(Feed *feed, const QString &why, const Callback<> &done);
     void poll(Feed *feed, const Callback<> &done);
     void renew(Feed *feed);
+    void renewAll();
+    void wake();
     void take(const services::Event &event);
     void readNext();
 
@@ -82,6 +86,8 @@ private:
     int m_lastId = 0;
     QQueue<services::Event> m_unread;
     bool m_reading = false;
+    mcp::WakeAlarm m_wakeAlarm{[this] { wake(); }};
+    Farewell m_farewell;
 };
 
 } // namespace mcpdesk::desk

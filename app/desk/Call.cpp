@@ -4,6 +4,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/services/CurrentSet.h"
+#include "app/json/Preview.h"
 
 namespace mcpdesk::desk {
 namespace {
@@ -89,7 +90,9 @@ void Call::check()
                                          : schema::Report(),
                        storable(server, request, redactor)};
     };
-    bySize(json::print(m_request.arguments).size(), m_work, work, [this](const Checked &checked) {
+    const qsizetype size = json::approximateSize(m_request.arguments, backgroundThreshold) +
+                           json::approximateSize(m_request.tool.inputSchema(), backgroundThreshold);
+    bySize(size, m_work, work, [this](const Checked &checked) {
         m_report.input = checked.input;
         m_entry = {.call = checked.call, .effect = storedEffect(m_request.tool), .retryOf = m_request.retryOf};
         then([this] { gatherConcerns(); })(checked.input.toResult());

@@ -18,8 +18,10 @@ void Drafts::save(const CallRequest &request)
     const CallRequest draft{.tool = request.tool,
                             .arguments = withoutGeneratedIds(request.arguments, request.generatedPaths)};
     m_whole.insert(draft.tool.name(), draft.arguments);
-    desk.notes().write(m_session.server(), store::Notes::Topic::Draft, draft.tool.name(),
-                       storable(m_session.server(), draft, desk.redactor()).arguments);
+    const auto withoutSecrets = [server = m_session.server(), draft, &redactor = desk.redactor()] {
+        return storable(server, draft, redactor).arguments;
+    };
+    desk.notes().writeMade(m_session.server(), store::Notes::Topic::Draft, draft.tool.name(), withoutSecrets);
 }
 
 void Drafts::load(const QString &tool, QObject *context, std::function<void(const json::Value &)> done)

@@ -18,8 +18,14 @@ void Notes::read(const Server &server, Topic topic, const QString &key, QObject 
 
 void Notes::write(const Server &server, Topic topic, const QString &key, json::Value value)
 {
+    writeMade(server, topic, key, [value = std::move(value)] { return value; });
+}
+
+void Notes::writeMade(const Server &server, Topic topic, const QString &key, std::function<json::Value()> make)
+{
     m_database.post(
-        [address = server.shownAddress(), account = server.account, topic, key, value = std::move(value)](Sql &sql) {
+        [address = server.shownAddress(), account = server.account, topic, key, make = std::move(make)](Sql &sql) {
+            const json::Value value = make();
             sql.beginWriting();
             if (value.exists()) {
                 sql.run("REPLACE INTO notes VALUES(?, ?, ?, ?, ?)",

@@ -19,6 +19,8 @@ public:
     void read(const Server &server, Topic topic, const QString &key, QObject *context, Callback<json::Value> done);
     /// A Missing value removes the note.
     void write(const Server &server, Topic topic, const QString &key, json::Value value);
+    /// The same for a value that takes work. `make` runs on the database's thread, and may do so twice.
+    void writeMade(const Server &server, Topic topic, const QString &key, std::function<json::Value()> make);
     void forget(const Server &server);
 
 private:

@@ -13,26 +13,35 @@ LastVisit &LastVisit::of(desk::Session &session)
 
 LastVisit::LastVisit(desk::Session &session) : QObject(&session), m_session(session)
 {
-    connect(&session, &desk::Session::listFetched, this, [this](mcp::ListKind kind) {
-        if (kind == mcp::ListKind::Tools)
-            compare();
-    });
-    session.desk().notes().read(session.server(), store::Notes::Topic::Catalog, "tools", this,
-                                [this](const Result<json::Value> &tools) {
-                                    m_before = tools.value_or(json::Value());
-                                    compare();
-                                });
+    // Queued, so that a large catalog gets on screen before this takes a processor from it.
+    connect(
+        &session, &desk::Session::listFetched, this,
+        [this](mcp::ListKind kind) {
+            if (kind == mcp::ListKind::Tools)
+                compare();
+        },
+        Qt::QueuedConnection);
+    compare();
 }
 
 void LastVisit::compare()
 {
     const std::optional<mcp::Listing> &listing = m_session.listed(mcp::ListKind::Tools);
-    if (!m_before || !listing)
+    if (!listing)
         return;
     delete std::exchange(m_comparing, new QObject(this));
+    if (!m_before) {
+        m_session.desk().notes().read(m_session.server(), store::Notes::Topic::Catalog, "tools", m_comparing,
+                                      [this](const Result<json::Value> &tools) {
+                                          m_before = tools.value_or(json::Value());
+                                          later(this, [this] { compare(); });
+                                      });
+        return;
+    }
     const auto work = [before = *m_before, listed = listing->entries, &redactor = m_session.desk().redactor()] {
         const json::Value tools = redactor.redact(listed);
-        return std::pair(tools, diffCatalogs({.tools = before}, {.tools = tools}));
+        return std::pair(tools,
+                         tools == before ? QList<CatalogChange>() : diffCatalogs({.tools = before}, {.tools = tools}));
     };
     inBackground(m_comparing, work, [this](const auto &compared) { take(compared.first, compared.second); });
 }

@@ -1,5 +1,6 @@
 #include "tests/forms/FormUser.h"
 #include "tests/harness/widgets/Driving.h"
+#include "ui/forms/FieldDescription.h"
 
 #include <QApplication>
 #include <QCalendarWidget>
@@ -7,10 +8,12 @@
 #include <QComboBox>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QRandomGenerator>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSignalSpy>
 #include <QTemporaryFile>
+#include <QThreadPool>
 #include <QUuid>
 
 using namespace mcpdesk;
@@ -36,6 +39,8 @@ private slots:
     void takesLongAndPastedText();
     void hasToolsForFormats();
     void buildsRowsAsTheyAreSeen();
+    void dropsACheckThatAnEditOutdates();
+    void measuresDescriptionsAsALabelDoes();
     void worksFromTheKeyboard();
     void showsServerTextAsText();
 
@@ -262,8 +267,11 @@ void FormTest::searchesLongEnums()
         members += QString("zone-%1").arg(index);
     FormUser user(withFields(R"("z":{"enum":)" + json::print(members) + "}"));
     user.form.focusField();
-    for (const Qt::Key key : {Qt::Key_9, Qt::Key_8, Qt::Key_7, Qt::Key_6, Qt::Key_Down, Qt::Key_Return})
+    for (const Qt::Key key : {Qt::Key_9, Qt::Key_8, Qt::Key_7, Qt::Key_6})
         user.press(key);
+    EVENTUALLY(QApplication::activePopupWidget());
+    user.press(Qt::Key_Down);
+    user.press(Qt::Key_Return);
     QCOMPARE(user.sent(), R"({"z":"zone-9876"})");
 }
 
@@ -332,6 +340,48 @@ void FormTest::buildsRowsAsTheyAreSeen()
     QCOMPARE(user.focusedName(), "f450");
     EVENTUALLY(!user.find("f450")->visibleRegion().isEmpty());
     QVERIFY(user.form.inputFields().size() < 150);
+
+    user.form.setSchema({});
+    EVENTUALLY(user.form.findChildren<QLineEdit *>(QRegularExpression("^f")).isEmpty());
+}
+
+void FormTest::dropsACheckThatAnEditOutdates()
+{
+    FormUser user(withFields(R"("file":{"type":"string"},"n":{"type":"integer"})"),
+                  Value::object({{"file", QString(1'000'000, u'a')}}));
+    QList<bool> verdicts;
+    const auto check = [&] { user.form.validate([&](const schema::Report &report) { verdicts += report.isValid(); }); };
+    check();
+    VERIFY_OK(user.form.setField({"n"}, "many"));
+    QThreadPool::globalInstance()->waitForDone();
+    FormUser::settle();
+    QVERIFY(verdicts.isEmpty());
+
+    check();
+    check();
+    EVENTUALLY(!verdicts.isEmpty());
+    QThreadPool::globalInstance()->waitForDone();
+    FormUser::settle();
+    QCOMPARE(verdicts, QList{false});
+    QVERIFY(!user.label("n/note").isEmpty());
+}
+
+void FormTest::measuresDescriptionsAsALabelDoes()
+{
+    QRandomGenerator random(7);
+    ui::FieldDescription description;
+    const std::unique_ptr<ui::Label> label(ui::hint());
+    for (int round = 0; round < 30; ++round) {
+        QStringList words;
+        for (int count = random.bounded(1, 25); count > 0; --count)
+            words += QString(random.bounded(1, 9), QChar(u'a' + random.bounded(26)));
+        description.showText(words.join(u' '));
+        label->setText(words.join(u' '));
+        for (int ask = 0; ask < 20; ++ask) {
+            const int width = 60 + 37 * random.bounded(12);
+            QCOMPARE(description.heightForWidth(width), label->heightForWidth(width));
+        }
+    }
 }
 
 void FormTest::worksFromTheKeyboard()

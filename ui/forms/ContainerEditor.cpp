@@ -78,6 +78,13 @@ FieldView *ContainerEditor::rowAt(const json::PathStep &step, bool build)
     return view;
 }
 
+void ContainerEditor::discardRows()
+{
+    m_layout->setEnabled(false);
+    for (const auto &entry : std::exchange(m_rows, {}))
+        entry.second->discard();
+}
+
 void ContainerEditor::addFooter(QWidget *footer)
 {
     m_layout->addWidget(footer);
@@ -152,8 +159,10 @@ FieldView *ContainerEditor::build(qsizetype position)
         m_layout->removeWidget(m_more);
     const auto entry = m_rows.emplace(position, view).first;
     m_layout->insertWidget(static_cast<int>(std::distance(m_rows.begin(), entry)), view);
-    if (isVisible())
+    if (isVisible()) {
+        view->resize(width(), view->height());
         view->setVisible(true);
+    }
     m_setup.context.noteRebuild();
     return view;
 }
@@ -173,7 +182,7 @@ void ContainerEditor::placeMoreButton()
         connect(m_more, &QPushButton::clicked, this, [this] {
             const qsizetype first = m_layout->indexOf(m_more);
             const bool hadFocus = m_more->hasFocus();
-            m_wantedRows = first + FormContext::rowsPerTurn;
+            m_wantedRows = first + FormContext::rowsPerTurn / 2;
             m_setup.context.startTurn();
             sync();
             if (hadFocus && m_rows.contains(first))

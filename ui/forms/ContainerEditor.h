@@ -21,6 +21,8 @@ public:
     QList<FieldView *> rows() const;
     /// Null if there is no such row, or if it is not built and `build` is false.
     FieldView *rowAt(const json::PathStep &step, bool build);
+    /// For an editor that is about to go.
+    void discardRows();
 
 protected:
     explicit ContainerEditor(const EditorSetup &setup);

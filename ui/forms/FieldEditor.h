@@ -2,6 +2,7 @@
 
 #include "ui/forms/FieldShape.h"
 #include "ui/forms/FormContext.h"
+#include "ui/forms/FormPart.h"
 
 namespace mcpdesk::ui {
 
@@ -15,7 +16,7 @@ struct EditorSetup {
 };
 
 /// The part of a field that takes input. It reports a value only when the user changes it.
-class FieldEditor : public QWidget {
+class FieldEditor : public FormPart {
     Q_OBJECT
 
 public:

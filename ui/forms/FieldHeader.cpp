@@ -21,7 +21,7 @@ QString stateText(const json::Value &value)
     if (value.is("") || ((value.isArray() || value.isObject()) && value.size() == 0))
         return Tr::tr("empty");
     if (value.isArray())
-        return value.size() == 1 ? Tr::tr("1 item") : Tr::tr("%L1 items").arg(value.size());
+        return value.size() == 1 ? Tr::tr("1 item") : Tr::tr("%Ln items", nullptr, value.size());
     return Tr::tr("set");
 }
 

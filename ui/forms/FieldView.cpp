@@ -3,6 +3,7 @@
 #include "app/json/Preview.h"
 #include "ui/forms/ArrayEditor.h"
 #include "ui/forms/FieldActions.h"
+#include "ui/forms/FieldDescription.h"
 #include "ui/forms/FieldHeader.h"
 #include "ui/forms/JsonText.h"
 #include "ui/forms/LeafEditors.h"
@@ -20,7 +21,6 @@
 namespace mcpdesk::ui {
 namespace {
 
-constexpr qsizetype longestFieldDescription = 240;
 constexpr qsizetype longestTagName = 24;
 constexpr qsizetype deepestOpenAtStart = 3;
 constexpr qsizetype deepestIndented = 8;
@@ -38,7 +38,7 @@ QString descriptionOf(const FieldPlace &place, const schema::Field &variant)
         return text.removeIf([](QChar c) { return !c.isLetterOrNumber(); }).toLower();
     };
     const QString title = place.field.title().simplified();
-    QString description = variant.description().left(4 * longestFieldDescription).simplified();
+    QString description = variant.description().left(4 * FieldDescription::longestText).simplified();
     if (title.isEmpty() || letters(title) == letters(place.name()))
         return description;
     return description.isEmpty() ? title : QString("%1: %2").arg(title, description);
@@ -275,7 +275,9 @@ void FieldView::replaceEditor(EditorKind kind)
         if (old->isAncestorOf(QApplication::focusWidget()))
             takeFocus();
         old->hide();
-        old->deleteLater();
+        if (auto *rows = qobject_cast<ContainerEditor *>(old))
+            rows->discardRows();
+        m_context.dispose(old);
     }
     m_context.noteRebuild();
 }
@@ -289,20 +291,18 @@ void FieldView::describe()
     for (const schema::Field &variant : shown)
         details += variant.kind() == schema::Kind::Null ? QStringList() : variant.constraints();
     details.removeDuplicates();
-    m_header->setDetails(m_place.required, details.join("  ·  ").left(longestFieldDescription));
+    m_header->setDetails(m_place.required, details.join("  ·  ").left(FieldDescription::longestText));
 
     // What the items of a list are is said once, by the first.
     const bool repeats = m_place.role == FieldPlace::Role::Item && std::get<qsizetype>(m_place.path.last()) > 0;
     const QString text = repeats ? QString() : descriptionOf(m_place, shown.empty() ? m_place.field : shown.front());
     if (!m_description && !text.isEmpty()) {
-        m_description = hint();
+        m_description = new FieldDescription;
         m_body->insertWidget(0, m_description);
     }
     if (!m_description)
         return;
-    const bool isCut = text.size() > longestFieldDescription;
-    m_description->setText(isCut ? QString(text.first(longestFieldDescription) + u'…') : text);
-    m_description->setToolTip(isCut ? plainToolTip(text) : QString());
+    m_description->showText(text);
     m_description->setVisible(!text.isEmpty());
 }
 
@@ -398,8 +398,9 @@ void FieldView::discard()
 {
     disconnect(this, &FieldView::edited, nullptr, nullptr);
     hide();
-    deleteLater();
-    m_context.noteRebuild();
+    if (container())
+        container()->discardRows();
+    m_context.dispose(this);
 }
 
 void FieldView::paintEvent(QPaintEvent * /*event*/)

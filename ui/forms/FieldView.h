@@ -9,12 +9,13 @@ class QVBoxLayout;
 namespace mcpdesk::ui {
 
 class ContainerEditor;
+class FieldDescription;
 class FieldHeader;
 class Label;
 
 /// One field of a form: header, description, choice of variant, editor and problem. Values flow down through display()
 /// and edits flow up through edited(), so a part of the value that nobody touches is never read back from a widget.
-class FieldView : public QWidget {
+class FieldView : public FormPart {
     Q_OBJECT
 
 public:
@@ -85,7 +86,7 @@ private:
 
     QVBoxLayout *m_body;
     FieldHeader *m_header = nullptr;
-    Label *m_description = nullptr;
+    FieldDescription *m_description = nullptr;
     QWidget *m_pickerLine = nullptr;
     QComboBox *m_picker = nullptr;
     FieldEditor *m_editor = nullptr;

@@ -23,6 +23,14 @@ void collectTabStops(const QLayout &layout, QWidgetList &stops)
     }
 }
 
+const QWidget *nextTabStop(const QWidget *stop)
+{
+    const QWidget *next = stop->nextInFocusChain();
+    while (next != stop && (!(next->focusPolicy() & Qt::TabFocus) || next->focusProxy()))
+        next = next->nextInFocusChain();
+    return next;
+}
+
 } // namespace
 
 FieldsPane::FieldsPane(FormContext &context) : m_context(context)
@@ -30,7 +38,9 @@ FieldsPane::FieldsPane(FormContext &context) : m_context(context)
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setWidgetResizable(true);
-    setWidget(widgetOf(column({Stretch{}}, 0)));
+    auto *fields = new FormPart;
+    fields->setLayout(column({Stretch{}}, 0));
+    setWidget(fields);
     widget()->setContentsMargins(0, 0, space::xs, space::s);
     widget()->setAutoFillBackground(false);
     viewport()->setAutoFillBackground(false);
@@ -145,8 +155,12 @@ void FieldsPane::orderTabStops(const QWidget *following)
     // setTabOrder() passes over a widget that takes no focus.
     setFocusPolicy(Qt::TabFocus);
     QWidget *previous = this;
-    for (QWidget *stop : std::as_const(stops))
-        setTabOrder(std::exchange(previous, stop), stop);
+    for (QWidget *stop : std::as_const(stops)) {
+        // Each call walks the whole chain.
+        if (nextTabStop(previous) != stop)
+            setTabOrder(previous, stop);
+        previous = stop;
+    }
     setFocusPolicy(Qt::NoFocus);
 }
 

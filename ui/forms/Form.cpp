@@ -1,11 +1,11 @@
 #include "ui/forms/Form.h"
 
-#include "app/Async.h"
-#include "app/json/Preview.h"
 #include "app/schema/Arguments.h"
 #include "ui/forms/FieldView.h"
 #include "ui/forms/FieldsPane.h"
 #include "ui/forms/JsonPane.h"
+#include "ui/viewers/LatestJob.h"
+#include "ui/viewers/ValueStyle.h"
 
 #include <QStackedLayout>
 #include <algorithm>
@@ -56,6 +56,7 @@ struct Form::Parts {
     json::Value value;
 
     QTimer checkTimer;
+    LatestJob checking;
     schema::Report checked;
     bool wasValidated = false;
     std::vector<schema::Problem> outside;
@@ -85,10 +86,15 @@ Form::~Form()
     delete m_parts->fields;
 }
 
-void Form::setSchema(const schema::Schema &schema)
+void Form::setSchema(const schema::Schema &schema, const json::Value &start)
 {
     m_parts->rules = schema;
-    setValue({});
+    showValue(start.exists() ? start : startValue(schema), true);
+}
+
+json::Value Form::startValue(const schema::Schema &schema)
+{
+    return schema::buildArguments(schema, {}, {})->value;
 }
 
 const schema::Schema &Form::schema() const
@@ -103,14 +109,20 @@ json::Value Form::value() const
 
 void Form::setValue(const json::Value &value)
 {
+    showValue(value.exists() ? value : startValue(m_parts->rules), !value.exists());
+}
+
+void Form::showValue(const json::Value &value, bool anew)
+{
     Parts &parts = *m_parts;
-    parts.value = value.exists() ? value : schema::buildArguments(parts.rules, {}, {})->value;
+    parts.value = value;
+    parts.checking.cancel();
     parts.context.keepGeneratedIn({});
     parts.checked = {};
     parts.outside.clear();
     parts.wasValidated = false;
     // Keeping the fields keeps the focus and the scroll position too.
-    if (value.exists() && !parts.fields->unreadable())
+    if (!anew && !parts.fields->unreadable())
         parts.fields->showValue(value);
     else
         parts.fields->start(parts.rules, parts.value);
@@ -126,6 +138,7 @@ void Form::takeEdit(const json::Value &value)
     if (value == parts.value)
         return;
     const json::Value before = std::exchange(parts.value, value);
+    parts.checking.cancel();
     const auto hasChanged = [&](const schema::Problem &one) {
         return json::find(before, one.path) != json::find(value, one.path);
     };
@@ -140,14 +153,11 @@ void Form::takeEdit(const json::Value &value)
 
 void Form::checkInPassing()
 {
-    const json::Value value = m_parts->value;
-    bySize(
-        json::approximateSize(value, backgroundThreshold), this,
-        [schema = m_parts->rules, value] { return std::pair(schema.source(), schema.validate(value)); },
-        [this, value](const std::pair<json::Value, schema::Report> &done) {
-            if (value != m_parts->value || done.first != m_parts->rules.source())
-                return;
-            m_parts->checked = done.second;
+    // Nobody waits for this, and a short schema can still make much work.
+    m_parts->checking.run(
+        backgroundThreshold, [rules = m_parts->rules, value = m_parts->value] { return rules.validate(value); },
+        [this](schema::Report report) {
+            m_parts->checked = std::move(report);
             m_parts->showFindings();
         });
 }
@@ -194,11 +204,26 @@ Result<> Form::readable() const
 
 schema::Report Form::validate()
 {
+    m_parts->checkTimer.stop();
+    m_parts->checking.cancel();
+    return takeVerdict(m_parts->rules.validate(m_parts->value));
+}
+
+void Form::validate(std::function<void(const schema::Report &)> done)
+{
+    m_parts->checkTimer.stop();
+    m_parts->checking.run(
+        workSize(m_parts->value) + workSize(m_parts->rules.source()),
+        [rules = m_parts->rules, value = m_parts->value] { return rules.validate(value); },
+        [this, done = std::move(done)](const schema::Report &checked) { done(takeVerdict(checked)); });
+}
+
+schema::Report Form::takeVerdict(const schema::Report &checked)
+{
     Parts &parts = *m_parts;
     parts.wasValidated = true;
-    parts.checkTimer.stop();
-    parts.checked = parts.rules.validate(parts.value);
-    schema::Report report = parts.checked;
+    parts.checked = checked;
+    schema::Report report = checked;
     if (const std::optional<schema::Problem> problem = parts.unreadable())
         report = {.problems = {*problem}};
     reveal(report.problems);

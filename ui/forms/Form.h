@@ -27,8 +27,10 @@ public:
     explicit Form(QWidget *parent = nullptr);
     ~Form() override;
 
-    /// Starts afresh: required fields hold their defaults, and all else is omitted.
-    void setSchema(const schema::Schema &schema);
+    /// Starts afresh: required fields hold their defaults, and all else is omitted. For a large schema, work out
+    /// startValue() in the background and pass it in; that also compiles the schema.
+    void setSchema(const schema::Schema &schema, const json::Value &start = {});
+    static json::Value startValue(const schema::Schema &schema);
     const schema::Schema &schema() const;
 
     /// What would be sent. While the JSON view holds text that is not JSON, the last value that was.
@@ -50,6 +52,9 @@ public:
     void resumeJson(const QString &text);
     /// Shows each problem beside its field and moves to the first. Text that is not JSON is a problem too.
     schema::Report validate();
+    /// The same, in the background where the value or the schema is large. `done` is not called if the value changes
+    /// meanwhile, or if another check is asked for.
+    void validate(std::function<void(const schema::Report &)> done);
     /// Shows problems found elsewhere, such as by the server, each until its field changes.
     void showProblems(const std::vector<schema::Problem> &problems);
 
@@ -69,8 +74,10 @@ signals:
     void viewChanged(mcpdesk::ui::Form::View view);
 
 private:
+    void showValue(const json::Value &value, bool anew);
     void takeEdit(const json::Value &value);
     void checkInPassing();
+    schema::Report takeVerdict(const schema::Report &checked);
     void reveal(const std::vector<schema::Problem> &problems);
 
     struct Parts;

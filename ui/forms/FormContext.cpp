@@ -9,6 +9,23 @@ FormContext::FormContext()
         startTurn();
         emit rebuilt();
     });
+    m_sweep.setSingleShot(true);
+    connect(&m_sweep, &QTimer::timeout, this, &FormContext::deleteSome);
+}
+
+void FormContext::dispose(QWidget *widget)
+{
+    m_disposed.append(widget);
+    m_sweep.start();
+    noteRebuild();
+}
+
+void FormContext::deleteSome()
+{
+    for (int count = 0; count < 2 * rowsPerTurn && !m_disposed.isEmpty(); ++count)
+        delete m_disposed.takeFirst();
+    if (!m_disposed.isEmpty())
+        m_sweep.start();
 }
 
 bool FormContext::takeRow()

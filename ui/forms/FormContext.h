@@ -2,6 +2,7 @@
 
 #include "ui/forms/Form.h"
 
+#include <QPointer>
 #include <QTimer>
 
 namespace mcpdesk::ui {
@@ -21,6 +22,8 @@ public:
     void startTurn() { m_rowsLeft = rowsPerTurn; }
     /// Call it when widgets come or go.
     void noteRebuild() { m_turnEnd.start(); }
+    /// Deletes a hidden widget later: in the order given, and only so many in a turn.
+    void dispose(QWidget *widget);
 
     void markGenerated(const json::Path &path, const json::Value &value);
     bool isGenerated(const json::Path &path, const json::Value &value) const;
@@ -35,7 +38,11 @@ signals:
     void rebuilt();
 
 private:
+    void deleteSome();
+
     QTimer m_turnEnd;
+    QTimer m_sweep;
+    QList<QPointer<QWidget>> m_disposed;
     int m_rowsLeft = rowsPerTurn;
     QList<std::pair<json::Path, json::Value>> m_generated;
 };

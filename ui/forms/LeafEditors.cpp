@@ -37,7 +37,7 @@ QString placeholderOf(const EditorSetup &setup, const json::Value &value)
     if (!example.isEmpty() && field.format() != u"uuid")
         return Tr::tr("Like %1").arg(example);
     const size_t count = field.choices().size();
-    return count > FieldShape::maxListedChoices ? Tr::tr("Search %L1 values").arg(count) : type;
+    return count > FieldShape::maxListedChoices ? Tr::tr("Search %Ln values", nullptr, count) : type;
 }
 
 QString editedText(const json::Value &value)

@@ -2,6 +2,7 @@
 
 #include "app/Async.h"
 #include "app/json/Preview.h"
+#include "ui/viewers/LatestJob.h"
 #include "ui/widgets/Controls.h"
 
 #include <QAbstractProxyModel>
@@ -11,6 +12,15 @@
 #include <QStringListModel>
 
 namespace mcpdesk::ui {
+namespace {
+
+struct Listed {
+    std::vector<Suggestion> entries;
+    QStringList lines;
+    QHash<QString, QString> labels;
+};
+
+} // namespace
 
 QString choiceText(const json::Value &value, const QString &label)
 {
@@ -40,7 +50,7 @@ bool SuggestionList::eventFilter(QObject * /*watched*/, QEvent *event)
             later(this, [this] { open(); });
     } else if (event->type() == QEvent::MouseButtonRelease && m_edit->text().isEmpty()) {
         open();
-    } else if (event->type() == QEvent::KeyPress && !m_entries.empty()) {
+    } else if (event->type() == QEvent::KeyPress && m_completer && (!m_isListed || !m_entries.empty())) {
         const auto *key = static_cast<QKeyEvent *>(event);
         if (key->key() == Qt::Key_Down && !(key->modifiers() & Qt::AltModifier)) {
             open();
@@ -52,37 +62,57 @@ bool SuggestionList::eventFilter(QObject * /*watched*/, QEvent *event)
 
 void SuggestionList::load()
 {
-    m_entries = m_source();
-    if (m_entries.empty())
+    constexpr qsizetype workPerEntry = 100;
+    m_isListed = false;
+    m_awaitedFilter.reset();
+    std::vector<Suggestion> entries = m_source();
+    if (entries.empty() && !m_completer)
         return;
-    if (!m_completer) {
-        m_model = new QStringListModel(this);
-        m_completer = new QCompleter(m_model, this);
-        m_completer->setWidget(m_edit);
-        m_completer->setFilterMode(Qt::MatchContains);
-        m_completer->setCaseSensitivity(Qt::CaseInsensitive);
-        m_completer->setMaxVisibleItems(10);
-        named(static_cast<QListView *>(m_completer->popup()), Tr::tr("Suggestions"))->setUniformItemSizes(true);
-        connect(m_completer, qOverload<const QModelIndex &>(&QCompleter::activated), this,
-                [this](const QModelIndex &index) {
-                    const QModelIndex entry =
-                        static_cast<QAbstractProxyModel *>(m_completer->completionModel())->mapToSource(index);
-                    if (entry.isValid())
-                        emit picked(json::Value(m_entries.at(entry.row()).value));
-                });
-    }
-    QStringList lines;
-    m_labels.clear();
-    for (const Suggestion &entry : m_entries) {
-        lines += choiceText(entry.value, entry.label);
-        m_labels.insert(json::plainText(entry.value), entry.label);
-    }
-    m_model->setStringList(lines);
+    if (!m_completer)
+        makeCompleter();
+    const qsizetype size = std::ssize(entries) * workPerEntry;
+    const auto list = [entries = std::make_shared<const std::vector<Suggestion>>(std::move(entries))] {
+        Listed listed{.entries = *entries};
+        for (const Suggestion &entry : *entries) {
+            listed.lines += choiceText(entry.value, entry.label);
+            listed.labels.insert(json::plainText(entry.value), entry.label);
+        }
+        return listed;
+    };
+    m_listing->run(size, list, [this](Listed listed) {
+        m_entries = std::move(listed.entries);
+        m_labels = std::move(listed.labels);
+        m_model->setStringList(listed.lines);
+        m_isListed = true;
+        if (const std::optional<QString> filter = std::exchange(m_awaitedFilter, {}))
+            show(*filter);
+    });
+}
+
+void SuggestionList::makeCompleter()
+{
+    m_listing = new LatestJob(this);
+    m_model = new QStringListModel(this);
+    m_completer = new QCompleter(m_model, this);
+    m_completer->setWidget(m_edit);
+    m_completer->setFilterMode(Qt::MatchContains);
+    m_completer->setCaseSensitivity(Qt::CaseInsensitive);
+    m_completer->setMaxVisibleItems(10);
+    named(static_cast<QListView *>(m_completer->popup()), Tr::tr("Suggestions"))->setUniformItemSizes(true);
+    connect(m_completer, qOverload<const QModelIndex &>(&QCompleter::activated), this,
+            [this](const QModelIndex &index) {
+                const QModelIndex entry =
+                    static_cast<QAbstractProxyModel *>(m_completer->completionModel())->mapToSource(index);
+                if (entry.isValid())
+                    emit picked(json::Value(m_entries.at(entry.row()).value));
+            });
 }
 
 void SuggestionList::show(const QString &filter)
 {
-    if (m_entries.empty() || !m_edit->hasFocus() || !m_edit->isVisible())
+    if (!m_isListed)
+        m_awaitedFilter = filter;
+    if (!m_isListed || m_entries.empty() || !m_edit->hasFocus() || !m_edit->isVisible())
         return;
     m_completer->setCompletionPrefix(filter);
     // A list that only repeats what is typed would swallow the next shortcut.

@@ -8,6 +8,8 @@ class QStringListModel;
 
 namespace mcpdesk::ui {
 
+class LatestJob;
+
 /// A searchable list under a line edit. It opens on a click, on Down and while typing.
 class SuggestionList : public QObject {
     Q_OBJECT
@@ -29,12 +31,16 @@ protected:
 
 private:
     void load();
+    void makeCompleter();
     void show(const QString &filter);
 
     QLineEdit *m_edit;
     std::function<std::vector<Suggestion>()> m_source;
     std::vector<Suggestion> m_entries;
     QHash<QString, QString> m_labels;
+    LatestJob *m_listing = nullptr;
+    bool m_isListed = false;
+    std::optional<QString> m_awaitedFilter; ///< What show() was asked for before the list was ready.
     QCompleter *m_completer = nullptr;
     QStringListModel *m_model = nullptr;
 };

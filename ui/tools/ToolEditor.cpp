@@ -1,5 +1,6 @@
 #include "ui/tools/ToolEditor.h"
 
+#include "app/Async.h"
 #include "app/desk/CopiedCommand.h"
 #include "app/desk/Desk.h"
 #include "app/desk/NextPage.h"
@@ -10,6 +11,7 @@
 #include "ui/tools/SchemaView.h"
 #include "ui/tools/ToolHeading.h"
 #include "ui/tools/ToolRun.h"
+#include "ui/viewers/ValueStyle.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -150,9 +152,12 @@ const desk::CallReport *ToolEditor::shownReport() const
 
 void ToolEditor::openDraft(const mcp::Tool &tool)
 {
-    showTool(tool);
-    m_draftLoading = std::make_unique<QObject>();
-    m_drafts.load(tool.name(), m_draftLoading.get(), [this, fresh = m_form->value()](const json::Value &draft) {
+    showTool(tool, [this] { loadDraft(); });
+}
+
+void ToolEditor::loadDraft()
+{
+    m_drafts.load(m_tool.name(), m_opening.get(), [this, fresh = m_form->value()](const json::Value &draft) {
         // What the user has typed meanwhile is newer than the draft.
         const bool typed = m_form->value() != fresh;
         fill({.tool = m_tool, .arguments = typed ? json::Value() : draft});
@@ -167,7 +172,11 @@ void ToolEditor::openDraft(const mcp::Tool &tool)
 
 void ToolEditor::openRequest(const desk::CallRequest &request, bool run)
 {
-    showTool(request.tool);
+    showTool(request.tool, [this, request, run] { takeRequest(request, run); });
+}
+
+void ToolEditor::takeRequest(const desk::CallRequest &request, bool run)
+{
     if (m_viewTabs->currentIndex() == SchemaTableView)
         m_viewTabs->setCurrentIndex(FormView);
     fill(request);
@@ -182,21 +191,35 @@ void ToolEditor::openRequest(const desk::CallRequest &request, bool run)
     }
 }
 
-void ToolEditor::showTool(const mcp::Tool &tool)
+void ToolEditor::showTool(const mcp::Tool &tool, std::function<void()> then)
 {
     if (m_draftTimer.isActive())
         saveDraft();
     if (const QString text = m_form->unfinishedJson(); !text.isEmpty())
         m_unfinishedJson.insert(m_tool.name(), text);
-    m_draftLoading.reset();
+    m_opening = std::make_unique<QObject>();
     m_tool = tool;
     m_origin = {};
     m_heading->setTool(tool);
-    m_form->setSchema(schema::Schema(tool.inputSchema()));
-    m_notice->hide();
     m_anywayButton->hide();
-    showView(m_viewTabs->currentIndex());
-    showRunState();
+    const qsizetype size = workSize(tool.inputSchema());
+    if (size >= backgroundThreshold) {
+        m_form->setSchema({});
+        m_form->hide();
+        m_notice->showNotice(Tone::Neutral, Tr::tr("Preparing the form…"));
+        setEnabled(false);
+    }
+    const schema::Schema rules(tool.inputSchema());
+    bySize(
+        size, m_opening.get(), [rules] { return Form::startValue(rules); },
+        [this, rules, then = std::move(then)](const json::Value &start) {
+            setEnabled(true);
+            m_form->setSchema(rules, start);
+            m_notice->hide();
+            showView(m_viewTabs->currentIndex());
+            showRunState();
+            then();
+        });
 }
 
 void ToolEditor::showView(int index)
@@ -210,6 +233,7 @@ void ToolEditor::showView(int index)
         return;
     }
     m_views->setCurrentWidget(m_form);
+    m_form->show();
     m_form->setView(index == FormView ? Form::View::Fields : Form::View::Json);
     m_viewTabs->setCurrentIndex(m_form->view() == Form::View::Fields ? FormView : JsonTextView);
 }
@@ -261,11 +285,18 @@ void ToolEditor::runForm(bool validates)
         return;
     if (m_viewTabs->currentIndex() == SchemaTableView)
         m_viewTabs->setCurrentIndex(m_form->view() == Form::View::Fields ? FormView : JsonTextView);
-    const bool readable = m_form->readable().has_value();
-    if ((validates || !readable) && !m_form->validate().isValid()) {
-        m_anywayButton->setVisible(readable);
-        return;
-    }
+    if (!validates && m_form->readable())
+        return sendForm(false);
+    m_form->validate([this, validates](const schema::Report &report) {
+        if (report.isValid())
+            sendForm(validates);
+        else
+            m_anywayButton->setVisible(m_form->readable().has_value());
+    });
+}
+
+void ToolEditor::sendForm(bool validates)
+{
     // A retry that waited for its secrets stays one only while all else is as it was sent.
     const bool retries = m_origin.retryOf != 0 && json::equivalent(storableCall().arguments, m_origin.arguments);
     if (m_origin.retryOf != 0 && !retries)

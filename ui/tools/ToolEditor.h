@@ -45,7 +45,10 @@ private:
     QWidget *buildRequestPane();
     QLayout *buildRunBar();
     QMenu *buildMoreMenu();
-    void showTool(const mcp::Tool &tool);
+    /// Calls `then` once the form is there, which for a large schema is later.
+    void showTool(const mcp::Tool &tool, std::function<void()> then);
+    void loadDraft();
+    void takeRequest(const desk::CallRequest &request, bool run);
     void showView(int index);
     void fill(const desk::CallRequest &request);
     void renewIds();
@@ -54,6 +57,7 @@ private:
     desk::CallRequest typedRequest() const;
     store::Call storableCall() const;
     void runForm(bool validates);
+    void sendForm(bool validates);
     void start(const desk::CallRequest &request);
     void repeat(bool asRetry);
     void takeReport(ToolRun &run, const desk::CallReport &report);
@@ -75,7 +79,7 @@ private:
     QList<Form::SuggestionProvider> m_providers;
     Suggestion m_carried;                        ///< A value from a result, on its way to another tool.
     QList<std::pair<QString, ToolRun *>> m_runs; ///< By tool; the most recently started is last.
-    std::unique_ptr<QObject> m_draftLoading;
+    std::unique_ptr<QObject> m_opening;          ///< The context of compiling the schema and reading the draft.
     QTimer m_draftTimer;
     QHash<QString, QString> m_unfinishedJson; ///< By tool; never stored, since its secrets cannot be found.
 

@@ -85,7 +85,11 @@ void ToolModel::setTools(const json::Value &entries)
     m_indexing = std::make_unique<QObject>();
     bySize(
         entries.size() * bytesPerTool, m_indexing.get(), [entries] { return haystacksOf(entries); },
-        [this](QList<Haystack> haystacks) { m_haystacks = std::move(haystacks); });
+        [this](QList<Haystack> haystacks) {
+            m_haystacks = std::move(haystacks);
+            if (!m_filter.isEmpty())
+                setFilter(m_filter);
+        });
 }
 
 void ToolModel::setFilter(const QString &filter)
@@ -93,17 +97,17 @@ void ToolModel::setFilter(const QString &filter)
     m_filter = filter;
     QByteArrayList words = filter.simplified().toLower().toUtf8().split(' ');
     words.removeAll(QByteArray(""));
-    if (!words.isEmpty() && m_haystacks.isEmpty())
-        m_haystacks = haystacksOf(m_entries);
 
     beginResetModel();
     m_shown.clear();
     QList<qsizetype> byDescription;
     for (qsizetype index = 0; index < m_entries.size(); ++index) {
-        const auto inName = [&](const QByteArray &word) { return m_haystacks.at(index).name.contains(word); };
-        const auto anywhere = [&](const QByteArray &word) {
-            return inName(word) || m_haystacks.at(index).rest.contains(word);
-        };
+        // Until a large catalog is indexed, only its names are read.
+        const Haystack haystack = words.isEmpty() || !m_haystacks.isEmpty()
+                                      ? m_haystacks.value(index)
+                                      : Haystack{m_entries.at(index)["name"].toUtf8().toLower(), {}};
+        const auto inName = [&](const QByteArray &word) { return haystack.name.contains(word); };
+        const auto anywhere = [&](const QByteArray &word) { return inName(word) || haystack.rest.contains(word); };
         if (std::ranges::all_of(words, inName))
             m_shown.append(index);
         else if (std::ranges::all_of(words, anywhere))
@@ -167,10 +171,8 @@ ToolList::ToolList(const support::LastVisit &lastVisit, QWidget *besideFilter)
     setLayout(padded(column({row({{m_filter, 1}, besideFilter}, space::xs), {m_states, 1}}), space::s));
     layout()->setContentsMargins(space::s, space::s, space::s, 0);
 
-    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString &text) {
-        m_model->setFilter(text);
-        applyFilter();
-    });
+    connect(m_filter, &QLineEdit::textChanged, m_model, &ToolModel::setFilter);
+    connect(m_model, &QAbstractItemModel::modelReset, this, &ToolList::applyFilter);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {
         if (m_model->rowCount() == 0)
             return;
@@ -192,7 +194,6 @@ ToolList::ToolList(const support::LastVisit &lastVisit, QWidget *besideFilter)
 void ToolList::setTools(const json::Value &entries)
 {
     m_model->setTools(entries);
-    applyFilter();
 }
 
 void ToolList::setCurrent(const QString &name)

@@ -3,6 +3,7 @@
 #include "ui/viewers/DiffView.h"
 #include "ui/viewers/LatestJob.h"
 #include "ui/viewers/PaneStack.h"
+#include "ui/viewers/Release.h"
 #include "ui/viewers/SaveFile.h"
 #include "ui/viewers/TextView.h"
 #include "ui/viewers/ValueStyle.h"
@@ -16,7 +17,6 @@
 #include "ui/widgets/StateView.h"
 
 #include <QMetaMethod>
-#include <QTimer>
 
 namespace mcpdesk::ui {
 namespace {
@@ -42,16 +42,6 @@ const ResultBlock *onlyText(const ResultDigest &digest)
     const ResultBlock *only = digest.blocks.size() == 1 ? &digest.blocks.front() : nullptr;
     return only && only->kind == ResultBlock::Kind::Text && !only->data.exists() && !only->text.isEmpty() ? only
                                                                                                           : nullptr;
-}
-
-/// Freeing a large result takes long, so a pool thread becomes its last owner once the panes have let go.
-void releaseInBackground(const ShownResult &result, const std::shared_ptr<const ResultDigest> &digest, QObject *context)
-{
-    if (workSize(result.value) < backgroundThreshold)
-        return;
-    auto held = std::make_shared<std::pair<ShownResult, std::shared_ptr<const ResultDigest>>>(result, digest);
-    QTimer::singleShot(std::chrono::seconds(2), context,
-                       [held] { QThreadPool::globalInstance()->start([held] { *held = {}; }); });
 }
 
 } // namespace
@@ -82,8 +72,13 @@ ResultView::ResultView(QWidget *parent)
 {
     onClick(m_nextPage, this, [this] { emit nextPageRequested(json::Value(m_digest->nextCursor)); });
     onClick(m_compare, this, [this] { emit compareRequested(); });
-    QToolButton *copy =
-        copyButton(Tr::tr("Copy the result"), [this] { return QString::fromUtf8(readableJson(m_result.value)); });
+    QToolButton *copy = iconButton("copy", Tr::tr("Copy the result"));
+    onClick(copy, this, [this, copy, copying = new LatestJob(this)] {
+        copy->setIcon(icon("clock"));
+        copying->run(
+            workSize(m_result.value), [value = m_result.value] { return QString::fromUtf8(readableJson(value)); },
+            [copy](const QString &text) { copyWithTick(copy, text); });
+    });
     QToolButton *save = onClick(iconButton("download", Tr::tr("Save the result")), this, [this] {
         saveFile(this, "result.json", [value = m_result.value] { return readableJson(value) + '\n'; });
     });
@@ -93,9 +88,21 @@ ResultView::ResultView(QWidget *parent)
     clear();
 }
 
+ResultView::~ResultView()
+{
+    letGo();
+}
+
+void ResultView::letGo() const
+{
+    if (workSize(m_result.value) + workSize(m_result.previous) >= backgroundThreshold)
+        releaseInBackground(m_result, m_digest);
+}
+
 void ResultView::setResult(const ShownResult &result)
 {
-    releaseInBackground(std::exchange(m_result, result), m_digest, this);
+    letGo();
+    m_result = result;
     const qsizetype size = workSize(result.value);
     if (size >= backgroundThreshold)
         m_state->showLoading(Tr::tr("Reading the result…"));
@@ -107,7 +114,9 @@ void ResultView::setResult(const ShownResult &result)
 void ResultView::clear(const QString &hint)
 {
     m_digesting->cancel();
-    releaseInBackground(std::exchange(m_result, {}), std::exchange(m_digest, nullptr), this);
+    letGo();
+    m_result = {};
+    m_digest = nullptr;
     m_panes->setPanes({});
     m_state->showEmpty("inbox", Tr::tr("No result yet"), hint);
 }

@@ -34,6 +34,7 @@ class ResultView : public QWidget {
 
 public:
     explicit ResultView(QWidget *parent = nullptr);
+    ~ResultView() override;
 
     void setResult(const ShownResult &result);
     /// Shows only `hint`, such as "Run the tool to see its result."
@@ -54,6 +55,7 @@ signals:
     void compareRequested();
 
 private:
+    void letGo() const;
     void present(ResultDigest digest);
     void presentStatus();
     void presentPanes();

@@ -7,6 +7,8 @@
 #include <QFileDialog>
 #include <QPointer>
 #include <QRegularExpression>
+#include <QTimer>
+#include <atomic>
 
 namespace mcpdesk::ui {
 namespace {
@@ -20,28 +22,44 @@ QString harmlessFileName(const QString &name)
         .remove(QRegularExpression(R"(\A[. -]+)"));
 }
 
+void writeInBackground(QWidget *window, const QString &path, const std::function<Result<QByteArray>()> &produce)
+{
+    const QString name = QFileInfo(path).fileName();
+    const QPointer shell(qobject_cast<Shell *>(window));
+    const auto cancelled = std::make_shared<std::atomic_bool>(false);
+    auto *slow = new QTimer(window);
+    slow->setSingleShot(true);
+    slow->callOnTimeout([=] {
+        if (shell)
+            shell->toast(Tr::tr("Saving %1…").arg(name), Tr::tr("Cancel"), [cancelled] { *cancelled = true; });
+    });
+    slow->start(std::chrono::milliseconds(200));
+    const auto write = [=] {
+        return produce().and_then([&](const QByteArray &bytes) -> Result<QString> {
+            if (*cancelled)
+                return Tr::tr("Cancelled; %1 was not written.").arg(name);
+            return support::saveFile(path, bytes).map([&] { return Tr::tr("Saved %1").arg(name); });
+        });
+    };
+    inBackground(window, write, [=](const Result<QString> &outcome) {
+        delete slow;
+        if (shell)
+            shell->toast(outcome ? *outcome : outcome.error().toString());
+    });
+}
+
 } // namespace
 
 void saveFile(QWidget *parent, const QString &suggestedName, std::function<Result<QByteArray>()> produce)
 {
     // The window owns the job, since the viewer that asked is replaced when the next result arrives.
     QWidget *window = parent->window();
-    const auto report = [shell = QPointer(qobject_cast<Shell *>(window))](const QString &text) {
-        if (shell)
-            shell->toast(text);
-    };
     auto *dialog = new QFileDialog(window, Tr::tr("Save"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(harmlessFileName(suggestedName));
-    QObject::connect(dialog, &QFileDialog::fileSelected, window, [=](const QString &path) {
-        const auto write = [=] {
-            return produce().and_then([&](const QByteArray &bytes) { return support::saveFile(path, bytes); });
-        };
-        inBackground(window, write, [=](const Result<> &saved) {
-            report(saved ? Tr::tr("Saved %1").arg(QFileInfo(path).fileName()) : saved.error().toString());
-        });
-    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, window,
+                     [=](const QString &path) { writeInBackground(window, path, produce); });
     dialog->open();
 }
 

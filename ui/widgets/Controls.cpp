@@ -88,11 +88,14 @@ QToolButton *iconButton(const QString &iconName, const QString &name)
 QToolButton *copyButton(const QString &name, std::function<QString()> text)
 {
     QToolButton *button = iconButton("copy", name);
-    return onClick(button, button, [button, text = std::move(text)] {
-        QGuiApplication::clipboard()->setText(text());
-        button->setIcon(icon("check", Color::Success));
-        QTimer::singleShot(1500, button, [button] { button->setIcon(icon("copy")); });
-    });
+    return onClick(button, button, [button, text = std::move(text)] { copyWithTick(button, text()); });
+}
+
+void copyWithTick(QAbstractButton *button, const QString &text)
+{
+    QGuiApplication::clipboard()->setText(text);
+    button->setIcon(icon("check", Color::Success));
+    QTimer::singleShot(1500, button, [button] { button->setIcon(icon("copy")); });
 }
 
 QLineEdit *dataField(const QString &text, const QString &placeholder)

@@ -19,6 +19,8 @@ QPushButton *quietButton(const QString &text, const QString &iconName = {});
 QToolButton *iconButton(const QString &iconName, const QString &name);
 /// An icon button that copies what `text` returns, and shows a tick for a moment.
 QToolButton *copyButton(const QString &name, std::function<QString()> text);
+/// What such a button does, for one whose text is made in the background.
+void copyWithTick(QAbstractButton *button, const QString &text);
 
 /// A line of data in the monospace face, of any length.
 QLineEdit *dataField(const QString &text = {}, const QString &placeholder = {});

@@ -17,14 +17,16 @@ namespace {
 void fillForm(int fields, const QStringList &addresses)
 {
     User user;
-    user.timeConnecting(addresses.first());
+    timeStep(
+        "connect and open", [&] { user.window.openAddress(addresses.first()); }, [&] { return user.field("field0"); });
     timeStep("type in the first field", [&] { User::type(user.field("field0"), "a"); });
     // Every ninth field is plain text.
     const QString last = "field" + QString::number((fields - 1) / 9 * 9);
+    QScrollBar *bar = user.sees<ui::FieldsPane>()->verticalScrollBar();
     timeStep(
-        "scroll to the end", [] {},
+        "scroll through all but the first 24", [] {},
         [&] {
-            user.sees<ui::FieldsPane>()->verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
+            bar->triggerAction(QAbstractSlider::SliderToMaximum);
             return user.field(last) != nullptr;
         });
     timeStep("type in the last field", [&] { User::type(user.field(last), "a"); });
@@ -38,7 +40,8 @@ void fillForm(int fields, const QStringList &addresses)
 void chooseFromEnum(int /*members*/, const QStringList &addresses)
 {
     User user;
-    user.timeConnecting(addresses.first());
+    timeStep(
+        "connect and open", [&] { user.window.openAddress(addresses.first()); }, [&] { return user.field("place"); });
     const auto listed = [] {
         const auto *list = qobject_cast<QAbstractItemView *>(QApplication::activePopupWidget());
         return list ? list->model()->rowCount() : 0;
@@ -126,6 +129,9 @@ void connectAndRun(int /*size*/, const QStringList &addresses)
 {
     User user;
     user.timeConnecting(addresses.first());
+    // The server builds its answer during a first call.
+    user.press("Run");
+    waitFor([&] { return user.seesResult(); });
     user.timeRun();
 }
 

@@ -45,6 +45,7 @@ void RecordsModel::arrange()
         }
         return column < 0 ? rows : json::sortedRows(table, rows, column, order);
     };
+    emit arranging();
     m_arranging->run(workSize(m_table.records), work, [this](json::Rows rows) {
         beginResetModel();
         m_rows = std::move(rows);

@@ -33,6 +33,10 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
+signals:
+    /// Sorting or filtering has begun, and a reset of the model will end it.
+    void arranging();
+
 private:
     void arrange();
 

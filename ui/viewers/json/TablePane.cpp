@@ -37,6 +37,7 @@ TablePane::TablePane(std::vector<json::Table> tables)
 
     connect(m_findBar, &FindBar::changed, m_model, &RecordsModel::setFilter);
     connect(m_model, &QAbstractItemModel::modelReset, this, &TablePane::showCount);
+    connect(m_model, &RecordsModel::arranging, this, [this] { m_count->setText(Tr::tr("Working…")); });
     showTable(0);
 }
 
@@ -83,7 +84,7 @@ void TablePane::fitColumns()
 void TablePane::showCount()
 {
     const qsizetype all = m_model->table().records.size();
-    const QString total = all == 1 ? Tr::tr("1 row") : Tr::tr("%1 rows").arg(QLocale().toString(all));
+    const QString total = all == 1 ? Tr::tr("1 row") : Tr::tr("%Ln rows", nullptr, all);
     m_count->setText(
         m_model->rowCount() == all ? total : Tr::tr("%1 of %2").arg(QLocale().toString(m_model->rowCount()), total));
 }

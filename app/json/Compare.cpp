@@ -2,21 +2,10 @@
 
 #include "app/json/Decimal.h"
 
-#include <QHash>
 #include <algorithm>
 
 namespace mcpdesk::json {
 namespace {
-
-/// Keeps comparing wide objects linear. Of repeated keys, the last one counts.
-QHash<QString, const Value *> byName(const Value &object)
-{
-    QHash<QString, const Value *> values;
-    values.reserve(object.size());
-    for (const Member &member : object.members())
-        values.insert(member.name(), &member.value);
-    return values;
-}
 
 bool equivalentObjects(const Value &left, const Value &right)
 {
@@ -85,6 +74,15 @@ private:
 };
 
 } // namespace
+
+MemberIndex byName(const Value &object)
+{
+    MemberIndex values;
+    values.reserve(std::ssize(object.members()));
+    for (const Member &member : object.members())
+        values.insert(member.name(), &member.value);
+    return values;
+}
 
 bool equivalent(const Value &left, const Value &right)
 {

@@ -2,7 +2,13 @@
 
 #include "app/json/Path.h"
 
+#include <QHash>
+
 namespace mcpdesk::json {
+
+/// Points into an object, and keeps work on a wide one linear. Of repeated keys, the last one counts.
+using MemberIndex = QHash<QString, const Value *>;
+MemberIndex byName(const Value &object);
 
 /// `before` is Missing for an addition, and `after` for a removal.
 struct Difference {

@@ -1,9 +1,6 @@
 #include "app/json/Spelling.h"
 #include "app/json/Value.h"
 
-#include <QFile>
-#include <QStringDecoder>
-#include <cstdio>
 #include <simdjson.h>
 
 namespace mcpdesk::json {
@@ -83,6 +80,8 @@ private:
     Value value(ondemand::value source, int depth)
     {
         const std::string_view token = source.raw_json_token();
+        if (++m_values > maxValues)
+            throw Problem{Tr::tr("it holds more than %1 million values").arg(maxValues / 1'000'000)};
         // Left unread, a string before a stray colon would pass for a key, and hide the rest of its object.
         if (token.starts_with('"'))
             source.get_raw_json_string().value();
@@ -204,6 +203,8 @@ private:
     }
 
     static constexpr size_t smallestKeptSource = 4096;
+    /// A value can take thirty times the memory of its text, so a bound on bytes is not enough.
+    static constexpr int maxValues = 20'000'000;
 
     std::shared_ptr<const QByteArray> m_text;
     ondemand::parser m_parser;
@@ -211,6 +212,7 @@ private:
     size_t m_compactBytes = 0; ///< The size of all that has been read, without its white space.
     std::vector<Value> m_items;
     std::vector<Member> m_members;
+    int m_values = 0;
     const char *m_reached = nullptr;
     bool m_insideContainer = false;
 };
@@ -223,27 +225,6 @@ Result<Value> parse(QByteArray text)
 Result<Value> parse(const QString &text)
 {
     return parse(spelling::utf8WithEscapedSurrogates(text));
-}
-
-Result<Value> parseFile(const QString &path)
-{
-    QFile file(path);
-    const bool piped = path == u"-";
-    const QString name = piped ? Tr::tr("Standard input") : path;
-    if (!(piped ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        return fail(Error::Kind::Usage, Step::Input, Tr::tr("%1 cannot be read: %2.").arg(name, file.errorString()));
-
-    QByteArray bytes = file.readAll();
-    if (const auto encoding = QStringConverter::encodingForData(bytes)) {
-        QStringDecoder decoder(*encoding, QStringDecoder::Flag::Stateless);
-        bytes = spelling::utf8WithEscapedSurrogates(QString(decoder(bytes)));
-        if (decoder.hasError())
-            return fail(Error::Kind::Refused, Step::Input, Tr::tr("%1 is not valid %2.").arg(name, decoder.name()));
-    }
-    return parse(std::move(bytes)).map_error([&name](Error error) {
-        error.cause = name + ": " + error.cause;
-        return error;
-    });
 }
 
 } // namespace mcpdesk::json

@@ -112,9 +112,9 @@ std::optional<qint64> Value::toInteger() const
 
 std::optional<double> Value::toDouble() const
 {
-    if (!isNumber())
-        return std::nullopt;
-    return QByteArrayView(static_cast<const char *>(m_data.get()), m_size).toDouble();
+    bool fits = false;
+    const double real = isNumber() ? QByteArrayView(spelling()).toDouble(&fits) : 0;
+    return fits ? std::optional(real) : std::nullopt;
 }
 
 std::string_view Value::source() const

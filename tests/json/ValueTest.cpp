@@ -1,5 +1,6 @@
 #include "app/json/Compare.h"
 #include "app/json/Decimal.h"
+#include "app/json/TextFile.h"
 #include "tests/harness/Test.h"
 
 #include <QJsonDocument>
@@ -26,6 +27,8 @@ private slots:
     void pathsBuildValues();
     void diffNamesEachChange();
     void readsFilesWithByteOrderMarks();
+    void refusesFilesPastTheLimit();
+    void givesNoDoubleWhereNoneFits();
 };
 
 void ValueTest::keepsSpellingAndOrder()
@@ -153,6 +156,24 @@ void ValueTest::readsFilesWithByteOrderMarks()
         file.flush();
         QCOMPARE(json::parseFile(file.fileName()).value(), parsed(R"({"é":1.10})"));
     }
+}
+
+void ValueTest::refusesFilesPastTheLimit()
+{
+    constexpr qint64 limit = qint64{1} << 20;
+    QTemporaryFile file;
+    QVERIFY(file.open() && file.resize(limit));
+    QCOMPARE(json::readTextFile(file.fileName(), limit).value().size(), limit);
+    QVERIFY(file.resize(limit + 1));
+    VERIFY_CONTAINS(json::readTextFile(file.fileName(), limit).error().cause, "larger than 1 MiB");
+    VERIFY_CONTAINS(json::readTextFile("/dev/zero", limit).error().cause, "larger than 1 MiB");
+    VERIFY_CONTAINS(json::readTextFile("/", limit).error().cause, "cannot be read");
+}
+
+void ValueTest::givesNoDoubleWhereNoneFits()
+{
+    QCOMPARE(parsed("-1.5e300").toDouble(), -1.5e300);
+    QVERIFY(!parsed("1e999").toDouble());
 }
 
 MCPDESK_TEST(ValueTest)

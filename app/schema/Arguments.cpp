@@ -42,11 +42,11 @@ Result<Assignment> parseAssignment(const QString &field)
 }
 
 /// The variants that `container` may belong to, as conditions on it leave them.
-std::vector<Field> holdersOf(const std::vector<Field> &variants, const json::Value &container)
+std::vector<Field> holdersOf(const std::vector<Field> &variants, const json::Value &container, const Budget &budget)
 {
-    std::vector<Field> holders = likelyVariants(variants, container);
+    std::vector<Field> holders = likelyVariants(variants, container, budget);
     for (Field &holder : holders)
-        holder = holder.applied(container);
+        holder = holder.applied(container, budget);
     return holders;
 }
 
@@ -60,6 +60,7 @@ public:
     Result<Arguments> run(const std::vector<Assignment> &assignments)
     {
         for (const Assignment &assignment : assignments) {
+            m_budget = {};
             const std::vector<Field> variants = descend(assignment.path);
             const json::Value value =
                 assignment.given.exists() ? assignment.given : readText(variants, assignment.text);
@@ -99,14 +100,14 @@ private:
             if (key && std::ranges::find(m_opened, here, &Opened::path) == m_opened.end())
                 m_opened.push_back({here, variants});
 
-            std::vector<Field> holders =
-                key ? holdersOfKey(variants, container, path.first(depth + 1)) : holdersOf(variants, container);
+            std::vector<Field> holders = key ? holdersOfKey(variants, container, path.first(depth + 1))
+                                             : holdersOf(variants, container, m_budget);
             if (key && depth + 1 < path.size() && !holders.empty())
                 startFromDefault(holders.front(), path.first(depth + 1));
             variants.clear();
             for (const Field &holder : holders) {
                 const Field child = key ? holder.member(*key) : holder.item(std::get<qsizetype>(path[depth]));
-                std::ranges::move(child.variants(), std::back_inserter(variants));
+                std::ranges::move(child.variants(m_budget), std::back_inserter(variants));
             }
             if (std::ssize(variants) > Field::maxVariants)
                 variants.erase(variants.begin() + Field::maxVariants, variants.end());
@@ -121,9 +122,9 @@ private:
         // A field's own earlier reading must not pick the variant that reads it.
         json::Value others = object;
         others.set(key, {});
-        std::vector<Field> holders = likelyVariants(variants, others);
+        std::vector<Field> holders = likelyVariants(variants, others, m_budget);
         for (Field &holder : holders)
-            holder = holder.applied(object);
+            holder = holder.applied(object, m_budget);
 
         const auto isStranger = [&](const Field &holder) { return !holder.describes(key); };
         if (!std::ranges::all_of(holders, isStranger))
@@ -167,10 +168,11 @@ private:
         if (!object.isObject() || !index)
             return;
         // While several variants are possible, only the defaults that they all start with are certain.
-        json::Value filled = withStartValues(opened.variants[*index], object);
+        const Budget budget;
+        json::Value filled = withStartValues(opened.variants[*index], object, budget);
         for (qsizetype other = *index + 1; other < std::ssize(opened.variants) && filled != object; ++other) {
             if (variantOf({opened.variants[*index], opened.variants[other]}, object, 1) == 1)
-                filled = sharedMembers(filled, withStartValues(opened.variants[other], object));
+                filled = sharedMembers(filled, withStartValues(opened.variants[other], object, budget));
         }
         std::ignore = place(opened.path, filled); // The path holds an object already.
     }
@@ -185,6 +187,7 @@ private:
     }
 
     std::vector<Field> m_rootVariants;
+    Budget m_budget; ///< For one field.
     json::Value m_earlier;
     Arguments m_built;
     std::vector<Opened> m_opened;

@@ -5,9 +5,6 @@
 namespace mcpdesk::schema {
 namespace {
 
-/// Each default is validated with a budget of its own, so their number is bounded too.
-constexpr int maxCheckedDefaults = 2000;
-
 class DefectFinder {
 public:
     explicit DefectFinder(const Graph &graph) : m_graph(graph) {}
@@ -93,16 +90,16 @@ private:
     void checkDefault()
     {
         const json::Value &value = (*m_node->source)["default"];
-        if (!value.exists() || ++m_defaults > maxCheckedDefaults)
+        if (!value.exists())
             return;
-        if (const Report report = Evaluator::validate(m_graph, *m_node, value); !report.isValid())
+        if (const Report report = Evaluator::validate(m_graph, *m_node, value, m_budget); !report.isValid())
             add("default", Tr::tr("The schema refuses its own default. %1").arg(report.problems.front().toString()));
     }
 
     const Graph &m_graph;
     const Node *m_node = nullptr;
     std::vector<Problem> m_defects;
-    int m_defaults = 0;
+    Budget m_budget;
 };
 
 } // namespace

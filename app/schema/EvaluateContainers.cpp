@@ -45,7 +45,7 @@ Verdict Evaluator::checkContains(const Node &node, const json::Value &array, See
 Verdict Evaluator::checkObject(const Node &node, const json::Value &object, Seen *seen)
 {
     // Of repeated keys, the last one counts.
-    MemberIndex index;
+    json::MemberIndex index;
     QStringList names;
     index.reserve(object.size());
     names.reserve(object.size());
@@ -70,7 +70,8 @@ Verdict Evaluator::checkObject(const Node &node, const json::Value &object, Seen
     return tally;
 }
 
-Verdict Evaluator::checkPresence(const Node &node, const json::Value &object, const MemberIndex &index, Seen *seen)
+Verdict Evaluator::checkPresence(const Node &node, const json::Value &object, const json::MemberIndex &index,
+                                 Seen *seen)
 {
     Tally tally(*this);
     for (const QString &name : node.required) {

@@ -85,9 +85,17 @@ Verdict Evaluator::checkCount(const CountRange &range, qint64 count, const char 
 
 Verdict Evaluator::search(const Pattern &pattern, const QString &text, const char *keyword)
 {
-    const Verdict verdict = m_abandonedSearches < maxAbandonedSearches ? pattern.search(text) : Verdict::Unknown;
-    if (verdict != Verdict::Unknown)
-        return verdict;
+    using enum Pattern::Effort;
+    for (const Pattern::Effort effort : {Slight, Moderate, Full}) {
+        if (m_abandonedSearches >= maxAbandonedSearches && effort != Slight)
+            break;
+        if (!spend(Pattern::matchSteps.at(static_cast<size_t>(effort)) / matchStepsPerStep))
+            return Verdict::Unknown;
+        if (const Verdict verdict = pattern.search(text, effort); verdict != Verdict::Unknown)
+            return verdict;
+        if (!pattern.error().isEmpty() || !text.isValidUtf16())
+            break;
+    }
     const QString source = wording::shortened(pattern.source());
     if (!pattern.error().isEmpty())
         return skip(keyword, wording::doesNotCompile(pattern));

@@ -119,7 +119,7 @@ void Evaluator::summarize(const Nodes &branches, const char *keyword, const json
     // Summaries within a summary would multiply the work.
     const qsizetype count = m_summarizes ? 0 : std::min(branches.size(), maxSummarizedBranches);
     const QScopedValueRollback summarizing(m_summarizes, true);
-    Report outer = std::exchange(m_report, {});
+    Report outer = std::exchange(m_report, {.unchecked = m_report.unchecked});
     std::vector<Problem> shared;
     QStringList objections;
     for (const Node *branch : branches.first(count)) {
@@ -134,6 +134,7 @@ void Evaluator::summarize(const Nodes &branches, const char *keyword, const json
             objections += first.toString();
         }
     }
+    outer.unchecked = std::move(m_report.unchecked);
     m_report = std::move(outer);
 
     for (const Problem &problem : shared)

@@ -1,19 +1,40 @@
 #include "app/schema/Evaluator.h"
 
+#include "app/schema/Assertions.h"
+
 #include <QScopedValueRollback>
 #include <algorithm>
 
 namespace mcpdesk::schema {
 namespace {
 
-qint64 partCount(const json::Value &value)
+struct Extent {
+    qint64 parts = 0;
+    qint64 textBytes = 0;
+};
+
+Extent extentOf(const json::Value &value, Extent sum = {})
 {
-    qint64 count = 1;
+    sum = {sum.parts + 1, sum.textBytes + std::ssize(value.spelling())};
     for (const json::Value &item : value.items())
-        count += partCount(item);
+        sum = extentOf(item, sum);
     for (const json::Member &member : value.members())
-        count += partCount(member.value);
-    return count;
+        sum = extentOf(member.value, {sum.parts, sum.textBytes + std::ssize(member.key.spelling())});
+    return sum;
+}
+
+/// The steps that `node` takes on `value`, leaving aside its subschemas and patterns.
+qint64 stepsToApply(const Node &node, const json::Value &value)
+{
+    const bool readsAll = node.uniqueItems || !node.memberLists.empty();
+    Extent read = readsAll ? extentOf(value) : Extent{value.size(), std::ssize(value.spelling())};
+    for (const json::Member &member : value.members())
+        read = {read.parts + std::ssize(node.patternProperties), read.textBytes + std::ssize(member.key.spelling())};
+    // Long division goes through the divisor for each digit.
+    const qint64 divisor = std::min<qint64>(std::ssize(node.multipleOf.spelling()), maxDivisorDigits);
+    const qint64 division = value.isNumber() ? divisor * (read.textBytes + 4 * divisor) : 0;
+    return 1 + (read.parts + division) / Evaluator::partsPerStep +
+           (read.textBytes + node.ruleBytes) / Evaluator::bytesPerStep;
 }
 
 QString forbiddenMessage(const Node &negation)
@@ -27,14 +48,14 @@ QString forbiddenMessage(const Node &negation)
 
 } // namespace
 
-Evaluator::Evaluator(const Graph &graph, const json::Value &value, bool explains)
-    : m_graph(graph), m_root(value), m_explains(explains), m_scope{graph.root().resource}
+Evaluator::Evaluator(const Graph &graph, const json::Value &value, const Budget &budget, bool explains)
+    : m_graph(graph), m_root(value), m_budget(budget), m_explains(explains), m_scope{graph.root().resource}
 {
 }
 
-Report Evaluator::validate(const Graph &graph, const Node &node, const json::Value &value)
+Report Evaluator::validate(const Graph &graph, const Node &node, const json::Value &value, const Budget &budget)
 {
-    Evaluator evaluator(graph, value, true);
+    Evaluator evaluator(graph, value, budget, true);
     if (!value.exists())
         evaluator.refuse("required", [] { return Tr::tr("Is required."); });
     else
@@ -42,21 +63,21 @@ Report Evaluator::validate(const Graph &graph, const Node &node, const json::Val
     return std::move(evaluator.m_report);
 }
 
-bool Evaluator::accepts(const Graph &graph, const Nodes &nodes, const json::Value &value)
+bool Evaluator::accepts(const Graph &graph, const Nodes &nodes, const json::Value &value, const Budget &budget)
 {
-    Evaluator evaluator(graph, value, false);
-    return std::ranges::none_of(
-        nodes, [&](const Node *node) { return evaluator.check(*node, value, nullptr) == Verdict::Invalid; });
+    Evaluator evaluator(graph, value, budget, false);
+    return std::none_of(nodes.rbegin(), nodes.rend(),
+                        [&](const Node *node) { return evaluator.check(*node, value, nullptr) == Verdict::Invalid; });
 }
 
 Verdict Evaluator::check(const Node &node, const json::Value &value, Seen *seen)
 {
+    if (m_budget.steps < 0 || !spend(stepsToApply(node, value)))
+        return Verdict::Unknown;
     if (node.admitsNothing())
         return refuse("false", [] { return Tr::tr("Is not allowed."); });
     if (std::ssize(m_scope) > maxNesting)
         return skip({}, Tr::tr("The schema is nested more than %1 levels deep.").arg(maxNesting));
-    if (!takeStep())
-        return Verdict::Unknown;
 
     Seen own;
     const bool tracksOwn =
@@ -64,7 +85,9 @@ Verdict Evaluator::check(const Node &node, const json::Value &value, Seen *seen)
     m_scope.push_back(node.resource);
     Verdict verdict = checkKeywords(node, value, tracksOwn ? &own : seen);
     // What an unchecked part would have looked at is not known.
-    if (tracksOwn && verdict != Verdict::Unknown && (m_explains || verdict == Verdict::Valid))
+    if (tracksOwn && m_budget.steps < 0)
+        verdict = std::min(verdict, Verdict::Unknown);
+    else if (tracksOwn && verdict != Verdict::Unknown && (m_explains || verdict == Verdict::Valid))
         verdict = std::min(verdict, checkUnevaluated(node, value, own));
     m_scope.pop_back();
 
@@ -190,14 +213,19 @@ Verdict Evaluator::checkConditions(const Node &node, const json::Value &value, S
     return tally;
 }
 
-bool Evaluator::takeStep()
+bool Evaluator::spend(qint64 steps)
 {
+    if (m_budget.steps < 0)
+        return false;
+    m_budget.steps -= steps;
     // Most values are done long before their size matters, so it is counted late.
-    if (m_stepsLeft == 0 && !std::exchange(m_hasStepsForValue, true))
-        m_stepsLeft = stepsPerValue * partCount(m_root);
-    if (m_stepsLeft == 0)
+    if (m_budget.steps < 0 && !std::exchange(m_budget.hasStepsForValue, true)) {
+        const Extent extent = extentOf(m_root);
+        m_budget.steps += Budget::stepsPerValue * extent.parts + Budget::stepsPerTextByte * extent.textBytes;
+    }
+    if (m_budget.steps < 0)
         skip({}, Tr::tr("The schema takes too many steps to check; this and what follows is left out."));
-    return m_stepsLeft-- > 0;
+    return m_budget.steps >= 0;
 }
 
 Verdict Evaluator::skip(const QString &keyword, const QString &reason)

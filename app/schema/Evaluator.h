@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/schema/Budget.h"
 #include "app/schema/Graph.h"
 #include "app/schema/Wording.h"
 
@@ -12,17 +13,19 @@ class Evaluator {
 public:
     /// Schemas applied within each other; enough for a recursive schema over the deepest JSON that is read.
     static constexpr int maxNesting = 4 * json::maxDepth;
-    /// Schemas applied in all, and further ones for each part of the value.
-    static constexpr qint64 baseSteps = 200'000;
-    static constexpr qint64 stepsPerValue = 500;
-    /// Searches that may hit the pattern's own limit before the rest are skipped.
+    /// What else a step pays for: items or members looked at, bytes read, or steps of a pattern's search.
+    static constexpr qint64 partsPerStep = 16;
+    static constexpr qint64 bytesPerStep = 128;
+    static constexpr qint64 matchStepsPerStep = 100;
+    static constexpr qint64 stepsPerMessage = 20;
+    /// Searches that may hit the pattern's own limit before the rest get only a slight effort.
     static constexpr int maxAbandonedSearches = 3;
     /// In each list of a report.
     static constexpr size_t maxFindings = 500;
 
-    static Report validate(const Graph &graph, const Node &node, const json::Value &value);
-    /// Whether none of `nodes` refuses `value`.
-    static bool accepts(const Graph &graph, const Nodes &nodes, const json::Value &value);
+    static Report validate(const Graph &graph, const Node &node, const json::Value &value, const Budget &budget = {});
+    /// Whether none of `nodes` refuses `value`. The last is asked first, as it tends to be the narrowest.
+    static bool accepts(const Graph &graph, const Nodes &nodes, const json::Value &value, const Budget &budget = {});
 
 private:
     /// The items and members that some keyword has looked at, for `unevaluated*`.
@@ -30,10 +33,9 @@ private:
     /// A member's key, or an item's index.
     using Step = std::variant<const json::Value *, qsizetype>;
     using Application = std::pair<const Node *, const json::Value *>;
-    using MemberIndex = QHash<QString, const json::Value *>;
     class Tally;
 
-    Evaluator(const Graph &graph, const json::Value &value, bool explains);
+    Evaluator(const Graph &graph, const json::Value &value, const Budget &budget, bool explains);
 
     // Evaluator.cpp: the walk, references and conditions.
     Verdict check(const Node &node, const json::Value &value, Seen *seen);
@@ -43,7 +45,8 @@ private:
     Verdict checkReferences(const Node &node, const json::Value &value, Seen *seen);
     Verdict follow(const Node &target, const json::Value &value, Seen *seen);
     Verdict checkConditions(const Node &node, const json::Value &value, Seen *seen);
-    bool takeStep();
+    /// Whether the budget had that many.
+    bool spend(qint64 steps);
 
     // EvaluateUnions.cpp
     Verdict checkUnion(const Nodes &branches, bool onlyOne, const json::Value &value, Seen *seen);
@@ -63,7 +66,7 @@ private:
     Verdict checkArray(const Node &node, const json::Value &array, Seen *seen);
     Verdict checkContains(const Node &node, const json::Value &array, Seen *seen);
     Verdict checkObject(const Node &node, const json::Value &object, Seen *seen);
-    Verdict checkPresence(const Node &node, const json::Value &object, const MemberIndex &index, Seen *seen);
+    Verdict checkPresence(const Node &node, const json::Value &object, const json::MemberIndex &index, Seen *seen);
     Verdict checkMember(const Node &node, const json::Member &member, const QString &name, Seen *seen);
     Verdict checkName(const Node &rule, const json::Member &member);
     Verdict checkUnlisted(const Node &owner, const Node &rule, const json::Member &member, Seen *seen);
@@ -72,8 +75,10 @@ private:
     /// `explain` gives the message, and runs only if it will be read.
     template <class Explain> Verdict refuse(const QString &keyword, Explain explain, const json::Path &below = {})
     {
-        if (m_explains)
+        if (m_explains && m_report.problems.size() < maxFindings) {
             record(m_report.problems, keyword, explain(), below);
+            spend(stepsPerMessage);
+        }
         return Verdict::Invalid;
     }
     Verdict skip(const QString &keyword, const QString &reason);
@@ -82,6 +87,7 @@ private:
 
     const Graph &m_graph;
     const json::Value &m_root;
+    const Budget &m_budget;
     Report m_report;
     /// False while only the verdict matters, as in the branches of a union.
     bool m_explains;
@@ -91,8 +97,6 @@ private:
     std::vector<Application> m_openReferences;
     /// Keeps unions of recursive schemas linear.
     QHash<Application, Verdict> m_verdicts;
-    qint64 m_stepsLeft = baseSteps;
-    bool m_hasStepsForValue = false;
     int m_abandonedSearches = 0;
 };
 

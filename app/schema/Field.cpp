@@ -177,14 +177,14 @@ const std::vector<Choice> &Field::choices() const
     return m_choices ? *m_choices : none;
 }
 
-bool Field::accepts(const json::Value &value) const
+bool Field::accepts(const json::Value &value, const Budget &budget) const
 {
     const auto isValue = [&](const Choice &choice) { return equivalent(choice.value, value); };
     return includes(m_kind, kindOf(value)) && (!m_choices || std::ranges::any_of(*m_choices, isValue)) &&
-           Evaluator::accepts(m_schema.graph(), m_roots, value);
+           Evaluator::accepts(m_schema.graph(), m_roots, value, budget);
 }
 
-Field Field::applied(const json::Value &value) const
+Field Field::applied(const json::Value &value, const Budget &budget) const
 {
     const json::Value subject = value.exists() || m_kind != Kind::Object ? value : json::Value::object();
     Field field = *this;
@@ -192,8 +192,9 @@ Field Field::applied(const json::Value &value) const
         Nodes consequences;
         for (const Node *node : field.m_nodes.sliced(done)) {
             if (node->condition && (node->then || node->otherwise))
-                consequences +=
-                    Evaluator::accepts(m_schema.graph(), {node->condition}, subject) ? node->then : node->otherwise;
+                consequences += Evaluator::accepts(m_schema.graph(), {node->condition}, subject, budget)
+                                    ? node->then
+                                    : node->otherwise;
             for (const Dependency &dependency : node->dependencies)
                 consequences += subject[dependency.trigger].exists() ? dependency.node : nullptr;
         }
@@ -203,7 +204,8 @@ Field Field::applied(const json::Value &value) const
     }
     if (field.m_nodes.size() > m_nodes.size()) {
         // A consequence may hold a union, in which the value itself picks the branch.
-        if (const std::vector<Field> likely = likelyVariants(field.variants(), subject); likely.size() == 1)
+        const std::vector<Field> likely = likelyVariants(field.variants(budget), subject, budget);
+        if (likely.size() == 1)
             field = likely.front();
     }
     field.m_demanded.clear();

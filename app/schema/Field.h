@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/schema/Budget.h"
 #include "app/schema/Kind.h"
 #include "app/schema/Schema.h"
 
@@ -18,7 +19,7 @@ struct Choice {
 /// made on demand, so a recursive schema is a tree without end. Forms and `path=text` both read it.
 class Field {
 public:
-    /// Branches past this many are left to the validator, and share one variant without their structure.
+    /// Branches past about this many are left to the validator, and share one variant without their structure.
     static constexpr qsizetype maxVariants = 1000;
 
     /// The root; an object wherever the schema admits one.
@@ -41,15 +42,15 @@ public:
     QStringList constraints() const;
 
     /// The alternatives as listed, each of one kind or one list of choices; none if nothing is admitted.
-    std::vector<Field> variants() const;
+    std::vector<Field> variants(const Budget &budget = {}) const;
     /// Any, except in a variant.
     Kind kind() const { return m_kind; }
     /// The values that a variant lists.
     const std::vector<Choice> &choices() const;
-    bool accepts(const json::Value &value) const;
+    bool accepts(const json::Value &value, const Budget &budget = {}) const;
 
     /// This variant with the conditions and dependencies that `value` brings into force.
-    Field applied(const json::Value &value) const;
+    Field applied(const json::Value &value, const Budget &budget = {}) const;
     std::vector<Property> properties() const;
     /// Those that only a condition or a dependency declares.
     std::vector<Property> conditionalProperties() const;

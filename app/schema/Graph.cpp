@@ -158,11 +158,9 @@ const Node *Graph::followPointer(const Resource &resource, const QString &pointe
 
 const json::Value *Graph::memberOf(const json::Value &object, const QString &name)
 {
-    QHash<QString, const json::Value *> &index = m_memberIndex[&object];
-    if (index.isEmpty()) {
-        for (const json::Member &member : object.members())
-            index.insert(member.name(), &member.value);
-    }
+    json::MemberIndex &index = m_memberIndex[&object];
+    if (index.isEmpty())
+        index = json::byName(object);
     return index.value(name);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/json/Compare.h"
 #include "app/schema/Node.h"
 #include "app/schema/Schema.h"
 
@@ -50,7 +51,7 @@ private:
     QHash<QString, const Resource *> m_resourceByUri;
     QHash<const json::Value *, const Node *> m_nodeBySource;
     /// Keeps thousands of references into one `$defs` linear.
-    QHash<const json::Value *, QHash<QString, const json::Value *>> m_memberIndex;
+    QHash<const json::Value *, json::MemberIndex> m_memberIndex;
 };
 
 } // namespace mcpdesk::schema

@@ -1,5 +1,6 @@
 #include "app/schema/KeywordReader.h"
 
+#include "app/json/Preview.h"
 #include "app/schema/Graph.h"
 
 #include <algorithm>
@@ -52,6 +53,11 @@ bool isAmong(std::string_view keyword, std::initializer_list<std::string_view> k
     return std::ranges::find(keywords, keyword) != keywords.end();
 }
 
+qsizetype sizeOfRule(const json::Value &value)
+{
+    return json::approximateSize(value, std::numeric_limits<int>::max());
+}
+
 } // namespace
 
 KeywordReader::KeywordReader(Graph &graph, Node &node) : m_graph(graph), m_node(node), m_dialect(node.resource->dialect)
@@ -65,7 +71,11 @@ void KeywordReader::read()
         m_node.flaws.push_back({{}, Tr::tr("A schema must be an object, true or false.")});
 
     const bool onlyRef = m_dialect.draft == Dialect::Draft::Draft7 && source["$ref"].exists();
+    const json::MemberIndex latest = json::byName(source);
+    const bool hasRepeats = latest.size() < source.size();
     for (const json::Member &member : source.members()) {
+        if (hasRepeats && latest.value(member.name()) != &member.value)
+            continue;
         const QByteArray keyword = member.key.toUtf8();
         m_keyword = std::string_view(keyword.constData(), keyword.size());
         m_member = &member;
@@ -116,6 +126,10 @@ bool KeywordReader::readApplicator()
 bool KeywordReader::readAssertion()
 {
     const json::Value &value = m_member->value;
+    if (isAmong(m_keyword,
+                {"required", "const", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}) ||
+        (m_keyword == "enum" && value.size() <= Members::maxUnindexed))
+        m_node.ruleBytes += sizeOfRule(value);
     if (m_keyword == "type") {
         readKinds();
     } else if (m_keyword == "nullable") {
@@ -222,6 +236,7 @@ void KeywordReader::readDependencies()
 {
     expect(m_member->value.isObject(), Tr::tr("an object"));
     for (const json::Member &member : m_member->value.members()) {
+        m_node.ruleBytes += sizeOfRule(member.value.isArray() ? member.value : member.key);
         if (m_keyword == "dependentRequired" || (m_keyword == "dependencies" && member.value.isArray()))
             m_node.dependencies.push_back({.trigger = member.name(), .required = names(member.value)});
         else

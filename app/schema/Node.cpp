@@ -6,9 +6,6 @@
 namespace mcpdesk::schema {
 namespace {
 
-/// Up to here, comparing each member is quicker than hashing.
-constexpr size_t maxUnindexedMembers = 8;
-
 Nodes conjunctsOf(const Node &node)
 {
     return Nodes{node.ref, node.dynamicRef} + node.allOf;
@@ -44,7 +41,7 @@ Nodes closure(const Nodes &start, Nodes (*next)(const Node &))
 
 Members::Members(const char *keyword, std::span<const json::Value> values) : m_keyword(keyword), m_values(values)
 {
-    if (values.size() <= maxUnindexedMembers)
+    if (std::ssize(values) <= maxUnindexed)
         return;
     for (const json::Value &value : values)
         m_byHash.insert(json::equivalenceHash(value), &value);
@@ -103,7 +100,7 @@ Nodes Node::forMember(const QString &name) const
     if (const Node *declared = propertyByName.value(name))
         nodes += declared;
     for (const PatternNode &entry : patternProperties) {
-        if (entry.pattern.search(name) != Verdict::Invalid)
+        if (entry.pattern.search(name, Pattern::Effort::Slight) != Verdict::Invalid)
             nodes += entry.node;
     }
     if (nodes.isEmpty() && additionalProperties)

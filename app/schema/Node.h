@@ -31,6 +31,9 @@ struct Resource {
 /// The members of an `enum`, or the one of a `const`.
 class Members {
 public:
+    /// Up to here, comparing each member is quicker than hashing.
+    static constexpr qsizetype maxUnindexed = 8;
+
     Members(const char *keyword, std::span<const json::Value> values);
 
     const char *keyword() const { return m_keyword; }
@@ -88,6 +91,7 @@ struct Node {
     const Node *parent = nullptr;
     json::Path stepsFromParent;
     std::vector<Flaw> flaws;
+    qsizetype ruleBytes = 0; ///< About how much of its own text is read each time that it is applied.
 
     QList<Kind> kinds;     ///< As listed; empty admits all.
     bool nullable = false; ///< OpenAPI's way to admit null.

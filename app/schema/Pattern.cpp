@@ -167,10 +167,10 @@ private:
 
 /// The step limit counts only backtracking in the interpreter, and starts afresh at each position of the text.
 /// So the pattern runs there, keeps its backtracking, and walks along the text by itself.
-QString bounded(const QString &pcre)
+QString bounded(const QString &pcre, int steps)
 {
     return QString("(*NO_JIT)(*NO_AUTO_POSSESS)(*LIMIT_MATCH=%1)(*LIMIT_HEAP=%2)%3(?:%4)")
-        .arg(QString::number(Pattern::maxMatchSteps), QString::number(Pattern::maxMatchKiB),
+        .arg(QString::number(steps), QString::number(Pattern::maxMatchKiB),
              pcre.startsWith(u'^') ? "" : R"(\A(?s:.*?))", pcre);
 }
 
@@ -182,21 +182,24 @@ bool looksAround(const QString &source)
 
 } // namespace
 
-Pattern::Pattern(const QString &source)
-    : m_source(source), m_expression(bounded(PatternTranslator(source).run())), m_looksAround(looksAround(source))
+Pattern::Pattern(const QString &source) : m_source(source), m_looksAround(looksAround(source))
 {
+    const QString pcre = PatternTranslator(source).run();
+    for (size_t effort = 0; effort < matchSteps.size(); ++effort)
+        m_expressions.at(effort).setPattern(bounded(pcre, matchSteps.at(effort)));
 }
 
 QString Pattern::error() const
 {
-    return m_expression.isValid() ? QString() : m_expression.errorString();
+    return m_expressions.front().isValid() ? QString() : m_expressions.front().errorString();
 }
 
-Verdict Pattern::search(const QString &text) const
+Verdict Pattern::search(const QString &text, Effort effort) const
 {
-    if (!m_expression.isValid() || (m_looksAround && text.size() > maxLookaroundText))
+    const QRegularExpression &expression = m_expressions.at(static_cast<size_t>(effort));
+    if (!expression.isValid() || (m_looksAround && text.size() > maxLookaroundText))
         return Verdict::Unknown;
-    const QRegularExpressionMatch match = m_expression.match(text);
+    const QRegularExpressionMatch match = expression.match(text);
     if (!match.isValid())
         return Verdict::Unknown;
     return match.hasMatch() ? Verdict::Valid : Verdict::Invalid;

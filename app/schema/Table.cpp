@@ -31,8 +31,8 @@ class TableBuilder {
 public:
     std::vector<Row> run(const Field &root)
     {
-        addBelow({.depth = -1}, root.variants());
-        if (m_fieldsLeft < 0)
+        addBelow({.depth = -1}, root.variants(m_budget));
+        if (isFull())
             m_rows.push_back({.path = "…", .description = Tr::tr("Further fields are not listed.")});
         return std::move(m_rows);
     }
@@ -45,17 +45,19 @@ private:
         QString note;
     };
 
+    bool isFull() const { return m_fieldsLeft < 0 || m_budget.branches <= 0; }
     bool isOpen(const Field &variant) const { return variant.definition() && m_open.contains(variant.definition()); }
 
     void add(const Place &place, const Field &field, bool required)
     {
-        if (--m_fieldsLeft < 0)
+        --m_fieldsLeft;
+        if (isFull())
             return;
-        const std::vector<Field> variants = field.variants();
+        const std::vector<Field> variants = field.variants(m_budget);
         QStringList phrases = constraintsOf(variants);
         for (const Field &variant : variants) {
             if (variant.kind() == Kind::Array && variant.tupleSize() == 0) {
-                if (const QStringList each = constraintsOf(variant.item(0).variants()); !each.isEmpty())
+                if (const QStringList each = constraintsOf(variant.item(0).variants(m_budget)); !each.isEmpty())
                     phrases += Tr::tr("each %1").arg(each.join(", "));
             }
             if (isOpen(variant))
@@ -80,7 +82,7 @@ private:
         const QStringList names = hasSeveral ? variantNames(variants) : QStringList();
         for (qsizetype index = 0; index < std::ssize(variants); ++index) {
             const Field &variant = variants[index];
-            if (!isContainer(variant.kind()) || isOpen(variant) || m_open.size() == maxTableDepth || m_fieldsLeft < 0)
+            if (!isContainer(variant.kind()) || isOpen(variant) || m_open.size() == maxTableDepth || isFull())
                 continue;
             m_open += variant.definition();
             const QString note = hasSeveral ? Tr::tr("in variant %1").arg(names.at(index)) : QString();
@@ -114,9 +116,10 @@ private:
         for (qsizetype index = 0; index < array.tupleSize(); ++index)
             add({place.path + json::toString(json::Path{index}), place.depth + 1}, array.item(index), false);
         --m_fieldsLeft;
-        addBelow({place.path + "[]", place.depth}, array.item(array.tupleSize()).variants());
+        addBelow({place.path + "[]", place.depth}, array.item(array.tupleSize()).variants(m_budget));
     }
 
+    Budget m_budget;
     std::vector<Row> m_rows;
     QList<const void *> m_open;
     int m_fieldsLeft = maxTableFields;

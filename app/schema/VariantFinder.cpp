@@ -7,6 +7,8 @@ namespace mcpdesk::schema {
 namespace {
 
 constexpr qsizetype maxNestedUnions = 32;
+/// Going through this many conjuncts or listed values counts as much as a branch.
+constexpr qsizetype partsPerBranch = 256;
 
 /// A union of mere rules, such as "a or b is required", changes no editor and is no choice to offer.
 bool shapesTheField(const Nodes &branches)
@@ -75,9 +77,12 @@ const Node *listerAmong(const Nodes &nodes)
 /// Multiplies a field's unions and type lists out.
 class VariantFinder {
 public:
+    explicit VariantFinder(const Budget &budget) : m_budget(budget) {}
+
     std::vector<Field> run(const Field &field)
     {
         expand(field);
+        m_budget.branches -= m_partsSeen / partsPerBranch;
         const bool hasNull = std::ranges::find(m_variants, Kind::Null, &Field::kind) != m_variants.end();
         if (!hasNull && std::ranges::any_of(field.m_nodes, &Node::nullable))
             addKind(field, Kind::Null);
@@ -85,14 +90,17 @@ public:
     }
 
 private:
+    bool mayBranch() const { return m_partsSeen / partsPerBranch < std::min(Field::maxVariants, m_budget.branches); }
+
     void expand(Field field)
     {
+        m_partsSeen += field.m_nodes.size();
         for (const Node *node : std::as_const(field.m_nodes)) {
             for (const Nodes *branches : {&node->oneOf, &node->anyOf}) {
                 if (branches->isEmpty() || field.m_settledUnions.contains(branches))
                     continue;
                 field.m_settledUnions += branches;
-                if (m_branchesLeft > 0 && field.m_settledUnions.size() <= maxNestedUnions && shapesTheField(*branches))
+                if (mayBranch() && field.m_settledUnions.size() <= maxNestedUnions && shapesTheField(*branches))
                     return split(field, *branches);
             }
         }
@@ -106,12 +114,14 @@ private:
         for (const Node *branch : branches) {
             const Nodes own = withConjuncts({branch});
             if (const Node *lister = listerAmong(own)) {
+                m_partsSeen += std::ssize(lister->memberLists.front().values()) + field.m_nodes.size();
                 addChoices(choices, *lister, field.m_nodes + own, (*branch->source)["title"].toString());
                 continue;
             }
             addListed(field, std::exchange(choices, {}));
-            if (m_branchesLeft-- <= 0)
+            if (!mayBranch())
                 return finish(field);
+            m_partsSeen += partsPerBranch;
             Field narrowed = field.including({branch});
             narrowed.m_branch = own;
             expand(std::move(narrowed));
@@ -123,6 +133,7 @@ private:
     {
         if (const Node *lister = listerAmong(field.m_nodes)) {
             std::vector<Choice> choices;
+            m_partsSeen += std::ssize(lister->memberLists.front().values());
             addChoices(choices, *lister, field.m_nodes, {});
             addListed(field, std::move(choices));
             return;
@@ -153,13 +164,14 @@ private:
         addKind(std::move(field), common);
     }
 
+    const Budget &m_budget;
     std::vector<Field> m_variants;
-    qsizetype m_branchesLeft = Field::maxVariants;
+    qsizetype m_partsSeen = 0;
 };
 
-std::vector<Field> Field::variants() const
+std::vector<Field> Field::variants(const Budget &budget) const
 {
-    return m_choices ? std::vector{*this} : VariantFinder().run(*this);
+    return m_choices ? std::vector{*this} : VariantFinder(budget).run(*this);
 }
 
 } // namespace mcpdesk::schema

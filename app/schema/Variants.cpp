@@ -10,7 +10,8 @@ namespace mcpdesk::schema {
 namespace {
 
 /// Required objects within required objects that are searched for defaults.
-constexpr int maxStartObjects = 1000;
+constexpr qsizetype maxStartObjects = 1000;
+constexpr qsizetype branchesPerStartObject = Budget::maxBranches / maxStartObjects;
 constexpr qsizetype maxStartDepth = 32;
 constexpr qsizetype maxNamedKeys = 3;
 
@@ -42,13 +43,13 @@ bool hasTypeOf(const Field &variant, const json::Value &value)
     return includes(variant.kind(), kindOf(value)) || (variant.kind() == Kind::Integer && value.isNumber());
 }
 
-Fit fitOfVariant(const Field &variant, const json::Value &value)
+Fit fitOfVariant(const Field &variant, const json::Value &value, const Budget &budget)
 {
     if (!value.exists() || !hasTypeOf(variant, value))
         return {};
     if (value.isObject() && variant.choices().empty())
         return fitOf(variant.nodes(), value);
-    return {Fit::Level::Plausible, variant.accepts(value) ? 1 : 0};
+    return {Fit::Level::Plausible, variant.accepts(value, budget) ? 1 : 0};
 }
 
 QString keysName(const Field &variant)
@@ -63,25 +64,12 @@ QString keysName(const Field &variant)
     return names.isEmpty() ? kindName(Kind::Object) : QString("{ %1 }").arg(names.join(", "));
 }
 
-QString variantName(const Field &variant, const std::optional<QString> &tag)
-{
-    if (const Members *listed = tag ? membersOfProperty(variant.nodes(), *tag) : nullptr) {
-        return listed->values().size() == 1 ? json::plainText(listed->values().front())
-                                            : wording::someOf(listed->values());
-    }
-    if (const QString name = variant.branchName(); !name.isEmpty())
-        return name;
-    if (!variant.choices().empty())
-        return Tr::tr("listed value");
-    return variant.kind() == Kind::Object ? keysName(variant) : typeText({variant});
-}
-
-QString kindsText(const std::vector<Field> &variants, bool withItems)
+QString kindsText(const std::vector<Field> &variants, bool withItems, const Budget &budget)
 {
     QStringList parts;
     for (const Field &variant : variants) {
         const bool isList = withItems && variant.kind() == Kind::Array && variant.tupleSize() == 0;
-        const QString items = isList ? kindsText(variant.item(0).variants(), false) : kindName(Kind::Any);
+        const QString items = isList ? kindsText(variant.item(0).variants(budget), false, budget) : kindName(Kind::Any);
         if (variant.kind() == Kind::Any && !variant.choices().empty()) {
             for (const Choice &choice : variant.choices())
                 parts += kindName(kindOf(choice.value));
@@ -95,21 +83,38 @@ QString kindsText(const std::vector<Field> &variants, bool withItems)
     return parts.isEmpty() ? Tr::tr("nothing") : wording::either(parts);
 }
 
+QString variantName(const Field &variant, const std::optional<QString> &tag, const Budget &budget)
+{
+    if (const Members *listed = tag ? membersOfProperty(variant.nodes(), *tag) : nullptr) {
+        return listed->values().size() == 1 ? json::plainText(listed->values().front())
+                                            : wording::someOf(listed->values());
+    }
+    if (const QString name = variant.branchName(); !name.isEmpty())
+        return name;
+    if (!variant.choices().empty())
+        return Tr::tr("listed value");
+    return variant.kind() == Kind::Object ? keysName(variant) : kindsText({variant}, true, budget);
+}
+
 class StartValues {
 public:
+    explicit StartValues(const Budget &budget) : m_budget(budget) {}
+
     json::Value of(const Field &field)
     {
         if (json::Value value = field.defaultValue(); value.exists())
             return value;
-        std::vector<Field> variants = field.variants();
+        std::vector<Field> variants = field.variants(m_budget);
         std::erase_if(variants, [](const Field &variant) { return variant.kind() == Kind::Null; });
         if (variants.size() != 1)
             return {};
         const Field &only = variants.front();
         if (only.defaultValue().exists() || only.kind() != Kind::Object)
             return only.defaultValue();
-        if (m_open.contains(only.definition()) || m_open.size() == maxStartDepth || --m_objectsLeft < 0)
+        if (m_open.contains(only.definition()) || m_open.size() == maxStartDepth ||
+            m_budget.branches < branchesPerStartObject)
             return {};
+        m_budget.branches -= branchesPerStartObject;
         return fill(only, {});
     }
 
@@ -119,7 +124,7 @@ public:
         // The plain defaults come first, since they decide which conditions hold.
         fillOnce(variant, object);
         if (object.exists())
-            fillOnce(variant.applied(object), object);
+            fillOnce(variant.applied(object, m_budget), object);
         m_open.removeLast();
         return object;
     }
@@ -135,8 +140,8 @@ private:
         }
     }
 
+    const Budget &m_budget;
     QList<const void *> m_open;
-    int m_objectsLeft = maxStartObjects;
 };
 
 } // namespace
@@ -146,10 +151,11 @@ json::Value readText(const std::vector<Field> &variants, const QString &text)
     const auto takesOnlyText = [](const Field &variant) { return variant.kind() == Kind::String; };
     const json::Value parsed =
         std::ranges::all_of(variants, takesOnlyText) ? json::Value() : json::parse(text).value_or(json::Value());
+    const Budget budget;
     json::Value firstReading;
     for (const Field &variant : variants) {
         const json::Value value = readAs(variant, text, parsed);
-        if (value.exists() && (variants.size() == 1 || variant.accepts(value)))
+        if (value.exists() && (variants.size() == 1 || variant.accepts(value, budget)))
             return value;
         if (!firstReading.exists())
             firstReading = value;
@@ -162,11 +168,11 @@ json::Value readText(const std::vector<Field> &variants, const QString &text)
     return isTyped ? parsed : json::Value(text);
 }
 
-std::vector<Field> likelyVariants(const std::vector<Field> &variants, const json::Value &value)
+std::vector<Field> likelyVariants(const std::vector<Field> &variants, const json::Value &value, const Budget &budget)
 {
     std::multimap<Fit, const Field *, std::greater<>> ranked;
     for (const Field &variant : variants)
-        ranked.emplace(fitOfVariant(variant, value), &variant);
+        ranked.emplace(fitOfVariant(variant, value, budget), &variant);
     std::vector<Field> likely;
     for (const auto &[fit, variant] : ranked) {
         if (fit.level != Fit::Level::WrongType && fit.level == ranked.begin()->first.level)
@@ -178,10 +184,11 @@ std::vector<Field> likelyVariants(const std::vector<Field> &variants, const json
 std::optional<qsizetype> variantOf(const std::vector<Field> &variants, const json::Value &value,
                                    std::optional<qsizetype> preferred)
 {
+    const Budget budget;
     std::optional<qsizetype> found;
     Fit best;
     for (qsizetype index = 0; index < std::ssize(variants); ++index) {
-        const Fit fit = fitOfVariant(variants[index], value);
+        const Fit fit = fitOfVariant(variants[index], value, budget);
         if (fit.level == Fit::Level::Plausible && (fit > best || (fit == best && index == preferred))) {
             found = index;
             best = fit;
@@ -203,29 +210,31 @@ std::optional<QString> tagOf(const std::vector<Field> &variants)
 QStringList variantNames(const std::vector<Field> &variants)
 {
     const std::optional<QString> tag = tagOf(variants);
+    const Budget budget{.branches = Field::maxVariants};
     QStringList names;
     QHash<QString, int> uses;
     for (const Field &variant : variants) {
-        const QString name = wording::shortened(variantName(variant, tag));
-        const int use = ++uses[name];
-        names += use == 1 ? name : QString("%1 (%2)").arg(name, QString::number(use));
+        QString name = wording::shortened(variantName(variant, tag, budget));
+        for (int use = ++uses[name]; use > 1; use = ++uses[name])
+            name += QString(" (%1)").arg(use);
+        names += name;
     }
     return names;
 }
 
 QString typeText(const std::vector<Field> &variants)
 {
-    return kindsText(variants, true);
+    return kindsText(variants, true, {.branches = Field::maxVariants});
 }
 
 json::Value startValue(const Field &field)
 {
-    return StartValues().of(field);
+    return StartValues(Budget()).of(field);
 }
 
-json::Value withStartValues(const Field &variant, json::Value object)
+json::Value withStartValues(const Field &variant, json::Value object, const Budget &budget)
 {
-    return StartValues().fill(variant, std::move(object));
+    return StartValues(budget).fill(variant, std::move(object));
 }
 
 } // namespace mcpdesk::schema

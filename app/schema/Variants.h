@@ -10,7 +10,8 @@ namespace mcpdesk::schema {
 json::Value readText(const std::vector<Field> &variants, const QString &text);
 
 /// Those of `variants` that `value`, however incomplete, may belong to; the best first.
-std::vector<Field> likelyVariants(const std::vector<Field> &variants, const json::Value &value);
+std::vector<Field> likelyVariants(const std::vector<Field> &variants, const json::Value &value,
+                                  const Budget &budget = {});
 /// The position of the variant that `value` belongs to; `preferred` wins while it is as good as any.
 std::optional<qsizetype> variantOf(const std::vector<Field> &variants, const json::Value &value,
                                    std::optional<qsizetype> preferred = {});
@@ -25,6 +26,6 @@ QString typeText(const std::vector<Field> &variants);
 /// What a required field starts with: its default, or an object of its own required fields' defaults, or Missing.
 json::Value startValue(const Field &field);
 /// `object`, with each required field of `variant` that it lacks at its start value.
-json::Value withStartValues(const Field &variant, json::Value object);
+json::Value withStartValues(const Field &variant, json::Value object, const Budget &budget = {});
 
 } // namespace mcpdesk::schema

@@ -1,5 +1,6 @@
 #include "app/schema/Wording.h"
 
+#include "app/json/Preview.h"
 #include "app/schema/ClosestName.h"
 
 namespace mcpdesk::schema::wording {
@@ -21,6 +22,14 @@ QString counted(qint64 count, Unit unit)
     return count == 1 ? Tr::tr("1 field") : Tr::tr("%1 fields").arg(count);
 }
 
+QString quoted(const json::Value &value)
+{
+    constexpr qsizetype longestPrinted = 10 * maxQuotedLength;
+    if (json::approximateSize(value, longestPrinted) >= longestPrinted)
+        return json::preview(value, maxQuotedLength);
+    return shortened(QString::fromUtf8(json::print(value)));
+}
+
 } // namespace
 
 QString either(const QStringList &parts)
@@ -32,14 +41,16 @@ QString either(const QStringList &parts)
 
 QString shortened(const QString &text)
 {
-    return text.size() > maxQuotedLength ? QString(text.first(maxQuotedLength) + u'…') : text;
+    if (text.size() <= maxQuotedLength)
+        return text;
+    return text.first(maxQuotedLength - (text[maxQuotedLength].isLowSurrogate() ? 1 : 0)) + u'…';
 }
 
 QString someOf(std::span<const json::Value> values)
 {
     QStringList parts;
     for (const json::Value &value : values.first(std::min(values.size(), maxListedValues)))
-        parts += shortened(QString::fromUtf8(json::print(value)));
+        parts += quoted(value);
     if (values.size() > maxListedValues)
         parts += Tr::tr("%1 more").arg(values.size() - maxListedValues);
     return either(parts);

@@ -38,6 +38,14 @@ QString variableName(const QString &spec)
     return spec.section(u':', 0, 0).remove(u'*').trimmed();
 }
 
+QString firstCodePoints(const QString &text, uint count)
+{
+    qsizetype end = 0;
+    for (; count > 0 && end < text.size(); --count)
+        end += text[end].isHighSurrogate() ? 2 : 1;
+    return text.left(end);
+}
+
 QString encodeVariable(const QString &value, bool keepsReserved)
 {
     if (!keepsReserved)
@@ -55,11 +63,10 @@ QString expandExpression(const QRegularExpressionMatch &match, const QMap<QStrin
         const QString name = variableName(spec);
         if (!values.contains(name))
             continue;
-        std::u32string value = values[name].toStdU32String();
-        if (const uint longest = spec.section(u':', 1).toUInt(); longest > 0)
-            value = value.substr(0, longest);
-        const QString encoded = encodeVariable(QString::fromStdU32String(value), style.keepsReserved);
-        parts += style.named ? name + (value.empty() ? style.ifEmpty : "=") + encoded : encoded;
+        const uint longest = spec.section(u':', 1).toUInt();
+        const QString value = longest > 0 ? firstCodePoints(values[name], longest) : values[name];
+        const QString encoded = encodeVariable(value, style.keepsReserved);
+        parts += style.named ? name + (value.isEmpty() ? style.ifEmpty : "=") + encoded : encoded;
     }
     return parts.isEmpty() ? QString() : style.first + parts.join(style.separator);
 }
@@ -74,6 +81,7 @@ QStringList templateVariables(const QString &uriTemplate)
             names += variableName(spec);
     }
     names.removeDuplicates();
+    names.removeOne(QString());
     return names;
 }
 

@@ -151,12 +151,13 @@ qint64 harAmount(const Value &number)
 
 void addOwnDetails(Exchange &exchange, const Value &own)
 {
+    const auto duration = [](const Value &ms) { return ms.isNumber() ? std::optional(harAmount(ms)) : std::nullopt; };
     exchange.id = own["id"].toInteger().value_or(exchange.id);
     exchange.server = own["server"].toString();
     exchange.step = stepNamed(own["step"].toString());
     exchange.fromServer = own["fromServer"].isTrue();
-    exchange.headMs = own["headMs"].toInteger();
-    exchange.totalMs = own["totalMs"].toInteger();
+    exchange.headMs = duration(own["headMs"]);
+    exchange.totalMs = duration(own["totalMs"]);
     exchange.droppedEvents = harAmount(own["droppedEvents"]);
     for (const Value &event : own["events"].items())
         exchange.events +=
@@ -255,13 +256,14 @@ Result<QList<net::Exchange>> fromHar(const json::Value &har, const QString &path
         return wrongFile(path, Tr::tr("This is no HAR file: it lacks log.entries."), advice);
     QList<Exchange> exchanges;
     QSet<ExchangeId> ids;
+    ExchangeId spareId = 0;
     secrets::Redactor own;
     for (const Value &entry : entries.items()) {
         if (!entry["request"]["url"].isString())
             return wrongFile(path, Tr::tr("Entry %1 has no request with a URL.").arg(exchanges.size() + 1), advice);
         exchanges += exchangeFromHar(entry, exchanges.size());
-        if (ids.contains(exchanges.last().id))
-            exchanges.last().id = exchanges.size();
+        while (exchanges.last().id <= 0 || ids.contains(exchanges.last().id))
+            exchanges.last().id = ++spareId;
         ids += exchanges.last().id;
         learnCredentials(own, exchanges.last().requestHeaders);
         learnCredentials(own, exchanges.last().responseHeaders);

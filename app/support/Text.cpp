@@ -6,13 +6,24 @@
 
 namespace mcpdesk::support {
 
+QString wellFormed(QString text)
+{
+    for (qsizetype i = 0; i < text.size(); ++i) {
+        if (text.at(i).isHighSurrogate() && i + 1 < text.size() && text.at(i + 1).isLowSurrogate())
+            ++i;
+        else if (text.at(i).isSurrogate())
+            text[i] = QChar::ReplacementCharacter;
+    }
+    return text;
+}
+
 QString markdownText(const QString &text)
 {
     // An underscore inside a word means nothing, and neither does an @ there; at the start of one it calls a person.
     static const QRegularExpression markup(R"re(([\\`*\[\]<>|~&#]|(?<![[:alnum:]])[_@]|_(?![[:alnum:]])|^ *\K[-=+]))re",
                                            QRegularExpression::MultilineOption);
     static const QRegularExpression control(R"([^\P{Cc}\n])");
-    return QString(text).replace("\r\n", "\n").replace(control, " ").replace(markup, R"(\\1)");
+    return wellFormed(text).replace("\r\n", "\n").replace(control, " ").replace(markup, R"(\\1)");
 }
 
 QString markdownLine(const QString &text)

@@ -4,6 +4,9 @@
 
 namespace mcpdesk::support {
 
+/// `text` with U+FFFD for each lone surrogate. A regular expression finds nothing at all in text that has one.
+QString wellFormed(QString text);
+
 /// Outside text as Markdown that shows it and does nothing else. Lines are kept.
 QString markdownText(const QString &text);
 /// The same on one line, for a heading, list item or table cell.

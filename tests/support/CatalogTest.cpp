@@ -129,6 +129,10 @@ void CatalogTest::classesChanges_data()
         return in(a, rest).replace("input", "output");
     };
     add("order and spelling", in(R"({"minimum":1,"type":"number"})"), in(R"({"type":"number","minimum":1.0})"), "");
+    add("oneOf beside anyOf", in(R"({"anyOf":[{}],"oneOf":[{}]})"), in(R"({"anyOf":[{}],"oneOf":[{"const":1}]})"),
+        "breaking find input.a");
+    add("rest of a tuple", in(R"({"items":[{}]})"), in(R"({"items":[{}],"additionalItems":false})"),
+        "breaking find input.a[]");
     add("renamed", "", R"("name":"seek")", "breaking find; safe seek");
     add("description", "", R"("description":"Seeks.")", "safe find");
     add("now a write", "", R"("annotations":{})", "breaking find");
@@ -229,6 +233,8 @@ void CatalogTest::exportsServerTextAsText()
             .toUtf8();
     VERIFY_CONTAINS(page, "### find_all\n\n*read-only*\n\n\\<img src=x\\> !\\[a\\](b) \\@all\n\\# No\n\\---\n");
     VERIFY_CONTAINS(page, "| a | integer | yes |  | 9007199254740993 | x \\| y z |\n");
+    // Half an emoji, as cutting a text leaves it.
+    VERIFY_CONTAINS(toMarkdown(withTool(R"("description":"<b>\ud83c")")), "\\<b\\>");
 }
 
 void CatalogTest::marksToolsThatChangedSinceTheLastVisit()

@@ -18,6 +18,7 @@ private slots:
     void keepsReferences();
     void reportsEachBadEntryAndKeepsTheRest();
     void refusesWhatItCannotRead();
+    void losesNoArgumentThatLooksLikeANumber();
     void savesSecretsApartAndRunsNothingUntilApproved();
     void importsOnlyOnce();
     void tellsWhichEntryLeadsToAServer();
@@ -157,6 +158,21 @@ void ImportTest::refusesWhatItCannotRead()
     VERIFY_CONTAINS(cause("a.json", "{\"caf\xE9\": 1}"), "not valid UTF-8");
     VERIFY_CONTAINS(cause("a.json", QByteArray(100'000, '[')), "nests deeper");
     VERIFY_CONTAINS(cause("a.json", ""), "lists no MCP server");
+    VERIFY_CONTAINS(cause("a.toml", "[a" + QByteArray(".a . 'b'.\"c\"").repeated(100'000) + ']'), "than 32 parts");
+    VERIFY_CONTAINS(cause("a.toml", "a = " + QByteArray(100'000, '[')), "not TOML");
+
+    QByteArray many;
+    for (int number = 0; number <= maxServersInFile; ++number)
+        many += "\"n" + QByteArray::number(number) + R"(":"x",)";
+    VERIFY_CONTAINS(cause("a.json", R"({"servers":{)" + many + "}}"), "more than 2000 servers");
+    VERIFY_CONTAINS(read("a.json", R"({"servers":{"a":{"command":"x","env":{)" + many + "}}}}").first().problem,
+                    "more than 1000 variables");
+}
+
+void ImportTest::losesNoArgumentThatLooksLikeANumber()
+{
+    QCOMPARE(read("a.json", R"({"servers":{"a":{"command":"x","args":[007,1.,1.10]}}})").first().server.command,
+             QStringList({"x", "007", "1.", "1.10"}));
 }
 
 void ImportTest::savesSecretsApartAndRunsNothingUntilApproved()

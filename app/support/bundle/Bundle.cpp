@@ -102,6 +102,22 @@ QStringList Bundle::servers() const
     return labels;
 }
 
+QHash<QString, Bundle> Bundle::byServer() const
+{
+    QHash<QString, Bundle> parts;
+    for (const QString &label : servers())
+        parts.insert(label, {created, note, versions, hasPayloads});
+    for (const Diagnosis &diagnosis : diagnoses)
+        parts[diagnosis.server].diagnoses += diagnosis;
+    for (const Snapshot &catalog : catalogs)
+        parts[catalog.server].catalogs += catalog;
+    for (const store::HistoryEntry &entry : calls)
+        parts[entry.call.server].calls += entry;
+    for (const net::Exchange &exchange : traffic)
+        parts[exchange.server].traffic += exchange;
+    return parts;
+}
+
 Result<Bundle> Bundle::about(const QString &server) const
 {
     const QStringList called = Bundle{.calls = calls}.servers();
@@ -111,14 +127,7 @@ Result<Bundle> Bundle::about(const QString &server) const
                     Tr::tr("The bundle tells of these servers: %1.").arg(servers().join(", ")),
                     Tr::tr("Name the one that you mean."));
     }
-    const QString label = server.isEmpty() ? choices.value(0) : server;
-    const auto isOther = [&label](const auto &item) { return item.server != label; };
-    Bundle part = *this;
-    part.diagnoses.removeIf(isOther);
-    part.catalogs.removeIf(isOther);
-    part.traffic.removeIf(isOther);
-    part.calls.removeIf([&isOther](const store::HistoryEntry &entry) { return isOther(entry.call); });
-    return part;
+    return byServer().value(server.isEmpty() ? choices.value(0) : server, Bundle{created, note, versions, hasPayloads});
 }
 
 Bundle Bundle::withoutPayloads() const

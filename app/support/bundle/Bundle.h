@@ -20,6 +20,8 @@ struct Bundle {
 
     /// The labels of the servers that it tells of.
     QStringList servers() const;
+    /// What concerns each of them.
+    QHash<QString, Bundle> byServer() const;
     /// What concerns one server. An empty `server` will do where only one has a catalog or calls.
     Result<Bundle> about(const QString &server) const;
     /// Without arguments, results, bodies, queries, resource lists and the texts of failed calls.

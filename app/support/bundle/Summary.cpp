@@ -93,8 +93,9 @@ QString summaryOf(const Bundle &bundle)
             (bundle.hasPayloads ? Tr::tr("Secrets are masked; arguments and results are included.")
                                 : Tr::tr("Secrets are masked, and payloads are stripped.")) +
             "\n\n";
+    const QHash<QString, Bundle> parts = bundle.byServer();
     for (const QString &label : bundle.servers())
-        text += serverSummary(label, bundle.about(label).value_or(Bundle()));
+        text += serverSummary(label, parts[label]);
     return text.trimmed() + '\n';
 }
 

@@ -1,6 +1,7 @@
 #include "app/support/catalog/LintRules.h"
 
 #include "app/schema/Schema.h"
+#include "app/support/Text.h"
 #include "app/support/catalog/Subschemas.h"
 
 #include <QRegularExpression>
@@ -62,8 +63,7 @@ uint firstHiddenCharacter(const QString &text)
                                            R"(|[\x{E0000}-\x{E007F}])"
                                            R"(|(?<![^\x00-\x7F])[\x{200C}-\x{200F}])"
                                            R"(|[\x{200C}-\x{200F}]{2}|[\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{2})");
-    // The detour drops lone surrogates, which would make the whole text unmatchable.
-    return hidden.match(QString::fromUtf8(text.toUtf8())).captured().toUcs4().value(0, 0);
+    return hidden.match(wellFormed(text)).captured().toUcs4().value(0, 0);
 }
 
 void lintTexts(QList<LintFinding> &findings, const json::Value &value, json::Path &path)

@@ -1,5 +1,6 @@
 #include "app/support/catalog/SchemaDiff.h"
 
+#include "app/json/Compare.h"
 #include "app/json/Decimal.h"
 #include "app/support/Text.h"
 #include "app/support/catalog/Subschemas.h"
@@ -16,6 +17,8 @@ using json::Value;
 
 /// References may chain schemas deeper than JSON nests.
 constexpr int maxSchemaDiffDepth = 200;
+/// They may also pair each definition of one side with each of the other.
+constexpr int maxSchemaDiffPairs = 100'000;
 
 Value pointedAt(const Value &root, const QString &reference)
 {
@@ -45,14 +48,6 @@ Value dereferenced(const Value &root, Value schema)
     return schema;
 }
 
-QHash<QString, Value> byKey(const Value &object)
-{
-    QHash<QString, Value> members;
-    for (const json::Member &member : object.members())
-        members.insert(member.name(), member.value);
-    return members;
-}
-
 /// The items of `all` that `others` lacks.
 std::vector<Value> lackedBy(const Value &others, const Value &all)
 {
@@ -61,8 +56,8 @@ std::vector<Value> lackedBy(const Value &others, const Value &all)
         known.insert(json::equivalenceHash(item), item);
     std::vector<Value> lacked;
     for (const Value &item : all.items()) {
-        const auto same = [&item](const Value &other) { return json::equivalent(item, other); };
-        if (std::ranges::none_of(known.values(json::equivalenceHash(item)), same))
+        const auto [first, last] = known.equal_range(json::equivalenceHash(item));
+        if (std::none_of(first, last, [&item](const Value &other) { return json::equivalent(item, other); }))
             lacked.push_back(item);
     }
     return lacked;
@@ -135,6 +130,8 @@ public:
     QList<SchemaChange> run()
     {
         compare(m_beforeRoot, m_afterRoot, {});
+        if (m_pairs > maxSchemaDiffPairs)
+            m_changes += {{}, Tr::tr("Too large to compare in full."), true, true};
         return m_changes;
     }
 
@@ -164,6 +161,7 @@ private:
     QList<SchemaChange> m_changes;
     QSet<std::pair<QByteArray, QByteArray>> m_followed;
     int m_depth = 0;
+    qint64 m_pairs = 0;
     int m_unsure = 0;
 };
 
@@ -176,7 +174,7 @@ void SchemaComparison::compare(const Value &before, const Value &after, const QS
         }
         return;
     }
-    if (!before.isObject() && !after.isObject())
+    if ((!before.isObject() && !after.isObject()) || ++m_pairs > maxSchemaDiffPairs)
         return;
     if (before["$ref"].exists() || after["$ref"].exists()) {
         // Each pair is followed once, which also ends recursion.
@@ -270,11 +268,11 @@ void SchemaComparison::compareBounds(const Pair &pair)
 void SchemaComparison::compareFields(const Pair &pair)
 {
     const auto inside = [&pair](const QString &name) { return pair.field.isEmpty() ? name : pair.field + '.' + name; };
-    const QHash<QString, Value> before = byKey(pair.before["properties"]);
-    const QHash<QString, Value> after = byKey(pair.after["properties"]);
+    const json::MemberIndex before = json::byName(pair.before["properties"]);
+    const json::MemberIndex after = json::byName(pair.after["properties"]);
     for (const json::Member &field : pair.before["properties"].members()) {
-        if (after.contains(field.name()))
-            compare(field.value, after.value(field.name()), inside(field.name()));
+        if (const Value *now = after.value(field.name()))
+            compare(*before.value(field.name()), *now, inside(field.name()));
         else
             m_changes += {inside(field.name()), Tr::tr("Removed."), true, true};
     }
@@ -344,6 +342,7 @@ void SchemaComparison::compareInner(const Pair &pair)
 {
     static const QList<std::pair<const char *, const char *>> suffixes{{"items", "[]"},
                                                                        {"prefixItems", "[]"},
+                                                                       {"additionalItems", "[]"},
                                                                        {"contains", "[]"},
                                                                        {"unevaluatedItems", "[]"},
                                                                        {"additionalProperties", ".*"},
@@ -377,6 +376,9 @@ void SchemaComparison::compareRest(const Pair &pair)
         if (differs(key))
             reportKeyword(pair, key, pair.after[key].exists(), pair.before[key].exists());
     }
+    // Beside an anyOf, a oneOf is not among the alternatives.
+    if (pair.before["anyOf"].exists() && pair.after["anyOf"].exists() && differs("oneOf"))
+        reportKeyword(pair, "oneOf", true, true);
     if (const bool unique = pair.after["uniqueItems"].isTrue(); unique != pair.before["uniqueItems"].isTrue())
         reportKeyword(pair, "uniqueItems", unique, !unique);
     if (const bool nullable = pair.after["nullable"].isTrue(); nullable != pair.before["nullable"].isTrue())

@@ -1,7 +1,6 @@
 #include "app/support/import/Entry.h"
 
 #include "app/secrets/Redactor.h"
-#include "app/support/import/SettingsText.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -30,8 +29,9 @@ bool isHarmless(const QString &name, const QString &value)
 
 class EntryReader {
 public:
-    EntryReader(const QString &name, json::Value entry, const EntryOrigin &origin)
+    EntryReader(const QString &name, json::Value entry, const EntryOrigin &origin, ReadText read)
         : m_entry(std::move(entry)),
+          m_read(std::move(read)),
           m_found{.server = {.name = name, .importedFrom = origin.assistant}, .origin = origin}
     {
     }
@@ -47,17 +47,21 @@ private:
     void readOAuth();
     void readTimeout();
     void addSettings(QList<store::Setting> &settings, const char *key);
+    void putSetting(QList<store::Setting> &settings, const QString &name, const QString &value);
     QString textOf(const json::Value &value, const QString &key);
     QString inProject(const QString &path) const;
     void refuse(const QString &problem);
 
     json::Value m_entry;
+    ReadText m_read;
     FoundServer m_found;
     store::Server &m_server = m_found.server;
 };
 
-void putSetting(QList<store::Setting> &settings, const QString &name, const QString &value)
+void EntryReader::putSetting(QList<store::Setting> &settings, const QString &name, const QString &value)
 {
+    if (settings.size() == maxEntrySettings)
+        return refuse(Tr::tr("It has more than %1 variables or headers.").arg(maxEntrySettings));
     settings.removeIf([&name](const store::Setting &setting) { return setting.name == name; });
     settings += {name, value, !isHarmless(name, value)};
 }
@@ -121,12 +125,12 @@ void EntryReader::readEnvironmentFile(const QString &path)
     static const QRegularExpression assignment(
         R"re(^\h*(?:export\h+)?([\w.-]+)\h*=\h*(?|"([^"]*)"|'([^']*)'|((?:\h*[^\s#]\S*)*)))re",
         QRegularExpression::MultilineOption);
-    const Result<QString> text = QFileInfo(path).isFile() ? readTextFile(path) : fail({});
-    if (!text) {
+    const Result<QByteArray> text = m_read(path);
+    if (!text || !text->isValidUtf8()) {
         m_found.notes += Tr::tr("%1 cannot be read; add its variables in the server's settings.").arg(path);
         return;
     }
-    for (const QRegularExpressionMatch &match : assignment.globalMatch(*text))
+    for (const QRegularExpressionMatch &match : assignment.globalMatch(QString::fromUtf8(*text)))
         putSetting(m_server.environment, match.captured(1), match.captured(2));
     m_found.notes += Tr::tr("The variables in %1 are copied.").arg(path);
 }
@@ -233,9 +237,9 @@ void EntryReader::refuse(const QString &problem)
 
 } // namespace
 
-FoundServer readEntry(const QString &name, const json::Value &entry, const EntryOrigin &origin)
+FoundServer readEntry(const QString &name, const json::Value &entry, const EntryOrigin &origin, const ReadText &read)
 {
-    return EntryReader(name, entry, origin).read();
+    return EntryReader(name, entry, origin, read).read();
 }
 
 } // namespace mcpdesk::support

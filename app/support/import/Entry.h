@@ -25,7 +25,13 @@ struct FoundServer {
     bool switchedOff = false;
 };
 
+/// Gives the text of a file, as UTF-8.
+using ReadText = std::function<Result<QByteArray>(const QString &path)>;
+
+/// The most variables, or headers, in one entry.
+constexpr qsizetype maxEntrySettings = 1000;
+
 /// Reads an entry in any of the assistants' dialects. One that makes no sense is Failed.
-FoundServer readEntry(const QString &name, const json::Value &entry, const EntryOrigin &origin);
+FoundServer readEntry(const QString &name, const json::Value &entry, const EntryOrigin &origin, const ReadText &read);
 
 } // namespace mcpdesk::support

@@ -1,6 +1,7 @@
 #include "app/support/import/Import.h"
 
 #include "app/Async.h"
+#include "app/json/TextFile.h"
 #include "app/secrets/Redactor.h"
 #include "app/store/ServerList.h"
 #include "app/support/Files.h"
@@ -55,28 +56,49 @@ EntryOrigin originOfFile(const QString &path)
     return origin;
 }
 
-QList<FoundServer> entriesIn(const json::Value &section, const EntryOrigin &origin)
+/// A settings file may name any path as its file of variables, and reading a pipe or a device may never end.
+Result<QByteArray> readSettingsFile(const QString &path)
 {
-    QList<FoundServer> found;
+    if (const QFileInfo file(path); file.exists() && !file.isFile())
+        return wrongFile(path, Tr::tr("It is not a plain file."), Tr::tr("Check the path."));
+    return json::readTextFile(path == u"-" ? "./-" : path, maxSettingsBytes);
+}
+
+struct ListedEntry {
+    json::Member member;
+    EntryOrigin origin;
+};
+
+void listEntries(QList<ListedEntry> &listed, const json::Value &section, const EntryOrigin &origin)
+{
     for (const json::Value &map :
          {section["mcpServers"], section["servers"], section["mcp_servers"], section["mcp"]["servers"]}) {
         for (const json::Member &entry : map.members())
-            found += readEntry(entry.name(), entry.value, origin);
+            listed.append({entry, origin});
     }
-    return found;
 }
 
-Result<QList<FoundServer>> entriesInFile(const QString &path)
+Result<QList<FoundServer>> entriesInFile(const QString &path, const ReadText &read)
 {
-    return readSettingsDocument(path).map([&path](const json::Value &document) {
-        EntryOrigin origin = originOfFile(path);
-        QList<FoundServer> found = entriesIn(document, origin);
-        for (const json::Member &project : document["projects"].members()) {
-            origin.project = project.name();
-            found += entriesIn(project.value, origin);
-        }
-        return found;
-    });
+    const Result<json::Value> document =
+        read(path).and_then([&path](const QByteArray &text) { return parseSettings(text, path); });
+    if (!document)
+        return fail(document.error());
+    QList<ListedEntry> listed;
+    EntryOrigin origin = originOfFile(path);
+    listEntries(listed, *document, origin);
+    for (const json::Member &project : (*document)["projects"].members()) {
+        origin.project = project.name();
+        listEntries(listed, project.value, origin);
+    }
+    if (listed.size() > maxServersInFile) {
+        return wrongFile(path, Tr::tr("It lists more than %1 servers.").arg(maxServersInFile),
+                         Tr::tr("Import a copy with only those that you need."));
+    }
+    QList<FoundServer> found;
+    for (const ListedEntry &entry : std::as_const(listed))
+        found += readEntry(entry.member.name(), entry.member.value, entry.origin, read);
+    return found;
 }
 
 void importFrom(qsizetype next, store::ServerList &list, const std::shared_ptr<QList<FoundServer>> &planned,
@@ -114,7 +136,7 @@ FoundSettings findSettings()
             if (!QFileInfo(path).isFile() || tried.contains(path))
                 continue;
             tried += path;
-            if (const Result<QList<FoundServer>> entries = entriesInFile(path)) {
+            if (const Result<QList<FoundServer>> entries = entriesInFile(path, readSettingsFile)) {
                 found.files += path;
                 found.servers += *entries;
             } else {
@@ -127,7 +149,15 @@ FoundSettings findSettings()
 
 Result<FoundSettings> readSettings(const QString &path)
 {
-    return entriesInFile(path).and_then([&path](const QList<FoundServer> &entries) -> Result<FoundSettings> {
+    // The file that a user names may be a pipe.
+    return readSettings(path, [&path](const QString &file) {
+        return file == path ? json::readTextFile(path, maxSettingsBytes) : readSettingsFile(file);
+    });
+}
+
+Result<FoundSettings> readSettings(const QString &path, const ReadText &read)
+{
+    return entriesInFile(path, read).and_then([&path](const QList<FoundServer> &entries) -> Result<FoundSettings> {
         if (entries.isEmpty()) {
             return wrongFile(path, Tr::tr("It lists no MCP server."),
                              Tr::tr("Servers are read from \"mcpServers\", \"servers\" and \"mcp_servers\"."));

@@ -17,9 +17,14 @@ struct FoundSettings {
     QList<FoundServer> servers;
 };
 
+constexpr qint64 maxSettingsBytes = qint64{64} * 1024 * 1024;
+constexpr qsizetype maxServersInFile = 2000;
+
 /// Reads the presets' settings files that exist, for this user and for the current folder. Both block.
 FoundSettings findSettings();
 Result<FoundSettings> readSettings(const QString &path);
+/// The same, with each file taken from `read`.
+Result<FoundSettings> readSettings(const QString &path, const ReadText &read);
 
 /// Marks what is saved already, or found twice, and gives a free name to each of the others.
 QList<FoundServer> planImport(QList<FoundServer> found, const QList<store::Server> &saved);

@@ -2,8 +2,7 @@
 
 #include "app/support/Files.h"
 
-#include <QFile>
-#include <QStringDecoder>
+#include <algorithm>
 #include <json/reader.h>
 
 namespace mcpdesk::support {
@@ -21,7 +20,9 @@ json::Value asWritten(const Json::Value &value, const QByteArray &text)
         return {};
     if (value.isNumeric()) {
         const qsizetype length = value.getOffsetLimit() - value.getOffsetStart();
-        return json::Value::number(QString::fromUtf8(text.mid(value.getOffsetStart(), length)));
+        // JsonCpp also takes 007 and 1. for numbers.
+        const QString spelling = QString::fromUtf8(text.mid(value.getOffsetStart(), length));
+        return json::Value::number(spelling).exists() ? json::Value::number(spelling) : spelling;
     }
     if (value.isArray()) {
         std::vector<json::Value> items;
@@ -40,36 +41,13 @@ json::Value asWritten(const Json::Value &value, const QByteArray &text)
 
 } // namespace
 
-Result<QString> readTextFile(const QString &path)
+Result<json::Value> parseSettings(const QByteArray &text, const QString &path)
 {
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return wrongFile(path, file.errorString() + '.', Tr::tr("Check the path."));
-    QByteArray bytes;
-    while (bytes.size() <= maxSettingsBytes) {
-        const QByteArray part = file.read(qint64{256} * 1024);
-        if (part.isEmpty())
-            break;
-        bytes += part;
-    }
-    if (bytes.size() > maxSettingsBytes)
-        return wrongFile(path, Tr::tr("It is larger than %1 MiB.").arg(maxSettingsBytes >> 20));
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
-                           QStringDecoder::Flag::Stateless);
-    QString text = decoder(bytes);
-    if (decoder.hasError())
-        return wrongFile(path, Tr::tr("It is not valid %1.").arg(decoder.name()), Tr::tr("Save it as UTF-8."));
-    return text;
-}
-
-Result<json::Value> readSettingsDocument(const QString &path)
-{
-    return readTextFile(path).and_then([&path](const QString &text) -> Result<json::Value> {
-        if (QStringView(text).trimmed().isEmpty())
-            return json::Value::object();
-        return path.endsWith(u".toml", Qt::CaseInsensitive) ? parseToml(text.toUtf8(), path)
-                                                            : parseRelaxedJson(text.toUtf8(), path);
-    });
+    if (!text.isValidUtf8())
+        return wrongFile(path, Tr::tr("It is not valid UTF-8."), Tr::tr("Save it as UTF-8."));
+    if (text.trimmed().isEmpty())
+        return json::Value::object();
+    return path.endsWith(u".toml", Qt::CaseInsensitive) ? parseToml(text, path) : parseRelaxedJson(text, path);
 }
 
 Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path)
@@ -77,6 +55,7 @@ Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path
     Json::CharReaderBuilder builder;
     builder["collectComments"] = false;
     builder["failIfExtra"] = true;
+    builder["skipBom"] = false; // It would shift the offsets.
     builder["stackLimit"] = json::maxDepth;
     // Its own option for trailing commas fails where a comment follows the comma. This one gives a null, left out.
     builder["allowDroppedNullPlaceholders"] = true;

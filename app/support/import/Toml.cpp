@@ -1,13 +1,31 @@
 #include "app/support/Files.h"
 #include "app/support/import/SettingsText.h"
 
+#include <QRegularExpression>
 #include <sstream>
 #include <toml++/toml.h>
 
 namespace mcpdesk::support {
 
+namespace {
+
+constexpr int maxTomlKeyParts = 32;
+
+/// toml++ bounds the nesting of brackets but not that of dotted keys, and recurses through both.
+bool hasEndlessKey(const QByteArray &text)
+{
+    static const QRegularExpression key(
+        QString(R"re((?:\.\h*+(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')\h*+){%1})re").arg(maxTomlKeyParts));
+    const QRegularExpressionMatch match = key.match(QString::fromLatin1(text));
+    return match.hasMatch() || !match.isValid();
+}
+
+} // namespace
+
 Result<json::Value> parseToml(const QByteArray &text, const QString &path)
 {
+    if (hasEndlessKey(text))
+        return wrongFile(path, Tr::tr("A key has more than %1 parts.").arg(maxTomlKeyParts));
     try {
         const toml::table table = toml::parse(std::string_view(text.constData(), text.size()));
         std::ostringstream asJson;

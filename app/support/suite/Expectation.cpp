@@ -41,7 +41,7 @@ bool hasLength(const Value &actual, const Value &length)
 
 bool matchesPattern(const Value &actual, const Value &pattern)
 {
-    return actual.isString() && QRegularExpression(pattern.toString()).match(actual.toString()).hasMatch();
+    return actual.isString() && QRegularExpression(pattern.toString()).match(wellFormed(actual.toString())).hasMatch();
 }
 
 struct ValueTest {

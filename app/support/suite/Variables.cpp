@@ -38,7 +38,7 @@ QStringList referencesIn(const json::Value &value)
 {
     QStringList names;
     mapStrings(value, [&names](const json::Value &text) {
-        for (const QRegularExpressionMatch &match : variablePattern().globalMatch(text.toString())) {
+        for (const QRegularExpressionMatch &match : variablePattern().globalMatch(wellFormed(text.toString()))) {
             if (match.hasCaptured(1))
                 names += match.captured(1);
         }
@@ -54,7 +54,7 @@ json::Value substituted(const json::Value &value, const Variables &variables)
         const QString text = string.toString();
         QString filled;
         qsizetype copied = 0;
-        for (const QRegularExpressionMatch &match : variablePattern().globalMatch(text)) {
+        for (const QRegularExpressionMatch &match : variablePattern().globalMatch(wellFormed(text))) {
             if (match.hasCaptured(1) && match.capturedLength() == text.size())
                 return variables.value(match.captured(1));
             filled += text.sliced(copied, match.capturedStart() - copied);

@@ -13,7 +13,7 @@ struct Budget {
     static constexpr qint64 stepsPerValue = 500;
     static constexpr qint64 stepsPerTextByte = 1;
     /// Branches of unions that become variants.
-    static constexpr qsizetype maxBranches = 50'000;
+    static constexpr qsizetype maxBranches = 20'000;
 
     mutable qint64 steps = baseSteps;
     mutable bool hasStepsForValue = false;

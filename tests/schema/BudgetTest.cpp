@@ -73,8 +73,9 @@ void BudgetTest::defaultsShareOneBudget()
 void BudgetTest::variantsShareOneBudget()
 {
     const QByteArray unions = listOf(10, R"({"anyOf":[{"type":"string"},{"type":"string"}]})");
-    const schema::Schema schema(parsed(R"({"allOf":[)" + unions + ',' + listOf(3, R"({"pattern":"^(a+)+$"})") + "]}"));
-    const std::vector<schema::Field> variants = schema::Field(schema).variants();
+    const QByteArray patterns = listOf(3, R"({"pattern":"^(a+)+$"})");
+    const schema::Schema schema(parsed(R"({"items":{"allOf":[)" + unions + ',' + patterns + "]}}"));
+    const std::vector<schema::Field> variants = schema::Field(schema).item(0).variants();
     QVERIFY(variants.size() > 400);
     QVERIFY(schema::variantOf(variants, QString(40, u'a') + u'!'));
 }
@@ -93,7 +94,7 @@ void BudgetTest::aTableEndsWhereUnionsMultiply()
 void BudgetTest::largeHonestSchemasAreCheckedInFull()
 {
     const schema::Schema texts(parsed(R"({"items":{"pattern":"^(?:\\w|-)*$","maxLength":100000}})"));
-    for (const auto &[count, length] : {std::pair(2000, 20), std::pair(500, 900), std::pair(30, 30'000)}) {
+    for (const auto &[count, length] : {std::pair(2000, 20), std::pair(600, 900), std::pair(25, 30'000)}) {
         const schema::Report report = texts.validate(QStringList(count, QString(length, u'a')) << "!");
         QCOMPARE(report.unchecked.size(), 0);
         QCOMPARE(report.problems.size(), 1);

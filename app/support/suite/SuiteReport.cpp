@@ -10,7 +10,7 @@ namespace {
 /// XML cannot hold most control characters, even escaped.
 QString xmlText(QString text)
 {
-    text = QString::fromUtf8(text.toUtf8());
+    text = wellFormed(text);
     for (QChar &c : text) {
         if ((c < u' ' && c != u'\n' && c != u'\t') || c.unicode() >= 0xFFFE)
             c = QChar::ReplacementCharacter;

@@ -14,6 +14,8 @@ class FieldsPane : public QScrollArea {
 
 public:
     explicit FieldsPane(FormContext &context);
+    /// The focus moves while QWidget's destructor deletes the fields, when this class is gone already.
+    ~FieldsPane() override { disconnect(QCoreApplication::instance(), nullptr, this, nullptr); }
 
     /// Builds the fields anew.
     void start(const schema::Schema &schema, const json::Value &value);

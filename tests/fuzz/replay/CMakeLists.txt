@@ -1,0 +1,1 @@
+mcpdesk_tests(fuzz LINK mcpdesk_fuzz)

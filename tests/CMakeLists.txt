@@ -1,5 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+if(MCPDESK_SANITIZE)
+    set(sanitizer_reports ${PROJECT_BINARY_DIR}/reports)
+    set(sanitizer_wrapper ${CMAKE_CURRENT_SOURCE_DIR}/sanitizers/with-reports ${sanitizer_reports})
+endif()
+
 # mcpdesk_tests(name [WIDGETS] [KEYRING] LINK libraries... [NEEDS programs...]) builds the current folder into
 # test-<name>. Each XTest.cpp holds the class XTest and becomes the ctest test <name>/XTest.
 # KEYRING gives each test a private, unlocked Secret Service; the others get none, and never the developer's.
@@ -23,7 +28,7 @@ function(mcpdesk_tests name)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS *Test.cpp)
     foreach(file IN LISTS files)
         cmake_path(GET file STEM class)
-        add_test(NAME ${name}/${class} COMMAND ${wrapper} $<TARGET_FILE:test-${name}> ${class})
+        add_test(NAME ${name}/${class} COMMAND ${sanitizer_wrapper} ${wrapper} $<TARGET_FILE:test-${name}> ${class})
         set_tests_properties(${name}/${class} PROPERTIES
             TIMEOUT 600
             SKIP_RETURN_CODE 77

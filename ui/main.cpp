@@ -1,5 +1,6 @@
 #include "app/desk/Desk.h"
 #include "ui/shell/MainWindow.h"
+#include "ui/shell/Translation.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -48,6 +49,7 @@ int main(int argc, char **argv)
     QApplication::setWindowIcon(ui::logo());
 
     desk::Desk desk;
+    ui::installTranslation(desk.profile());
     ui::MainWindow window(desk);
     QObject::connect(&window, &ui::MainWindow::finished, &application, [] { QApplication::exit(); });
     if (launch.sandbox)

@@ -54,4 +54,15 @@ void switchFault(net::Http &http, const QUrl &controls, const QString &name, boo
                  context, std::move(done));
 }
 
+void findPracticeAccount(net::Http &http, const QUrl &controls, QObject *context, Callback<PracticeAccount> done)
+{
+    const auto read = [](const net::Response &response) {
+        const json::Value info = json::parse(response.body).value_or(json::Value());
+        return PracticeAccount{info["accounts"].at(0)["email"].toString(),
+                               info["accounts"].at(0)["password"].toString()};
+    };
+    http.send({.url = controls.resolved(QUrl("info")), .repeatable = true}, context,
+              [read, done = std::move(done)](const Result<net::Response> &response) { done(response.map(read)); });
+}
+
 } // namespace mcpdesk::services

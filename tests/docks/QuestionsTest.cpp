@@ -16,6 +16,7 @@ private slots:
     void cleanupTestCase() { m_desktop.reset(); }
     void formIsValidatedAndSent();
     void formCanBeDeclinedOrCancelled();
+    void keysAnswerTheQuestionAndNotTheToolBehindIt();
     void samplingIsAnsweredByTheUser();
     void urlOpensOnlyOnConsent();
     void misleadingUrlsAreCalledOut();
@@ -69,6 +70,31 @@ void QuestionsTest::formCanBeDeclinedOrCancelled()
         EVENTUALLY(textsOf(window()).contains("\"action\": \"" + action.toLower()));
         EVENTUALLY(!visible<ui::QuestionCard>(window()));
     }
+}
+
+void QuestionsTest::keysAnswerTheQuestionAndNotTheToolBehindIt()
+{
+    const auto pressRunKeys = [this] { QTest::keyClick(window().focusWidget(), Qt::Key_Return, Qt::ControlModifier); };
+    m_desktop->pickTool("echo");
+    m_desktop->fill("message", "never sent");
+    m_answer = {};
+    ask(mcp::InputRequest::Kind::Form,
+        test::parsed(
+            R"({"message":"Who?","requestedSchema":{"type":"object","properties":{"who":{"type":"string"}}}})"));
+    QCOMPARE(window().focusWidget()->objectName(), "who");
+    pressRunKeys();
+    QTest::keyClicks(window().focusWidget(), "Ada");
+    QVERIFY(QTest::qWaitFor(
+        [&] {
+            if (!m_answer.exists())
+                pressRunKeys();
+            QCoreApplication::processEvents();
+            return m_answer.exists();
+        },
+        test::patienceMs));
+    QCOMPARE(m_answer["content"]["who"], "Ada");
+    EVENTUALLY_EQUAL(window().focusWidget()->objectName(), "message");
+    VERIFY_CONTAINS(labelsOf(window()), "No result yet");
 }
 
 void QuestionsTest::samplingIsAnsweredByTheUser()

@@ -115,7 +115,8 @@ void ServicesWindowTest::paperclipFromConnectingToCuttingAnAssistantOff()
     QVERIFY(other.isServed());
     chooseTab(window, "Connections");
     press(window, "See all assistants");
-    awaited<QLineEdit>(window, "Password");
+    EVENTUALLY_EQUAL(awaited<QLineEdit>(window, "Email address").text(), "dana@acme.test");
+    QCOMPARE(window.focusWidget()->accessibleName(), "Email address");
     snapshot(window, "account");
     QAbstractItemView &assistants = signInToAccount(desktop, "dana@acme.test", "practice");
     QVERIFY(columnOf(assistants, 0).contains("Weekly Digest"));
@@ -165,7 +166,7 @@ void ServicesWindowTest::deputiseFromANarrowScopeToEditingFacts()
     desktop.fill("agentId", "agt_tablet");
     desktop.awaitText("may not read the current facts");
     press(window, "Ask for more access");
-    desktop.awaitText("All 4 current facts are in the form");
+    desktop.awaitText("All of the current list “facts” is in the form (4 items)");
     const Value loaded = formOf(desktop).value()["facts"];
 
     VERIFY_OK(formOf(desktop).setField({QString("facts"), qsizetype{1}}, {}));
@@ -175,7 +176,7 @@ void ServicesWindowTest::deputiseFromANarrowScopeToEditingFacts()
     VERIFY_CONTAINS(labelsOf(awaited<QDialog>(window)), "\"Video call\"");
     desktop.answer("Cancel");
     EVENTUALLY(awaited<QPushButton>(window, "Run").isEnabled());
-    press(window, "Load current facts");
+    press(window, "Load the current list");
     desktop.fill("facts[0].details", "A new twelve-inch one.");
     press(window, "Run");
     QVERIFY(!labelsOf(awaited<QDialog>(window)).contains("deletes"));

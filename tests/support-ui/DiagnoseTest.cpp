@@ -5,6 +5,8 @@
 #include "ui/support/SupportPages.h"
 
 #include <QComboBox>
+#include <QPlainTextEdit>
+#include <QTextBrowser>
 
 namespace mcpdesk::ui {
 
@@ -18,6 +20,7 @@ private slots:
     void findsAFaultAndHandsItToAColleague();
     void lintsBenchesAndTaps();
     void marksChangedTools();
+    void bundlesTheDoctorsReportOfAnUnsavedServer();
     void importsAndAsksBeforeRunning();
 
 private:
@@ -137,9 +140,14 @@ void DiagnoseTest::lintsBenchesAndTaps()
     m_files.write("suite.json", awaitedFile(file).replace("\"exists\": true", "\"equals\": 1"));
 
     openPane(desktop, "Tests");
+    press(desktop.window(), "Start from the latest calls");
+    QCOMPARE(*store::splitWords(awaited<QLineEdit>(desktop.window(), "Command for CI").text()),
+             QStringList({"mcpdesk-cli", "test", "stdio:" + store::joinWords(m_mirror), "suite.json", "--junit",
+                          "results.xml"}));
+    QVERIFY(cells(desktop, "Suite", 0).count("look") > 1);
     press(desktop.window(), "Open a suite…");
     chooseFile(desktop.window(), file);
-    EVENTUALLY(awaited<QAbstractButton>(desktop.window(), "Run the suite").isEnabled());
+    EVENTUALLY_EQUAL(cells(desktop, "Suite", 0).size(), 1);
     press(desktop.window(), "Run the suite");
     desktop.awaitText(R"(data.arguments: expected equals 1, but found)");
     snapshot(desktop.window(), "suite");
@@ -158,6 +166,8 @@ void DiagnoseTest::marksChangedTools()
         R"([{"name":"a","inputSchema":{"type":"object","required":["x"]}},{"name":"c","inputSchema":{"type":"object"}}])");
     desk::Session &session = *desktop.window().currentSession();
     session.close(&session, [&session] { session.list(mcp::ListKind::Tools, &session, [](const auto &) {}); });
+    desktop.window().showPage("tools");
+    press(desktop.window(), "3 changes");
     desktop.awaitText("Breaking changes: 2, safe changes: 1.");
     snapshot(desktop.window(), "changes");
     desktop.pickTool("a");
@@ -167,6 +177,15 @@ void DiagnoseTest::marksChangedTools()
                         .toString(),
                     "breaking");
     snapshot(desktop.window(), "tool-marks");
+}
+
+void DiagnoseTest::bundlesTheDoctorsReportOfAnUnsavedServer()
+{
+    test::Desktop desktop;
+    desktop.window().workspace().addUnsaved({.name = "Practice", .command = m_mirror});
+    desktop.window().showServer("Practice");
+    desktop.choose("Make a support bundle…");
+    VERIFY_CONTAINS(awaited<QTextBrowser>(desktop.window(), "Summary").toPlainText(), "No step fails.");
 }
 
 void DiagnoseTest::importsAndAsksBeforeRunning()
@@ -183,7 +202,8 @@ void DiagnoseTest::importsAndAsksBeforeRunning()
     press(desktop.window(), "Import");
     desktop.awaitText("Imported 1 of 1");
     desktop.window().openServer(*desktop.desk().servers().resolve("mirror"));
-    desktop.awaitText("from your environment: PRIVATE");
+    VERIFY_CONTAINS(awaited<QPlainTextEdit>(desktop.window(), "Details").toPlainText(),
+                    "from your environment: PRIVATE");
     QVERIFY(desktop.desk().traffic().exchanges().isEmpty());
     snapshot(desktop.window(), "import-approval");
     press(desktop.window(), "Trust and connect");

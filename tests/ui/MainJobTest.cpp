@@ -1,6 +1,8 @@
 #include "tests/ui/Notes.h"
 
 #include <QCheckBox>
+#include <QComboBox>
+#include <QTemporaryFile>
 
 using namespace mcpdesk;
 using namespace test::driving;
@@ -17,6 +19,7 @@ private slots:
     void keepsTwoAccountsApart();
     void offersToRevokeOnRemoval();
     void practiceServersLeaveNothingBehind();
+    void signsInThroughAnIdentityProvider();
 };
 
 namespace {
@@ -47,7 +50,7 @@ void MainJobTest::signsInRunsRestartsAndRevokes()
     Desktop desktop(Desktop::Browser::Chromium, desk::Desk::Secrets::Keychain);
     QCOMPARE(desktop.window().windowTitle(), "MCP Desk");
     desktop.connectTo(sandbox.url().toString());
-    QCOMPARE(desktop.window().windowTitle(), "127.0.0.1 (10 tools) - MCP Desk");
+    QCOMPARE(desktop.window().windowTitle(), sandbox.url().authority() + " (10 tools) - MCP Desk");
 
     desktop.pickTool("paperclip_connection");
     const QString company = test::runTool(desktop)["companyId"].toString();
@@ -141,7 +144,7 @@ void MainJobTest::keepsTwoAccountsApart()
     Desktop desktop;
     desktop.connectTo(sandbox.url().toString());
     desktop.choose("Add another account");
-    EVENTUALLY_EQUAL(desktop.window().windowTitle(), "127.0.0.1 2 (10 tools) - MCP Desk");
+    EVENTUALLY_EQUAL(desktop.window().windowTitle(), sandbox.url().authority() + " (account 2) (10 tools) - MCP Desk");
     QCOMPARE(desktop.desk().grants().list().size(), 2);
     QCOMPARE(sandboxCount(sandbox, "revocations"), 0);
 
@@ -160,7 +163,7 @@ void MainJobTest::offersToRevokeOnRemoval()
     desktop.choose("Remove server");
     awaited<QCheckBox>(awaited<QDialog>(desktop.window())).click();
     desktop.answer("Remove");
-    desktop.awaitText("Removed 127.0.0.1.");
+    desktop.awaitText("Removed " + sandbox.url().authority());
     QCOMPARE(desktop.desk().grants().list().size(), 1);
 
     press(desktop.window(), "Undo");
@@ -186,6 +189,32 @@ void MainJobTest::practiceServersLeaveNothingBehind()
         QVERIFY(desktop.desk().grants().list().isEmpty());
         QVERIFY(desktop.desk().servers().servers()->isEmpty());
     }
+}
+
+void MainJobTest::signsInThroughAnIdentityProvider()
+{
+    const auto server = test::ServerProcess::node("tests/ui/enterprise-mcp.mjs");
+    QTemporaryFile idToken;
+    QVERIFY(idToken.open() && idToken.write("the-id-token\n") > 0 && idToken.flush());
+    Desktop desktop(Desktop::Browser::None);
+    press(desktop.window(), "More options");
+    desktop.type("URL", server.url().toString());
+    awaited<QComboBox>(desktop.window(), "Method").setCurrentText("Client credentials");
+    desktop.type("Client ID", "desk");
+    desktop.type("Assertion file", idToken.fileName());
+    desktop.type("Identity provider", server.url("/provider/token").toString());
+    desktop.type("Client ID at the provider", "a-stranger");
+    press(desktop.window(), "Save and connect");
+    desktop.awaitText("invalid_grant");
+    snapshot(desktop.window(), "enterprise-refused");
+
+    desktop.choose("Edit server…");
+    desktop.type("Client ID at the provider", "desk-at-provider");
+    press(desktop.window(), "Save and connect");
+    desktop.awaitCatalog();
+    snapshot(desktop.window(), "no-tools");
+    desktop.settle();
+    QCOMPARE(test::filesHolding(desktop.profileFolder(), "the-id-token"), QStringList());
 }
 
 MCPDESK_TEST(MainJobTest)

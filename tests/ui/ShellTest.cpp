@@ -1,7 +1,11 @@
 #include "tests/ui/Notes.h"
+#include "ui/shell/Sections.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
+#include <QMenuBar>
+#include <QPlainTextEdit>
 #include <QSplitter>
 
 using namespace mcpdesk;
@@ -14,6 +18,8 @@ class ShellTest : public QObject {
 
 private slots:
     void readsWhatIsPasted();
+    void namesTellServersApart();
+    void aRenameKeepsTheRowAndTheTool();
     void explainsAServerThatFails();
     void restartsAProgramWithOneKey();
     void keepsAnUnknownWriteInSightWhenTheProgramDies();
@@ -22,8 +28,12 @@ private slots:
     void undoesARemoval();
     void asksBeforeRunningAnImportedCommand();
     void restoresTheLayout();
+    void savesTheLayoutWithoutClosing();
     void survivesADamagedLayoutFile();
     void paletteFindsToolsAndActions();
+    void paletteFindsSectionsByTheirPurpose();
+    void theEditMenuWorksOnTheFocusedControl();
+    void readsAndChecksSkills();
     void limitsTheHistory();
     void saysWhenThereIsNoKeychain();
 };
@@ -57,6 +67,43 @@ void ShellTest::readsWhatIsPasted()
     desktop.awaitText(ui::parsePasted("example.com/mcp").error().cause);
     QCOMPARE(awaited<QLineEdit>(desktop.window(), "Server URL or command").text(), "example.com/mcp");
     QVERIFY(desktop.desk().servers().servers()->isEmpty());
+}
+
+void ShellTest::namesTellServersApart()
+{
+    for (const auto &[address, name] : QList<std::pair<QString, QString>>{
+             {"https://example.com/mcp", "example.com"},
+             {"http://localhost:3000/mcp", "localhost:3000"},
+             {"http://[::1]:3000/mcp", "[::1]:3000"},
+             {"npx --yes @scope/server-memory", "server-memory"},
+             {"uvx --from git+https://example.com/x mcp-server-git", "mcp-server-git"},
+             {"docker run -i --rm -e TOKEN=hunter22 ghcr.io/acme/acme-mcp:1.2", "acme-mcp"},
+             {"node ./weather/dist/index.js", "weather"}})
+        QCOMPARE(ui::nameFromAddress(*ui::parsePasted(address)), name);
+
+    Desktop desktop;
+    addSaved(desktop, {.name = "localhost:3000", .url = QUrl("http://localhost:3000/mcp")});
+    QCOMPARE(desktop.window().workspace().nameFor({.url = QUrl("http://localhost:3000/v2/")}), "localhost:3000/v2");
+}
+
+void ShellTest::aRenameKeepsTheRowAndTheTool()
+{
+    Desktop desktop;
+    desktop.connectTo(test::notesCommand());
+    addSaved(desktop, {.name = "Later", .command = {"true"}});
+    desktop.pickTool("get_note");
+    desktop.fill("noteId", "kept");
+    desktop.choose("Edit server…");
+    desktop.type("Name", "Renamed");
+    press(desktop.window(), "Save and connect");
+    EVENTUALLY_EQUAL(desktop.window().windowTitle(), "Renamed (6 tools) - MCP Desk");
+    auto &servers = awaited<QAbstractItemView>(desktop.window(), "Servers");
+    QCOMPARE(columnOf(servers, 0), QStringList({"Renamed", "Later"}));
+    QCOMPARE(test::shownForm(desktop).value()["noteId"], Value("kept"));
+
+    QTest::keyClick(&servers, Qt::Key_Down);
+    QCOMPARE(servers.currentIndex().row(), 1);
+    QVERIFY(servers.selectionModel()->isRowSelected(0));
 }
 
 void ShellTest::explainsAServerThatFails()
@@ -222,7 +269,7 @@ void ShellTest::asksBeforeRunningAnImportedCommand()
     server.needsApproval = true;
     addSaved(desktop, server);
     desktop.window().openAddress("Notes");
-    desktop.awaitText("notes-mcp.mjs --stdio");
+    VERIFY_CONTAINS(awaited<QPlainTextEdit>(desktop.window(), "Details").toPlainText(), "notes-mcp.mjs --stdio");
     snapshot(desktop.window(), "approval");
     QCOMPARE(desktop.window().currentSession()->state(), desk::Session::State::Closed);
     press(desktop.window(), "Trust and connect");
@@ -253,6 +300,22 @@ void ShellTest::restoresTheLayout()
     QCOMPARE(awaited<QAbstractItemView>(desktop.window(), "Tools").currentIndex().data().toString(), "delete_note");
     EVENTUALLY_EQUAL(panes()->sizes().first(), moved);
     QVERIFY(awaited<QTabBar>(desktop.window(), "Dock").parentWidget()->height() < 40);
+}
+
+void ShellTest::savesTheLayoutWithoutClosing()
+{
+    Desktop desktop;
+    desktop.connectTo(test::notesCommand());
+    desktop.pickTool("delete_note");
+    desktop.choose("Show or hide the sidebar");
+    snapshot(desktop.window(), "rail");
+    const auto saved = [&] { return json::parseFile(desktop.profileFolder() + "/window.json").value_or(Value()); };
+    EVENTUALLY(saved()["sidebar"].isFalse());
+    QCOMPARE(saved()["open"], Value("notes-mcp"));
+    QCOMPARE(saved()["server/notes-mcp"]["tool"], Value("delete_note"));
+    QVERIFY(saved()["geometry"].isString());
+    press(desktop.window(), "Show or hide the sidebar");
+    QVERIFY(visible(desktop.window(), "Servers"));
 }
 
 void ShellTest::survivesADamagedLayoutFile()
@@ -288,6 +351,61 @@ void ShellTest::paletteFindsToolsAndActions()
     snapshot(desktop.window(), "shortcuts");
     QTest::keyClick(QApplication::focusWidget(), Qt::Key_Escape);
     QVERIFY(visible<QAbstractButton>(desktop.window(), "Run"));
+}
+
+void ShellTest::paletteFindsSectionsByTheirPurpose()
+{
+    Desktop desktop;
+    desktop.connectTo(test::notesCommand());
+    for (const auto &[words, section] : {std::pair("who access", "All assistants"), {"changes", "Changes"}}) {
+        desktop.choose("Search everything…");
+        desktop.type("Search servers, tools and actions", words);
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        const QTabBar *tabs = awaited<ui::Sections>(desktop.window()).findChild<QTabBar *>();
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), section);
+    }
+}
+
+void ShellTest::theEditMenuWorksOnTheFocusedControl()
+{
+    Desktop desktop;
+    addSaved(desktop, {.name = "Gone", .command = {"true"}});
+    desktop.window().showServer("Gone");
+    desktop.choose("Remove server");
+    desktop.awaitText("Removed Gone.");
+    press(desktop.window(), "Dismiss");
+
+    desktop.type("Server URL or command", "ab");
+    emit desktop.window().findChild<QMenuBar *>()->actions().at(1)->menu()->aboutToShow();
+    for (const char *entry : {"Select all", "Cut", "Paste", "Paste"})
+        desktop.choose(entry);
+    QCOMPARE(awaited<QLineEdit>(desktop.window(), "Server URL or command").text(), "abab");
+    QCOMPARE(QGuiApplication::clipboard()->text(), "ab");
+
+    desktop.choose("Undo removing Gone");
+    EVENTUALLY_EQUAL(desktop.desk().servers().servers()->size(), 1);
+}
+
+void ShellTest::readsAndChecksSkills()
+{
+    const auto server = test::ServerProcess::node("tests/ui/enterprise-mcp.mjs");
+    Desktop desktop;
+    desktop.connectTo(server.url("/open").toString());
+    chooseTab(desktop.window(), "Skills");
+    press(desktop.window(), "Read and check");
+    desktop.awaitText("digests match");
+    VERIFY_CONTAINS(awaited<ui::ResultView>(desktop.window()).result().value["contents"].at(0)["text"].toString(),
+                    "Take care.");
+    snapshot(desktop.window(), "skills");
+
+    auto &skills = awaited<QAbstractItemView>(desktop.window(), "Skills");
+    QCOMPARE(columnOf(skills, 0), QStringList({"mend", "sort"}));
+    skills.setCurrentIndex(skills.model()->index(1, 0));
+    press(desktop.window(), "Read and check");
+    awaited<QAbstractButton>(desktop.window(), "Try again");
+    VERIFY_CONTAINS(labelsOf(desktop.window()), "digest");
+    QVERIFY(!labelsOf(desktop.window()).contains("digests match"));
+    snapshot(desktop.window(), "skills-changed");
 }
 
 void ShellTest::limitsTheHistory()

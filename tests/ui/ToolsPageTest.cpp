@@ -28,6 +28,7 @@ private slots:
     void refusesAnInvalidValueUntilToldToSendIt();
     void givesEachWriteAFreshId();
     void aDoubleClickSendsOnce();
+    void theChosenViewOfAResultStays();
     void asksBeforeADestructiveTool();
     void showsProgressAndCancels();
     void retriesAnUnknownWriteWithTheSameId();
@@ -92,7 +93,7 @@ void ToolsPageTest::filtersALargeCatalog()
 {
     const auto load = test::ServerProcess::node("tests/bench/load-server.mjs");
     m_desktop->connectTo(load.url("/5000/mcp").toString());
-    QCOMPARE(window().windowTitle(), "127.0.0.1 2 (5000 tools) - MCP Desk");
+    QCOMPARE(window().windowTitle(), load.url().authority() + " (5000 tools) - MCP Desk");
     auto &list = awaited<QAbstractItemView>(window(), "Tools");
     const QString last = list.model()->index(4999, 0).data().toString();
     m_desktop->type("Filter tools", last);
@@ -148,6 +149,20 @@ void ToolsPageTest::aDoubleClickSendsOnce()
     QTest::mouseRelease(&run, Qt::LeftButton);
     QVERIFY(run.isEnabled());
     QCOMPARE(received().size(), 1);
+}
+
+void ToolsPageTest::theChosenViewOfAResultStays()
+{
+    test::runTool(*m_desktop);
+    chooseTab(window(), "Raw");
+    // The second result gains a tab, Changes, and the third loses it again.
+    for (const char *tool : {"list_notes", "received"}) {
+        m_desktop->pickTool(tool);
+        test::runTool(*m_desktop);
+        const QTabBar *tabs = awaited<ui::ResultView>(window()).findChild<QTabBar *>();
+        EVENTUALLY_EQUAL(tabs->tabText(tabs->currentIndex()), "Raw");
+        EVENTUALLY(tabs->isVisible() && tabs->rect().contains(tabs->tabRect(tabs->currentIndex())));
+    }
 }
 
 void ToolsPageTest::asksBeforeADestructiveTool()

@@ -15,19 +15,45 @@ private slots:
     void fromTheWelcomePageToANewTask();
 };
 
+namespace {
+
+/// Qt Test sleeps between its looks, which would add to each timing in the picture.
+void runUntil(const std::function<bool()> &condition)
+{
+    QEventLoop loop;
+    QTimer looks;
+    looks.callOnTimeout(&loop, [&] {
+        if (condition())
+            loop.quit();
+    });
+    looks.start(100);
+    QTimer::singleShot(test::patienceMs, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+json::Value runUndisturbed(const test::Desktop &desktop)
+{
+    press(desktop.window(), "Run");
+    runUntil([&] { return visible<ui::ResultView>(desktop.window()) != nullptr; });
+    return test::shownResult(desktop);
+}
+
+} // namespace
+
 void TourTest::fromTheWelcomePageToANewTask()
 {
     test::Desktop desktop(test::Desktop::Browser::Chromium);
     ui::MainWindow &window = desktop.window();
     snapshot(window, "welcome");
-    press(window, "Try the sandbox");
     window.resize(1440, 940);
+    press(window, "Try the sandbox");
+    runUntil([&] { return labelsOf(window).contains("Acme Robotics"); });
     desktop.awaitCatalog();
     window.findChild<QSplitter *>("dock")->setSizes({711, 206});
     desktop.awaitText("Acme Robotics");
 
     desktop.pickTool("paperclip_list_agents");
-    const json::Value agent = test::runTool(desktop)["agents"].at(0)["id"];
+    const json::Value agent = runUndisturbed(desktop)["agents"].at(0)["id"];
     desktop.settle();
     desktop.pickTool("paperclip_create_task");
     desktop.field("companyId").setFocus();
@@ -35,7 +61,7 @@ void TourTest::fromTheWelcomePageToANewTask()
     desktop.fill("description", "It drops one part in forty. Find out why, and propose a fix.");
     desktop.field("assigneeAgentId").setFocus();
     VERIFY_OK(test::shownForm(desktop).setField({"assigneeAgentId"}, agent));
-    QCOMPARE(test::runTool(desktop)["task"]["assigneeAgentId"], agent);
+    QCOMPARE(runUndisturbed(desktop)["task"]["assigneeAgentId"], agent);
     window.showExchange(awaited<ui::ToolHost>(window).shownReport()->reply.exchange);
     desktop.settle();
     window.setFocus();

@@ -3,12 +3,20 @@
 #include "ui/viewers/ItemViews.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/StateView.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTableView>
 
 namespace mcpdesk::ui {
+
+StateView *dockList(QTableView *table)
+{
+    auto *list = new StateView(table);
+    list->setContentsMargins(10, 0, 0, 0);
+    return list;
+}
 
 QTableView *dockTable(const QString &name, QAbstractItemModel *model, const QList<int> &widths)
 {

@@ -13,8 +13,12 @@ class QWidget;
 // What the dock's tabs share.
 namespace mcpdesk::ui {
 
+class StateView;
+
 /// A table without a header line, which the dock has no room for.
 QTableView *dockTable(const QString &name, QAbstractItemModel *model, const QList<int> &widths);
+/// `table` or its empty state, indented so that its text lines up with the tabs above.
+StateView *dockList(QTableView *table);
 /// Keeps the newest row in view, unless the user has scrolled up.
 void followNewest(QTableView *table);
 /// A row of controls above `body`. The dock moves them into its row of tabs.

@@ -25,6 +25,12 @@ const json::Value &catalogKeyValue(const json::Value &entry)
                                              : entry["name"];
 }
 
+/// A skill keeps its name and description in its frontmatter.
+const json::Value &catalogFacts(const json::Value &entry)
+{
+    return !entry["name"].exists() && entry["frontmatter"].isObject() ? entry["frontmatter"] : entry;
+}
+
 class CatalogDelegate : public QStyledItemDelegate {
 public:
     CatalogDelegate(CatalogModel *model, const std::function<QString(const json::Value &)> &badge)
@@ -45,10 +51,11 @@ public:
         QRect top(text.topLeft(), QSize(text.width(), 20));
         if (const QString badge = m_badge ? m_badge(entry) : QString(); !badge.isEmpty())
             top.setRight(paintBadge(*painter, top, badge, Tone::Accent, Qt::AlignRight).left() - space::xs);
-        paintText(*painter, top, json::plainPreview(entry["name"], cellLength), Font::MonoStrong);
-        const bool addressed = entry["uri"].exists() || entry["uriTemplate"].exists();
+        const json::Value &facts = catalogFacts(entry);
+        paintText(*painter, top, json::plainPreview(facts["name"], cellLength), Font::MonoStrong);
+        const bool addressed = facts["uri"].exists() || facts["uriTemplate"].exists();
         paintText(*painter, text.adjusted(0, 19, 0, 0),
-                  json::plainPreview(addressed ? catalogKeyValue(entry) : entry["description"], cellLength),
+                  json::plainPreview(addressed ? catalogKeyValue(entry) : facts["description"], cellLength),
                   Font::Small, Color::Muted);
     }
 
@@ -66,7 +73,7 @@ QString catalogKey(const json::Value &entry)
 
 QString catalogTitle(const json::Value &entry)
 {
-    return json::plainPreview(entry["title"].isString() ? entry["title"] : entry["name"], cellLength);
+    return json::plainPreview(entry["title"].isString() ? entry["title"] : catalogFacts(entry)["name"], cellLength);
 }
 
 CatalogModel::CatalogModel(QObject *parent) : QAbstractListModel(parent), m_filtering(new LatestJob(this)) {}
@@ -108,9 +115,10 @@ int CatalogModel::rowCount(const QModelIndex &parent) const
 QVariant CatalogModel::data(const QModelIndex &index, int role) const
 {
     if (index.isValid() && role == Qt::DisplayRole)
-        return json::plainPreview(at(index.row())["name"], cellLength);
+        return json::plainPreview(catalogFacts(at(index.row()))["name"], cellLength);
     if (index.isValid() && role == Qt::ToolTipRole)
-        return plainToolTip(catalogKey(at(index.row())) + u'\n' + at(index.row())["description"].toString());
+        return plainToolTip(catalogKey(at(index.row())) + u'\n' +
+                            catalogFacts(at(index.row()))["description"].toString());
     return {};
 }
 
@@ -173,23 +181,23 @@ void CatalogList::load(bool anew)
     if (m_session.state() != desk::Session::State::Open)
         return;
     m_banner->hide();
-    if (m_model->rowCount() == 0)
-        m_states->showLoading(Tr::tr("Loading…"));
-    const auto take = [this](const Result<mcp::Listing> &listing) {
+    QObject *work = m_model->rowCount() == 0 ? m_states->startWork(Tr::tr("Loading…"), [this] { load(true); })
+                                             : m_banner->startWork(Tr::tr("Loading…"));
+    const auto take = [this, troubled = std::make_shared<bool>()](const Result<mcp::Listing> &listing) {
         if (!listing && listing.error().kind != Error::Kind::Cancelled)
             m_banner->showError(listing.error(), [this] { load(true); });
         else if (listing && !listing->warnings.isEmpty())
             m_banner->showNotice(Tone::Warning, Tr::tr("The list has a problem"), listing->warnings.join(u'\n'));
+        *troubled =
+            *troubled || (listing ? !listing->warnings.isEmpty() : listing.error().kind != Error::Kind::Cancelled);
+        if (--m_loading <= 0 && !*troubled)
+            m_banner->hide();
         // The session keeps the list only after it has told its callers.
-        later(this, [this] {
-            --m_loading;
-            showEntries();
-        });
+        later(this, [this] { showEntries(); });
     };
-    for (const mcp::ListKind kind : std::as_const(m_kinds)) {
-        ++m_loading;
-        m_session.list(kind, this, take, anew ? desk::Session::Freshness::Reload : desk::Session::Freshness::Cached);
-    }
+    m_loading = m_kinds.size();
+    for (const mcp::ListKind kind : std::as_const(m_kinds))
+        m_session.list(kind, work, take, anew ? desk::Session::Freshness::Reload : desk::Session::Freshness::Cached);
 }
 
 void CatalogList::showEntries()
@@ -208,7 +216,7 @@ void CatalogList::showState()
         m_states->showContent();
     else if (!m_filter->text().isEmpty())
         m_states->showEmpty("search", Tr::tr("Nothing matches"));
-    else if (m_loading == 0)
+    else if (m_loading <= 0)
         m_states->showEmpty("inbox", m_banner->isHidden() ? m_none : Tr::tr("Nothing to show"));
     setCurrent(m_current);
     if (const int row = m_current.isEmpty() ? 0 : m_view->currentIndex().row(); row >= 0 && row < m_model->rowCount())

@@ -18,7 +18,7 @@ class Banner;
 class LatestJob;
 class StateView;
 
-/// What names an entry of resources/list, resources/templates/list or prompts/list.
+/// What names an entry of resources/list, resources/templates/list, prompts/list or skills/list.
 QString catalogKey(const json::Value &entry);
 /// Its title, else its name, on one line.
 QString catalogTitle(const json::Value &entry);
@@ -43,7 +43,7 @@ private:
     LatestJob *m_filtering;
 };
 
-/// A server's resources or prompts under a filter. It loads them, and again when they change.
+/// A server's resources, prompts or skills under a filter. It loads them, and again when they change.
 class CatalogList : public QWidget {
     Q_OBJECT
 

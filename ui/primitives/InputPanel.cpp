@@ -37,16 +37,32 @@ void InputPanel::add(mcp::InputRequest *request)
 void InputPanel::showOldest()
 {
     m_waiting.removeAll(nullptr);
-    if (!m_shown) {
-        clearLayout(m_slot);
-        m_shown = m_waiting.value(0);
-        m_card = m_shown ? new QuestionCard(m_session, *m_shown) : nullptr;
-        if (m_card)
-            m_slot->addWidget(m_card);
-    }
+    if (!m_shown)
+        replaceCard();
     if (m_card)
         m_card->setOthersWaiting(m_waiting.size() - 1);
+}
+
+void InputPanel::replaceCard()
+{
+    QWidget *focused = m_shell.focusWidget();
+    const bool hadFocus = isAncestorOf(focused);
+    clearLayout(m_slot);
+    m_shown = m_waiting.value(0);
+    m_card = m_shown ? new QuestionCard(m_session, *m_shown) : nullptr;
+    if (m_card) {
+        m_slot->addWidget(m_card);
+        m_card->show();
+    }
     setVisible(m_card != nullptr);
+    // The palette, which floats above the central widget, keeps the focus.
+    if (isVisible() && (!focused || focused == &m_shell || m_shell.centralWidget()->isAncestorOf(focused))) {
+        if (!hadFocus)
+            m_formerFocus = focused;
+        m_card->takeFocus();
+    } else if (hadFocus && m_formerFocus && m_formerFocus->isVisible()) {
+        m_formerFocus->setFocus();
+    }
 }
 
 } // namespace mcpdesk::ui

@@ -16,8 +16,7 @@ namespace mcpdesk::ui {
 class QuestionCard;
 class Shell;
 
-/// The strip in which a server's questions are answered, oldest first. It never takes the focus, so that no key
-/// meant for something else answers one.
+/// The strip in which a server's questions are answered, oldest first. It borrows the focus meanwhile.
 class InputPanel : public QWidget {
     Q_OBJECT
 
@@ -27,12 +26,14 @@ public:
 private:
     void add(mcp::InputRequest *request);
     void showOldest();
+    void replaceCard();
 
     Shell &m_shell;
     desk::Session &m_session;
     QList<QPointer<mcp::InputRequest>> m_waiting;
     QPointer<mcp::InputRequest> m_shown;
     QBoxLayout *m_slot;
+    QPointer<QWidget> m_formerFocus;
     QuestionCard *m_card = nullptr;
 };
 

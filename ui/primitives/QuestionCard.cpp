@@ -16,12 +16,14 @@
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
+
 #include <QKeyEvent>
+#include <QTimer>
 
 namespace mcpdesk::ui {
 namespace {
 
-constexpr int questionHeight = 232;
+constexpr int questionHeight = 200;
 
 /// All of a server's words, as plain text in which nothing can be clicked.
 QWidget *questionText(const QString &text)
@@ -81,6 +83,10 @@ QuestionCard::QuestionCard(desk::Session &session, mcp::InputRequest &request)
     const QString title = parts.title.arg(session.server().label().left(120));
     setAccessibleName(title);
     m_answer = parts.answer;
+    m_focusField = parts.focusField;
+    // A second Ctrl+Enter that was meant for Run can arrive just after the question does.
+    constexpr std::chrono::milliseconds unread{500};
+    QTimer::singleShot(unread, this, [this] { m_takesKeys = true; });
 
     QBoxLayout *buttons = row({parts.answer, answering(secondaryButton(Tr::tr("Decline")), &mcp::InputRequest::decline),
                                Stretch{}, m_others});
@@ -88,8 +94,17 @@ QuestionCard::QuestionCard(desk::Session &session, mcp::InputRequest &request)
         buttons->insertWidget(2, answering(quietButton(Tr::tr("Cancel")), &mcp::InputRequest::dismiss));
     QBoxLayout *words =
         column({row({new IconLabel(parts.iconName, Color::Accent), {(new Label(title, Font::Heading))->wrapped(), 1}}),
-                questionText(parts.message), hint(parts.note), Stretch{}, buttons});
-    setLayout(padded(row({{padded(words, space::m, 12), 2}, divider(Qt::Vertical), {parts.body, 3}}, 0), 1));
+                questionText(parts.message), hint(parts.note), Stretch{}});
+    QBoxLayout *body = column({{parts.body, 1}}, 0);
+    // The buttons follow what is filled in, on screen and so for Tab.
+    if (parts.reply) {
+        words->addWidget(parts.reply);
+        words->addLayout(buttons);
+    } else {
+        body->addWidget(divider());
+        body->addLayout(padded(buttons, space::m, space::s));
+    }
+    setLayout(padded(row({{padded(words, space::m, 12), 2}, divider(Qt::Vertical), {body, 3}}, 0), 1));
 }
 
 bool QuestionCard::event(QEvent *event)
@@ -99,7 +114,7 @@ bool QuestionCard::event(QEvent *event)
         const auto *key = static_cast<QKeyEvent *>(event);
         if (key->modifiers().testFlag(Qt::ControlModifier) &&
             (key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter)) {
-            if (!key->isAutoRepeat())
+            if (m_takesKeys && !key->isAutoRepeat())
                 later(m_answer, [button = m_answer] { button->click(); });
             event->accept();
             return true;
@@ -108,9 +123,16 @@ bool QuestionCard::event(QEvent *event)
     return Card::event(event);
 }
 
+void QuestionCard::takeFocus()
+{
+    setFocus();
+    if (m_focusField)
+        m_focusField();
+}
+
 void QuestionCard::setOthersWaiting(qsizetype count)
 {
-    m_others->set(count > 0 ? Tr::tr("%1 more").arg(count) : QString(), Tone::Accent);
+    m_others->set(count > 0 ? Tr::tr("%n more", nullptr, count) : QString(), Tone::Accent);
 }
 
 QPushButton *QuestionCard::answering(QPushButton *button, std::function<void(mcp::InputRequest &)> action)
@@ -143,7 +165,8 @@ QuestionCard::Parts QuestionCard::formParts()
             .message = m_request->message(),
             .note = Tr::tr("Your answer goes to this server. It should never ask for a password or a key this way."),
             .body = form,
-            .answer = answering(primaryButton(Tr::tr("Send answer")), send)};
+            .answer = answering(primaryButton(Tr::tr("Send answer")), send),
+            .focusField = [form] { form->focusField(); }};
 }
 
 QuestionCard::Parts QuestionCard::urlParts()
@@ -199,20 +222,21 @@ QuestionCard::Parts QuestionCard::samplingParts()
                      {Tr::tr("Whole request"), [params] { return new TreePane(params); }}});
     auto *reply = named(new TextArea, Tr::tr("Your reply"));
     reply->setPlaceholderText(Tr::tr("Write the reply that a model would give"));
-
     reply->setFixedHeight(56);
-    QWidget *body = widgetOf(padded(column({{panes, 1}, reply}, space::xs), 12, space::s));
-    body->setFixedHeight(questionHeight);
+    QWidget *body = widgetOf(padded(column({panes}), 12, space::s));
+    body->setFixedHeight(questionHeight + 32);
 
     const auto send = [reply](mcp::InputRequest &request) { request.answerSampling(reply->exactText()); };
     return {.iconName = "sparkle",
             .title = Tr::tr("%1 asks for a model's reply"),
             .message = Tr::tr("No model is involved here: what you write is sent as its reply."),
             .note = params["maxTokens"].exists()
-                        ? Tr::tr("The server wants at most %1 tokens.").arg(json::preview(params["maxTokens"], 20))
+                        ? Tr::tr("The server's limit on tokens: %1").arg(json::preview(params["maxTokens"], 20))
                         : QString(),
             .body = body,
-            .answer = answering(primaryButton(Tr::tr("Send reply")), send)};
+            .reply = reply,
+            .answer = answering(primaryButton(Tr::tr("Send reply")), send),
+            .focusField = [reply] { reply->setFocus(); }};
 }
 
 } // namespace mcpdesk::ui

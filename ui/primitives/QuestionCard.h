@@ -24,6 +24,8 @@ public:
     QuestionCard(desk::Session &session, mcp::InputRequest &request);
 
     void setOthersWaiting(qsizetype count);
+    /// Moves the focus to the first field, never to a button: a key meant for something else must not answer.
+    void takeFocus();
 
 protected:
     bool event(QEvent *event) override;
@@ -35,7 +37,9 @@ private:
         QString message;
         QString note;
         QWidget *body = nullptr;
+        QWidget *reply = nullptr; ///< Under the words, where the body is only for reading.
         QPushButton *answer = nullptr;
+        std::function<void()> focusField;
     };
 
     Parts formParts();
@@ -49,6 +53,8 @@ private:
     QPointer<mcp::InputRequest> m_request;
     Badge *m_others;
     QPushButton *m_answer = nullptr;
+    std::function<void()> m_focusField;
+    bool m_takesKeys = false;
     bool m_opened = false;
 };
 

@@ -159,16 +159,15 @@ void ResourcesPage::toggleSubscription()
 {
     const QString uri = m_uri->text();
     const auto done = [this](const Result<> &outcome) {
-        if (!outcome)
-            m_banner->showError(outcome.error());
+        outcome ? m_banner->hide() : m_banner->showError(outcome.error());
         showSubscription();
     };
-    m_banner->hide();
+    QObject *work = m_banner->startWork(Tr::tr("Waiting for the server…"), [this] { showSubscription(); });
     m_subscribe->setEnabled(false);
     if (isSubscribed(uri))
-        m_session.unsubscribe(uri, this, done);
+        m_session.unsubscribe(uri, work, done);
     else
-        m_session.subscribe(uri, this, done);
+        m_session.subscribe(uri, work, done);
 }
 
 void ResourcesPage::showSubscription()

@@ -45,8 +45,8 @@ void TextArguments::setFields(desk::CompletionQuery::Target target, const QStrin
     for (const json::Value &argument : arguments.items().first(std::min<size_t>(arguments.items().size(), maxFields)))
         addField(argument);
     if (arguments.size() > maxFields)
-        m_layout->addWidget(hint(
-            Tr::tr("Only the first %1 arguments have a field. The Request page sends any number.").arg(maxFields)));
+        m_layout->addWidget(hint(Tr::tr("Only the first %n arguments have a field. The Request page sends any number.",
+                                        nullptr, maxFields)));
 }
 
 void TextArguments::addField(const json::Value &argument)

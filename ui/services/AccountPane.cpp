@@ -1,6 +1,11 @@
 #include "ui/services/AccountPane.h"
 
+#include "app/desk/Desk.h"
+#include "app/desk/Session.h"
+#include "app/net/Address.h"
+#include "app/services/Faults.h"
 #include "ui/services/ConnectionList.h"
+#include "ui/services/SideDoor.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -11,7 +16,8 @@
 namespace mcpdesk::ui {
 
 AccountPane::AccountPane(desk::Session &session)
-    : m_connections(session),
+    : m_session(session),
+      m_connections(session),
       m_pages(new QStackedWidget),
       m_states(new StateView(m_pages)),
       m_banner(new Banner),
@@ -50,12 +56,14 @@ QWidget *AccountPane::buildSignIn()
 
 void AccountPane::find()
 {
-    m_states->showLoading(Tr::tr("Asking the service…"));
-    m_connections.find(m_states, [this](const Result<bool> &found) {
+    QObject *work = m_states->startWork(Tr::tr("Asking the service…"), [this] { find(); });
+    m_connections.find(work, [this](const Result<bool> &found) {
         if (!found)
             return m_states->showError(found.error(), [this] { find(); });
-        if (*found)
+        if (*found) {
+            fillPracticeAccount();
             return showSignIn();
+        }
         const Error why = m_connections.unsupported();
         m_states->showEmpty("users", why.cause, why.advice);
         if (!m_connections.page().isEmpty())
@@ -76,8 +84,28 @@ void AccountPane::showSignIn(const std::optional<Error> &why)
         m_banner->hide();
     m_pages->setCurrentIndex(0);
     m_states->showContent();
-    if (why)
-        m_password->setFocus();
+    // The focus stays in a field that the user has gone to meanwhile.
+    if (isVisible() && (why || !qobject_cast<QLineEdit *>(window()->focusWidget())))
+        (why ? m_password : m_email)->setFocus();
+}
+
+/// As a practice server's own sign-in page does.
+void AccountPane::fillPracticeAccount()
+{
+    const QList<net::Exchange> &traffic = m_session.desk().traffic().exchanges();
+    const auto practice = std::ranges::find_if(traffic, [this](const net::Exchange &exchange) {
+        return net::sameOrigin(exchange.url, m_session.server().url) && !services::faultControls(exchange).isEmpty();
+    });
+    if (practice == traffic.end())
+        return;
+    m_door = std::make_unique<SideDoor>(m_session.desk().redactor());
+    services::findPracticeAccount(m_door->http, services::faultControls(*practice), m_states,
+                                  [this](const Result<services::PracticeAccount> &account) {
+                                      if (account && m_email->text().isEmpty() && m_password->text().isEmpty()) {
+                                          m_email->setText(account->email);
+                                          m_password->setText(account->password);
+                                      }
+                                  });
 }
 
 void AccountPane::signIn()
@@ -90,8 +118,10 @@ void AccountPane::signIn()
     if (m_email->text().isEmpty() || m_password->text().isEmpty())
         return;
     m_signIn->setEnabled(false);
-    m_connections.account()->signIn(m_email->text(), m_password->text(), m_states, [this](const Result<> &signedIn) {
+    QObject *work = m_banner->startWork(Tr::tr("Signing in…"), [this] { m_signIn->setEnabled(true); });
+    m_connections.account()->signIn(m_email->text(), m_password->text(), work, [this](const Result<> &signedIn) {
         m_signIn->setEnabled(true);
+        m_banner->hide();
         signedIn ? showList() : showSignIn(signedIn.error());
     });
     // Unlike clear(), this empties the undo history too.

@@ -14,22 +14,26 @@ class Banner;
 class ConnectionList;
 class Label;
 class StateView;
+struct SideDoor;
 
 /// Every assistant's access to the account: first the account's sign-in, then the list.
 class AccountPane : public QWidget {
 public:
-    AccountPane(desk::Session &session);
+    explicit AccountPane(desk::Session &session);
     ~AccountPane() override;
 
 private:
     QWidget *buildSignIn();
     void find();
     void showSignIn(const std::optional<Error> &why = {});
+    void fillPracticeAccount();
     void signIn();
     void showList();
     void openOwnPage() const;
 
+    desk::Session &m_session;
     desk::Connections m_connections;
+    std::unique_ptr<SideDoor> m_door;
     QStackedWidget *m_pages;
     StateView *m_states;
     Banner *m_banner;

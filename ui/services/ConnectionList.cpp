@@ -2,6 +2,7 @@
 
 #include "ui/services/ConnectionModel.h"
 #include "ui/services/OwnGrants.h"
+#include "ui/viewers/ItemViews.h"
 #include "ui/viewers/SaveFile.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Confirm.h"
@@ -33,6 +34,7 @@ QTreeView *connectionTable(ConnectionModel *model)
 {
     auto *view = named(new QTreeView, Tr::tr("Assistants"));
     view->setModel(model);
+    view->setItemDelegate(new BadgeDelegate(view));
     view->setRootIsDecorated(false);
     view->setUniformRowHeights(true);
     view->setAllColumnsShowFocus(true);
@@ -56,12 +58,20 @@ ConnectionList::ConnectionList(desk::Connections &connections, SignedOut signedO
       m_states(new StateView(m_view)),
       m_notice(new Banner),
       m_outcome(new Banner),
-      m_summary(hint()),
+      m_summary((new Label({}, Font::Strong))->elided()),
       m_search(searchBox(Tr::tr("Filter assistants"))),
       m_show(named(new QComboBox, Tr::tr("Show"))),
       m_revoke(dangerButton(Tr::tr("Revoke access"), "ban"))
 {
-    setLayout(padded(column({buildToolbar(), m_notice, m_outcome, {m_states, 1}, m_summary}), space::m, 12));
+    setLayout(padded(
+        column({m_summary,
+                buildToolbar(),
+                m_notice,
+                m_outcome,
+                {m_states, 1},
+                hint(Tr::tr(
+                    "Select one to revoke it, or several with Ctrl or Shift. Each assistant chose its own name."))}),
+        space::m, 12));
     connect(m_search, &QLineEdit::textChanged, this, &ConnectionList::filter);
     connect(m_show, &QComboBox::currentIndexChanged, this, &ConnectionList::filter);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -95,8 +105,8 @@ QLayout *ConnectionList::buildToolbar()
 
 void ConnectionList::load()
 {
-    m_states->showLoading(Tr::tr("Listing the assistants…"));
-    m_connections.account()->list(this, [this](const Result<QList<Connection>> &listed) {
+    QObject *work = m_states->startWork(Tr::tr("Listing the assistants…"), [this] { load(); });
+    m_connections.account()->list(work, [this](const Result<QList<Connection>> &listed) {
         if (listed)
             take(*listed);
         else if (!m_connections.account()->isSignedIn())
@@ -117,9 +127,7 @@ void ConnectionList::take(const QList<Connection> &connections)
     m_view->setColumnHidden(ConnectionModel::Organization, std::ranges::all_of(connections, [](const Connection &it) {
                                 return it.organization.isEmpty();
                             }));
-    m_summary->setText(
-        Tr::tr("%1 Select one to revoke it, or several with Ctrl or Shift. Each assistant chose its own name.")
-            .arg(services::summarize(connections)));
+    m_summary->setText(services::summarize(connections));
     filter();
 }
 
@@ -149,15 +157,16 @@ void ConnectionList::askToRevoke()
     const QList<Connection> doomed = chosen();
     const bool one = doomed.size() == 1;
     const Confirmation question{.title = one ? Tr::tr("Revoke the access of %1?").arg(doomed.first().label())
-                                             : Tr::tr("Revoke the access of %1 assistants?").arg(doomed.size()),
+                                             : Tr::tr("Revoke the access of %n assistants?", nullptr, doomed.size()),
                                 .text = Tr::tr("To connect again, an assistant will need your consent again. %1")
                                             .arg(m_connections.account()->caveat()),
                                 .details = one ? QString() : namesOf(doomed).join(u'\n'),
                                 .action = Tr::tr("Revoke")};
     confirm(this, question, [this, doomed](bool /*option*/) {
         m_revoke->setEnabled(false);
-        m_outcome->showNotice(Tone::Neutral, Tr::tr("Revoking…"));
-        m_connections.revoke(doomed, this, [this](const Result<services::RevocationProof> &proof) { report(proof); });
+        // Some may be revoked by the time that the user gives up, so the list is read again.
+        QObject *work = m_outcome->startWork(Tr::tr("Revoking…"), [this] { load(); });
+        m_connections.revoke(doomed, work, [this](const Result<services::RevocationProof> &proof) { report(proof); });
     });
 }
 

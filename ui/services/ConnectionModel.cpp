@@ -2,6 +2,7 @@
 
 #include "app/services/Scopes.h"
 #include "ui/services/OwnGrants.h"
+#include "ui/viewers/ItemViews.h"
 #include "ui/widgets/Labels.h"
 
 namespace mcpdesk::ui {
@@ -45,11 +46,12 @@ QVariant ConnectionModel::data(const QModelIndex &index, int role) const
     case Qt::FontRole:
         return index.column() == Assistant && !connection.revoked ? font(Font::Strong) : QVariant();
     case Qt::ForegroundRole:
-        if (connection.revoked)
-            return color(Color::Muted);
-        if (index.column() == Access && services::accessOf(connection.scopes) != services::Access::ReadOnly)
-            return color(Color::Warning);
-        return {};
+        return connection.revoked ? color(Color::Muted) : QVariant();
+    case toneRole:
+        if (index.column() != Access || connection.revoked)
+            return {};
+        return static_cast<int>(services::accessOf(connection.scopes) == services::Access::ReadOnly ? Tone::Neutral
+                                                                                                    : Tone::Warning);
     default:
         return {};
     }

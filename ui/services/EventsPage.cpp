@@ -74,8 +74,8 @@ private:
 
     void load()
     {
-        m_states->showLoading(Tr::tr("Listing the events…"));
-        desk::listEvents(m_session, this, [this](const Result<QList<services::EventType>> &types) {
+        QObject *work = m_states->startWork(Tr::tr("Listing the events…"), [this] { load(); });
+        desk::listEvents(m_session, work, [this](const Result<QList<services::EventType>> &types) {
             if (!types)
                 return m_states->showError(types.error(), [this] { load(); });
             if (types->isEmpty())
@@ -109,15 +109,19 @@ private:
             return;
         if (!m_watch || m_watch->subscriptions().isEmpty())
             makeWatch();
-        m_banner->hide();
+        const QPointer work = m_banner->startWork(Tr::tr("Subscribing…"), [this] { m_start->setEnabled(true); });
+        const auto take = [this, work](const Result<desk::Watch::Subscription> &added) {
+            if (work) {
+                m_start->setEnabled(true);
+                added ? m_banner->hide() : report(added.error());
+                showWatched();
+            } else if (added) {
+                // The user gave up, but the server had the request by then.
+                stopWatching(added->id);
+            }
+        };
         m_start->setEnabled(false);
-        m_watch->add(m_listed.at(m_types->currentIndex()), m_form->value(), this,
-                     [this](const Result<desk::Watch::Subscription> &added) {
-                         m_start->setEnabled(true);
-                         if (!added)
-                             report(added.error());
-                         showWatched();
-                     });
+        m_watch->add(m_listed.at(m_types->currentIndex()), m_form->value(), this, take);
     }
 
     void makeWatch()
@@ -128,7 +132,7 @@ private:
         connect(m_watch.get(), &desk::Watch::received, m_feed, &EventFeed::add);
         connect(m_watch.get(), &desk::Watch::troubled, this, &EventsPage::report);
         connect(m_watch.get(), &desk::Watch::ended, this, [this](Error error) {
-            error.cause.prepend(Tr::tr("Watching has stopped. "));
+            error.cause = Tr::tr("Watching has stopped. %1").arg(error.cause);
             report(error);
             showWatched();
         });

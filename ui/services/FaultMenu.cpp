@@ -1,8 +1,8 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/net/HttpClient.h"
 #include "app/services/Faults.h"
 #include "ui/services/Panels.h"
+#include "ui/services/SideDoor.h"
 #include "ui/shell/Shell.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -31,17 +31,6 @@ public:
     }
 
 private:
-    /// A way to the switches that stays out of the user's traffic.
-    struct SideDoor {
-        explicit SideDoor(secrets::Redactor &redactor)
-            : traffic(redactor), http(traffic, {.proxy = net::Route::Proxy::None}, {})
-        {
-        }
-
-        net::TrafficLog traffic;
-        net::HttpClient http;
-    };
-
     void notice(ExchangeId id)
     {
         const net::Exchange *exchange = m_session.desk().traffic().find(id);
@@ -91,7 +80,7 @@ private:
         const auto on = std::ranges::count(faults, true, &services::Fault::on);
         m_waitsToFire =
             std::ranges::any_of(faults, [](const services::Fault &fault) { return fault.on && fault.once; });
-        m_button->setText(on == 0 ? Tr::tr("Faults") : Tr::tr("Faults: %1 on").arg(on));
+        m_button->setText(on == 0 ? Tr::tr("Faults") : Tr::tr("Faults: %n on", nullptr, on));
         m_button->setIcon(icon("flask", on == 0 ? Color::Muted : Color::Warning));
         show();
     }

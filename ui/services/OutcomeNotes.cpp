@@ -24,7 +24,7 @@ QWidget *makeReadSheet(desk::Session &session, const services::ToolRead &read)
     auto *result = new ResultView;
     auto *sheet = new StateView(widgetOf(padded(column(
         {hint(Tr::tr("This is the result of %1. Close it to go back to the write.").arg(read.tool)), {result, 1}}))));
-    sheet->showLoading(Tr::tr("Reading the current state…"));
+    sheet->showLoading(Tr::tr("Reading the current state…"), [sheet] { sheet->deleteLater(); });
     QObject::connect(&session, &QObject::destroyed, sheet, &QObject::deleteLater);
     session.tool(read.tool, sheet, [&session, read, sheet, result](const Result<mcp::Tool> &tool) {
         if (!tool)

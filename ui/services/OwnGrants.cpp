@@ -36,21 +36,21 @@ QString shownMoment(const QDateTime &time)
     return QLocale().toString(time.toLocalTime(), "d MMM yyyy, hh:mm");
 }
 
-OwnGrants::OwnGrants(Shell &shell, desk::Session &session, std::function<void()> showOthers)
+OwnGrants::OwnGrants(Shell &shell, desk::Session &session)
     : m_shell(shell), m_session(session), m_banner(new Banner), m_current(column({})), m_others(column({}))
 {
     auto *invitation = new Card(
         padded(row({new IconLabel("users"),
-                    {(new Label(Tr::tr("Which other assistants can use your account, and what can they change?")))
-                         ->wrapped(),
+                    {(new Label(Tr::tr("Which assistants can use your account, and what can they change?")))->wrapped(),
                      1},
-                    onClick(secondaryButton(Tr::tr("See all assistants")), this, std::move(showOthers))},
+                    onClick(primaryButton(Tr::tr("See all assistants")), &shell,
+                            [&shell] { shell.showPage("connections/assistants"); })},
                    12),
                space::m, space::s),
         Color::Sunken);
     invitation->setHidden(session.server().isStdio());
     setLayout(column({scrolling(
-        widgetOf(padded(column({m_banner, m_current, invitation, m_others, Stretch{}}, 12), space::m, 12)))}));
+        widgetOf(padded(column({m_banner, invitation, m_current, m_others, Stretch{}}, 12), space::m, 12)))}));
     connect(&session.desk().grants(), &auth::Grants::changed, this, [this] {
         if (isVisible())
             refresh();
@@ -130,8 +130,7 @@ void OwnGrants::askToRevoke(const auth::Grant &grant)
                        "sign in again at any time."),
         .action = Tr::tr("Revoke")};
     confirm(this, question, [this, grant](bool /*option*/) {
-        m_banner->showNotice(Tone::Neutral, Tr::tr("Revoking…"));
-        desk::revokeOwnGrant(m_session, grant, this,
+        desk::revokeOwnGrant(m_session, grant, m_banner->startWork(Tr::tr("Revoking…")),
                              [this, grant](const Result<auth::Revocation> &revocation) { report(grant, revocation); });
     });
 }

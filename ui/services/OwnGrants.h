@@ -18,7 +18,7 @@ class Shell;
 /// This desk's sign-ins, the current server's first.
 class OwnGrants : public QWidget {
 public:
-    OwnGrants(Shell &shell, desk::Session &session, std::function<void()> showOthers);
+    OwnGrants(Shell &shell, desk::Session &session);
 
 protected:
     void showEvent(QShowEvent *event) override;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QList>
+
 class QWidget;
 
 namespace mcpdesk::desk {
@@ -12,7 +14,9 @@ namespace mcpdesk::ui {
 class Form;
 class Shell;
 class ToolHost;
+struct Section;
 
+QList<Section> connectionSections();
 QWidget *makeConnectionsPage(Shell &shell, desk::Session &session);
 QWidget *makeEventsPage(Shell &shell, desk::Session &session);
 bool offersEvents(desk::Session &session);

@@ -120,11 +120,11 @@ private:
     void presentSet()
     {
         const json::Value arguments = m_host.form().value();
-        const QString noun = m_set->noun();
+        const QString field = m_set->field();
         if (!m_current) {
             services::Guidance unread{
                 .level = Level::Warning,
-                .text = Tr::tr("The %1 are replaced as a whole. %2").arg(noun, m_current.error().cause)};
+                .text = Tr::tr("The list “%1” is replaced as a whole. %2").arg(field, m_current.error().cause)};
             if (m_current.error().remedy == Error::Remedy::MoreScope)
                 unread.moreScopes = QStringList{m_set->readScope()};
             return showGuidance(*this, m_shell, unread);
@@ -132,19 +132,21 @@ private:
         if (!m_current->exists())
             return showNotice(
                 Tone::Neutral, {},
-                Tr::tr("The %1 are replaced as a whole. Name the assistant, and its current ones are read.").arg(noun));
+                Tr::tr("The list “%1” is replaced as a whole. Name the assistant, and its current list is read.")
+                    .arg(field));
         const QStringList deleted = m_set->deleted(*m_current, arguments);
         const bool sent = arguments[m_set->field()].exists();
         if (!deleted.isEmpty())
             showNotice(Tone::Warning, {}, m_set->describeLoss(deleted));
         else
             showNotice(Tone::Neutral, {},
-                       (sent ? Tr::tr("All %1 current %2 are in the form; none is deleted.")
-                             : Tr::tr("The %1 current %2 stay as they are unless you send the list."))
-                           .arg(QString::number(m_current->size()), noun));
+                       (sent ? Tr::tr("All of the current list “%1” is in the form (%2); nothing is deleted.")
+                             : Tr::tr("The current list “%1” (%2) stays as it is unless you send it."))
+                           .arg(field, m_current->size() == 1 ? Tr::tr("1 item")
+                                                              : Tr::tr("%n items", nullptr, m_current->size())));
         // A list from a draft may hold old details.
         if (!deleted.isEmpty() || !sent || (!m_loaded.exists() && arguments[m_set->field()] != *m_current))
-            addButton(Tr::tr("Load current %1").arg(noun), [this] { loadSet(); });
+            addButton(Tr::tr("Load the current list"), [this] { loadSet(); });
     }
 
     Shell &m_shell;

@@ -33,7 +33,7 @@ QWidget *makeShortcutList(const QList<QAction *> &actions)
         if (!action->shortcut().isEmpty())
             anywhere.append({action->iconText(), keysText(action->shortcut())});
     }
-    const KeyList inPages{{Tr::tr("Run the tool"), keysText(Qt::CTRL | Qt::Key_Enter)},
+    const KeyList inPages{{Tr::tr("Run the tool, or answer a question"), keysText(Qt::CTRL | Qt::Key_Enter)},
                           {Tr::tr("Filter the list, or find in the text"), keysText(QKeySequence::Find)},
                           {Tr::tr("From the filter or the list to the form"), keysText(Qt::Key_Enter)},
                           {Tr::tr("Open a field's menu"), keysText(Qt::CTRL | Qt::Key_Period)},

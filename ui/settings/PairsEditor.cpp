@@ -7,14 +7,14 @@
 
 namespace mcpdesk::ui {
 
-PairsEditor::PairsEditor(const QString &noun, const QString &addText, const QList<store::Setting> &settings)
-    : m_noun(noun), m_layout(column({}, space::xs))
+PairsEditor::PairsEditor(Wording wording, const QList<store::Setting> &settings)
+    : m_wording(std::move(wording)), m_layout(column({}, space::xs))
 {
     const auto add = [this] {
         addRow({});
         m_rows.last().name->setFocus();
     };
-    setLayout(column({m_layout, row({onClick(quietButton(addText, "plus"), this, add), Stretch{}})}, space::xs));
+    setLayout(column({m_layout, row({onClick(quietButton(m_wording.add, "plus"), this, add), Stretch{}})}, space::xs));
     for (const store::Setting &setting : settings)
         addRow(setting);
 }
@@ -31,9 +31,8 @@ QList<store::Setting> PairsEditor::settings() const
 
 void PairsEditor::addRow(const store::Setting &setting)
 {
-    const Row entry{named(dataField(setting.name, Tr::tr("Name")), Tr::tr("%1 name").arg(m_noun)),
-                    named(dataField(setting.value, Tr::tr("Value")), Tr::tr("%1 value").arg(m_noun)),
-                    new QCheckBox(Tr::tr("Secret"))};
+    const Row entry{named(dataField(setting.name, Tr::tr("Name")), m_wording.name),
+                    named(dataField(setting.value, Tr::tr("Value")), m_wording.value), new QCheckBox(Tr::tr("Secret"))};
     connect(entry.secret, &QCheckBox::toggled, this,
             [entry](bool secret) { entry.value->setEchoMode(secret ? QLineEdit::Password : QLineEdit::Normal); });
     entry.secret->setChecked(setting.secret);

@@ -15,8 +15,13 @@ class PairsEditor : public QWidget {
     Q_OBJECT
 
 public:
-    /// `noun` is "Header" or "Variable".
-    PairsEditor(const QString &noun, const QString &addText, const QList<store::Setting> &settings);
+    struct Wording {
+        QString name; ///< "Header name"
+        QString value;
+        QString add;
+    };
+
+    PairsEditor(Wording wording, const QList<store::Setting> &settings);
 
     /// Without the rows that are left empty.
     QList<store::Setting> settings() const;
@@ -30,7 +35,7 @@ private:
 
     void addRow(const store::Setting &setting);
 
-    QString m_noun;
+    Wording m_wording;
     QBoxLayout *m_layout;
     QList<Row> m_rows;
 };

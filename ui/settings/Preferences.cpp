@@ -19,6 +19,7 @@ QWidget *themeChoice(WindowState &state)
     theme->setCurrentIndex(static_cast<int>(state.appearance()));
     QObject::connect(theme, &QTabBar::currentChanged, theme,
                      [&state](int index) { state.setAppearance(static_cast<Appearance>(index)); });
+    onThemeChange(theme, [theme, &state] { theme->setCurrentIndex(static_cast<int>(state.appearance())); });
     return theme;
 }
 
@@ -31,12 +32,14 @@ QWidget *historyLimit(store::History &history)
     });
     const auto apply = [&history, entries] {
         Shell *shell = Shell::around(entries);
-        const qint64 limit = entries->text().trimmed().toLongLong();
+        const int limit = entries->text().trimmed().toInt();
         setInvalid(entries, limit < 1);
         if (limit < 1)
-            return shell->toast(Tr::tr("The limit must be a whole number, 1 or more."));
+            return shell->toast(Tr::tr("The limit must be a whole number, from 1 to two billion."));
         history.setLimit(limit, shell, [shell, limit](const Result<> &set) {
-            shell->toast(set ? Tr::tr("The history keeps the last %1 calls.").arg(limit) : set.error().toString());
+            shell->toast(!set         ? set.error().toString()
+                         : limit == 1 ? Tr::tr("The history keeps the last call.")
+                                      : Tr::tr("The history keeps the last %n calls.", nullptr, limit));
         });
     };
     QObject::connect(entries, &QLineEdit::returnPressed, entries, apply);

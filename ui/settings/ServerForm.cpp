@@ -2,7 +2,6 @@
 
 #include "app/auth/Registration.h"
 #include "app/mcp/Client.h"
-#include "ui/settings/PairsEditor.h"
 #include "ui/settings/SettingsColumn.h"
 #include "ui/shell/Shell.h"
 #include "ui/viewers/SaveFile.h"
@@ -120,7 +119,8 @@ QWidget *ServerForm::buildAddress()
                               checkedField(m_server.isStdio() ? QString() : m_server.address(),
                                            "https://example.com/mcp", address))
              << group->addRow(Tr::tr("Headers"), Tr::tr("For an API key or a fixed token."),
-                              pairsField(m_server.headers, Tr::tr("Header"), Tr::tr("Add a header")));
+                              pairsField(m_server.headers,
+                                         {Tr::tr("Header name"), Tr::tr("Header value"), Tr::tr("Add a header")}));
     m_forCommand << group->addRow(Tr::tr("Command"), Tr::tr("Quotes are respected. No shell runs it."),
                                   checkedField(store::joinWords(m_server.command), "npx -y my-server", address));
     return group;
@@ -130,7 +130,8 @@ QWidget *ServerForm::buildProgram()
 {
     auto *group = new SettingsGroup(Tr::tr("Program"));
     group->addRow(Tr::tr("Environment"), Tr::tr("It inherits little more than PATH and HOME."),
-                  pairsField(m_server.environment, Tr::tr("Variable"), Tr::tr("Add a variable")));
+                  pairsField(m_server.environment,
+                             {Tr::tr("Variable name"), Tr::tr("Variable value"), Tr::tr("Add a variable")}));
     group->addRow(Tr::tr("Working folder"), {}, pathField(m_server.workingFolder, true));
     m_forCommand << group;
     return group;
@@ -145,9 +146,10 @@ QWidget *ServerForm::buildSignIn()
                                           Tr::tr("Client credentials")}));
     group->addRow(Tr::tr("Account"), Tr::tr("Tells two sign-ins to one URL apart."),
                   textField(m_server.account, Tr::tr("default")));
-    group->addRow(Tr::tr("Scopes"), Tr::tr("Separated by spaces."), optionalField(oauth.scope, Tr::tr("Scopes")));
+    group->addRow(Tr::tr("Scopes"), Tr::tr("Separated by spaces."),
+                  optionalField(oauth.scope, Tr::tr("Scopes as the server asks")));
     group->addRow(Tr::tr("Resource"), Tr::tr("What the token is asked for."),
-                  optionalField(oauth.resource, Tr::tr("Resource")));
+                  optionalField(oauth.resource, Tr::tr("Resource as the server asks")));
     group->addRow(Tr::tr("Callback URL"), Tr::tr("Fixes the loopback port and path."),
                   urlField(oauth.callbackUrl, {"http"}, auth::defaultCallback().toString()));
     auto *allow = new QCheckBox(Tr::tr("Allow private addresses and plain http"));
@@ -285,9 +287,9 @@ QWidget *ServerForm::pathField(QString &value, bool folder)
     return withCompanion(path, onClick(iconButton("folder", Tr::tr("Browse")), this, browse));
 }
 
-QWidget *ServerForm::optionalField(std::optional<QString> &value, const QString &name)
+QWidget *ServerForm::optionalField(std::optional<QString> &value, const QString &switchName)
 {
-    auto *follows = named(new QCheckBox(Tr::tr("As the server asks")), Tr::tr("%1 as the server asks").arg(name));
+    auto *follows = named(new QCheckBox(Tr::tr("As the server asks")), switchName);
     QLineEdit *text = checkedField(value.value_or(QString()), {}, [&value, follows](const QString &typed) {
         value = follows->isChecked() ? std::nullopt : std::optional(typed.trimmed());
         return Result<>();
@@ -302,9 +304,9 @@ QWidget *ServerForm::optionalField(std::optional<QString> &value, const QString 
     return withCompanion(text, follows);
 }
 
-QWidget *ServerForm::pairsField(QList<store::Setting> &value, const QString &noun, const QString &addText)
+QWidget *ServerForm::pairsField(QList<store::Setting> &value, const PairsEditor::Wording &wording)
 {
-    auto *editor = new PairsEditor(noun, addText, value);
+    auto *editor = new PairsEditor(wording, value);
     m_collectors.append([&value, editor] { value = editor->settings(); });
     return editor;
 }

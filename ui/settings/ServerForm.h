@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/store/Server.h"
+#include "ui/settings/PairsEditor.h"
 
 #include <QWidget>
 
@@ -39,8 +40,8 @@ private:
     QLineEdit *textField(QString &value, const QString &placeholder = {});
     QLineEdit *urlField(QUrl &value, const QStringList &schemes, const QString &placeholder);
     QWidget *pathField(QString &value, bool folder = false);
-    QWidget *optionalField(std::optional<QString> &value, const QString &name);
-    QWidget *pairsField(QList<store::Setting> &value, const QString &noun, const QString &addText);
+    QWidget *optionalField(std::optional<QString> &value, const QString &switchName);
+    QWidget *pairsField(QList<store::Setting> &value, const PairsEditor::Wording &wording);
 
     store::Server m_server;
     SegmentedTabs *m_kind;

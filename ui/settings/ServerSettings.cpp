@@ -22,7 +22,7 @@ void saveServer(Shell &shell, Workspace &workspace, const QString &replaced, Ser
     if (!server)
         return refuse(server.error());
     if (server->name.isEmpty())
-        server->name = replaced.isEmpty() ? workspace.freeName(nameFromAddress(*server)) : replaced;
+        server->name = replaced.isEmpty() ? workspace.nameFor(*server) : replaced;
     workspace.put(replaced, *server, &form, [&shell, server, refuse](const Result<> &saved) {
         if (saved)
             shell.openServer(*server);
@@ -37,7 +37,7 @@ QWidget *makeServerSettings(Shell &shell, Workspace &workspace, const store::Ser
 {
     QVBoxLayout *content = column({}, 0);
     auto *sheet = new StateView(widgetOf(content));
-    sheet->showLoading(Tr::tr("Reading the keychain…"));
+    sheet->showLoading(Tr::tr("Reading the keychain…"), [sheet] { sheet->deleteLater(); });
     shell.desk().servers().readSecrets(server, sheet, [=, &shell, &workspace](const Result<store::Server> &whole) {
         auto *form = new ServerForm(whole.value_or(server));
         auto *problem = new Banner;

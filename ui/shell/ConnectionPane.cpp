@@ -6,6 +6,7 @@
 #include "ui/shell/ScopePicker.h"
 #include "ui/shell/Shell.h"
 #include "ui/shell/SignInPanel.h"
+#include "ui/widgets/Confirm.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
@@ -34,6 +35,8 @@ void ConnectionPane::refresh()
         addButton(onClick(primaryButton(Tr::tr("Sign in"), "sign-in"), this, [this] { m_connector.signIn(); }));
         addButton(onClick(secondaryButton(Tr::tr("Choose access…")), this,
                           [this] { m_shell.showSheet(Tr::tr("Choose access"), makeScopePicker(m_connector)); }));
+        addButton(onClick(quietButton(Tr::tr("See who has access"), "users"), this,
+                          [this] { m_shell.showPage("connections/assistants"); }));
     } else if (session.state() == desk::Session::State::Failed) {
         showFailure(session.failure(), open);
     } else {
@@ -65,14 +68,14 @@ void ConnectionPane::showFailure(const Error &error, std::function<void()> retry
     if (error.remedy != Error::Remedy::EditServer)
         addButton(onClick(quietButton(Tr::tr("Edit server"), "settings"), this,
                           [this] { m_shell.applyRemedy({.remedy = Error::Remedy::EditServer}); }));
-    addButton(onClick(quietButton(Tr::tr("Diagnose"), "pulse"), this, [this] { m_shell.showPage("diagnose"); }));
+    addButton(onClick(quietButton(Tr::tr("Diagnose"), "pulse"), this, [this] { m_shell.showPage("diagnose/doctor"); }));
 }
 
 void ConnectionPane::showApproval()
 {
-    showLoading(Tr::tr("Reading its settings…"));
+    QObject *work = startWork(Tr::tr("Reading its settings…"), [this] { refresh(); });
     // References to variables may stand inside secret values.
-    m_shell.desk().servers().readSecrets(m_connector.session().server(), this,
+    m_shell.desk().servers().readSecrets(m_connector.session().server(), work,
                                          [this](const Result<store::Server> &read) {
                                              if (m_connector.session().server().needsApproval)
                                                  read ? askForTrust(*read) : showError(read.error());
@@ -82,9 +85,8 @@ void ConnectionPane::showApproval()
 void ConnectionPane::askForTrust(const store::Server &withSecrets)
 {
     const store::Server &server = m_connector.session().server();
-    const QString text =
-        Tr::tr("It comes from %1.").arg(server.importedFrom) + '\n' + support::approvalLines(withSecrets).join('\n');
-    showEmpty("shield", Tr::tr("Do you trust this server?"), text);
+    showEmpty("shield", Tr::tr("Do you trust this server?"), Tr::tr("It comes from %1.").arg(server.importedFrom));
+    addDetails(detailsBox(support::approvalLines(withSecrets).join('\n')));
     addButton(onClick(primaryButton(Tr::tr("Trust and connect")), this, [this, server] {
         if (const Result<> approved = m_shell.desk().servers().approve(server.name); approved)
             m_shell.openServer(server);

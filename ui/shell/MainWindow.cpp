@@ -15,6 +15,7 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/TabOrder.h"
 
+#include <QApplication>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScreen>
@@ -32,7 +33,7 @@ MainWindow::MainWindow(desk::Desk &desk)
       m_workspace(desk),
       m_practice(desk, m_state),
       m_menus(*this),
-      m_sidebar(new Sidebar(m_workspace, m_menus)),
+      m_sidebar(new Sidebar(m_workspace, m_menus, m_state)),
       m_notice(new Banner),
       m_stack(new QStackedWidget),
       m_dock(new Dock(*this, m_state)),
@@ -51,8 +52,6 @@ MainWindow::MainWindow(desk::Desk &desk)
     setMinimumSize(960, 560);
     if (!restoreGeometry(m_state.bytes("geometry")))
         resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
-    if (m_state["sidebar"].isFalse())
-        toggleSidebar();
 
     connect(m_sidebar, &Sidebar::chosen, this, [this](const QString &name, bool connects) {
         ServerView *view = showServer(name);
@@ -60,6 +59,10 @@ MainWindow::MainWindow(desk::Desk &desk)
             view->connector().open(Connector::SignIn::Never);
     });
     connect(&m_workspace, &Workspace::sessionEnding, this, &MainWindow::dropView);
+    connect(qApp, &QApplication::focusChanged, this, [this] {
+        if (QApplication::mouseButtons() != Qt::NoButton)
+            setAttribute(Qt::WA_KeyboardFocusChange, false);
+    });
     watchDesk();
     reloadServers();
     refreshTitle();
@@ -151,7 +154,7 @@ void MainWindow::openServer(const store::Server &server)
     if (ServerView *view = showServer(server.name.isEmpty() ? m_workspace.nameOf(server) : server.name))
         return view->connector().open();
     store::Server added = server;
-    added.name = m_workspace.freeName(server.name.isEmpty() ? nameFromAddress(server) : server.name);
+    added.name = server.name.isEmpty() ? m_workspace.nameFor(server) : server.name;
     m_workspace.put({}, added, this, [this, added](const Result<> &saved) {
         if (!saved) {
             m_notice->showNotice(Tone::Warning, Tr::tr("This server is not saved"), saved.error().toString());
@@ -195,6 +198,8 @@ WelcomePage *MainWindow::welcome()
 void MainWindow::setView(ServerView *view)
 {
     const bool other = std::exchange(m_view, view) != view;
+    if (view)
+        m_state.set("open", view->session().server().name);
     closeSheet();
     present();
     if (other)
@@ -218,7 +223,7 @@ void MainWindow::refreshTitle()
     // Qt takes [*] in a title for the mark of a modified document, unless it is doubled.
     const QString name = currentSession()->server().label().replace("[*]", "[*][*]");
     const std::optional<qsizetype> tools = m_view->toolsOnScreen();
-    setWindowTitle((tools ? Tr::tr("%1 (%2 tools)").arg(name, QString::number(*tools)) : name) + " - " + product);
+    setWindowTitle((tools ? Tr::tr("%1 (%n tools)", nullptr, *tools).arg(name) : name) + " - " + product);
 }
 
 void MainWindow::dropView(desk::Session *session)
@@ -343,20 +348,15 @@ void MainWindow::toast(const QString &text, const QString &actionText, std::func
     m_toast->say(text, actionText, std::move(action));
 }
 
-void MainWindow::toggleSidebar()
+QObject *MainWindow::startWork(const QString &text)
 {
-    const bool shown = m_sidebar->testAttribute(Qt::WA_WState_ExplicitShowHide) && m_sidebar->isHidden();
-    m_sidebar->setVisible(shown);
-    centralWidget()->layout()->setContentsMargins(shown ? 0 : space::s, 0, 0, 0);
-    m_state.set("sidebar", shown);
+    return m_toast->startWork(text);
 }
 
 void MainWindow::closeEvent(QCloseEvent * /*event*/)
 {
     for (ServerView *view : std::as_const(m_views))
         view->remember();
-    if (m_view)
-        m_state.set("open", currentSession()->server().name);
     m_state.setBytes("geometry", saveGeometry());
     m_state.save();
     endSessions();
@@ -380,7 +380,9 @@ void MainWindow::endSessions()
 
 bool MainWindow::focusNextPrevChild(bool next)
 {
-    // The style shows the focus only once the keyboard has moved it.
+    if (keepLostFocusNearby(*this))
+        return false;
+    // The style shows the focus only while it is the keyboard that moves it.
     setAttribute(Qt::WA_KeyboardFocusChange);
     return moveFocusInLayoutOrder(*this, next);
 }
@@ -396,6 +398,11 @@ void MainWindow::keyPressEvent(QKeyEvent *event)
         Shell::keyPressEvent(event);
 }
 
+void MainWindow::moveEvent(QMoveEvent * /*event*/)
+{
+    m_state.setBytes("geometry", saveGeometry());
+}
+
 void MainWindow::paintEvent(QPaintEvent *event)
 {
     QPainter(this).fillRect(event->rect(), color(Color::Canvas));
@@ -404,6 +411,7 @@ void MainWindow::paintEvent(QPaintEvent *event)
 void MainWindow::resizeEvent(QResizeEvent * /*event*/)
 {
     m_toast->place();
+    m_state.setBytes("geometry", saveGeometry());
 }
 
 } // namespace mcpdesk::ui

@@ -47,13 +47,16 @@ public:
     Workspace &workspace() { return m_workspace; }
     WindowState &state() { return m_state; }
     Dock &dock() { return *m_dock; }
+    Sidebar &sidebar() { return *m_sidebar; }
+    Menus &menus() { return m_menus; }
     ServerView *currentView() const { return m_view; }
     /// Shows a server without connecting to it; null for a name that is not in the sidebar.
     ServerView *showServer(const QString &name);
     void showWelcome();
     /// Opens the settings of a server; one without a name is new.
     void editServer(const store::Server &server);
-    void toggleSidebar();
+    /// Shows `text` and Cancel until the context that it returns is destroyed.
+    QObject *startWork(const QString &text);
 
 signals:
     /// The window has closed, and its sessions have ended.
@@ -63,6 +66,7 @@ protected:
     void closeEvent(QCloseEvent *event) override;
     bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent *event) override;
+    void moveEvent(QMoveEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 

@@ -4,11 +4,15 @@
 #include "ui/settings/Preferences.h"
 #include "ui/shell/Dock.h"
 #include "ui/shell/MainWindow.h"
+#include "ui/shell/PaletteEntries.h"
 #include "ui/shell/ScopePicker.h"
 #include "ui/shell/ServerCommands.h"
 #include "ui/shell/ServerView.h"
+#include "ui/shell/Sidebar.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
 
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QShortcut>
 
@@ -26,13 +30,29 @@ bool isIdle(ServerView &view)
     return state == desk::Session::State::Closed || state == desk::Session::State::Failed;
 }
 
+/// Each control has its own way to copy or find, and all of them answer to the keys.
+void addKeyAction(QMenu &menu, QWidget &window, const QString &text, QKeySequence::StandardKey key)
+{
+    menu.addAction(text, QKeySequence(key), &window,
+                   [&window, key] {
+                       const QKeyCombination keys = QKeySequence(key)[0];
+                       QKeyEvent press(QEvent::KeyPress, keys.key(), keys.keyboardModifiers());
+                       QCoreApplication::sendEvent(window.focusWidget() ? window.focusWidget() : &window, &press);
+                   })
+        ->setShortcutContext(Qt::WidgetShortcut);
+}
+
 } // namespace
 
 Menus::Menus(MainWindow &window) : m_window(window), m_bar(named(new QMenuBar(&window), Tr::tr("Menus")))
 {
     m_bar->setFont(font(Font::Small));
     m_bar->setBackgroundRole(QPalette::NoRole);
+    // Qt makes this button for the menus that do not fit.
+    if (auto *overflow = m_bar->findChild<QToolButton *>())
+        overflow->setAccessibleName(Tr::tr("More menus"));
     buildFileMenu();
+    buildEditMenu();
     buildServerMenu();
     buildViewMenu();
     buildHelpMenu();
@@ -43,6 +63,15 @@ void Menus::refresh()
     ServerView *view = m_window.currentView();
     for (const auto &[action, condition] : std::as_const(m_serverActions))
         action->setEnabled(view && (!condition || condition(*view)));
+}
+
+QAction *Menus::offerUndo(const QString &text, std::function<void()> undo)
+{
+    m_undoing = std::move(undo);
+    m_undo->setText(m_undoing ? plainMenuText(text) : Tr::tr("Undo"));
+    m_undo->setIconText(m_undoing ? text : Tr::tr("Undo"));
+    m_undo->setEnabled(m_undoing != nullptr);
+    return m_undo;
 }
 
 QAction *Menus::add(QMenu *menu, const QString &iconName, const QString &text, const QKeySequence &keys,
@@ -78,7 +107,32 @@ void Menus::buildFileMenu()
     m_shared.settings = add(menu, "settings", Tr::tr("Settings…"), Qt::CTRL | Qt::Key_Comma, [this] {
         m_window.showSheet(Tr::tr("Settings"), makePreferences(m_window.desk(), m_window.state()));
     });
-    add(menu, "power", Tr::tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_window.close(); });
+    m_shared.settings->setMenuRole(QAction::PreferencesRole);
+    add(menu, "power", Tr::tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] {
+        m_window.close();
+    })->setMenuRole(QAction::QuitRole);
+}
+
+void Menus::buildEditMenu()
+{
+    QMenu *menu = m_bar->addMenu(Tr::tr("&Edit"));
+    m_undo = add(menu, "undo", Tr::tr("Undo"), {}, [this] {
+        const std::function<void()> undo = m_undoing;
+        offerUndo({}, {});
+        undo();
+    });
+    m_undo->setEnabled(false);
+    // Start-up does not wait for entries that only repeat keys.
+    const auto complete = [this, menu] {
+        menu->addSeparator();
+        addKeyAction(*menu, m_window, Tr::tr("Cut"), QKeySequence::Cut);
+        addKeyAction(*menu, m_window, Tr::tr("Copy"), QKeySequence::Copy);
+        addKeyAction(*menu, m_window, Tr::tr("Paste"), QKeySequence::Paste);
+        addKeyAction(*menu, m_window, Tr::tr("Select all"), QKeySequence::SelectAll);
+        menu->addSeparator();
+        addKeyAction(*menu, m_window, Tr::tr("Find"), QKeySequence::Find);
+    };
+    connect(menu, &QMenu::aboutToShow, this, complete, Qt::SingleShotConnection);
 }
 
 void Menus::buildServerMenu()
@@ -115,13 +169,15 @@ void Menus::buildViewMenu()
     QMenu *menu = m_bar->addMenu(Tr::tr("&View"));
     m_shared.palette = add(menu, "search", Tr::tr("Search everything…"), Qt::CTRL | Qt::Key_K, [this] {
         refresh();
-        new Palette(paletteEntries(), &m_window);
+        QList<QAction *> others = m_actions;
+        others.removeOne(m_shared.palette);
+        new Palette(paletteEntries(m_window, others), &m_window);
     });
     add(menu, "arrow-down", Tr::tr("Next server"), Qt::CTRL | Qt::Key_PageDown, [this] { stepServer(1); });
     add(menu, "arrow-up", Tr::tr("Previous server"), Qt::CTRL | Qt::Key_PageUp, [this] { stepServer(-1); });
     menu->addSeparator();
-    add(menu, "panel-left", Tr::tr("Show or hide the sidebar"), Qt::CTRL | Qt::Key_B,
-        [this] { m_window.toggleSidebar(); });
+    m_shared.sidebar = add(menu, "panel-left", Tr::tr("Show or hide the sidebar"), Qt::CTRL | Qt::Key_B,
+                           [this] { m_window.sidebar().toggle(); });
     add(menu, "panel-bottom", Tr::tr("Show or hide the dock"), Qt::CTRL | Qt::Key_J,
         [this] { m_window.dock().toggle(); });
     m_shared.switchTheme = add(menu, "moon", Tr::tr("Switch between light and dark"), {}, [this] {
@@ -152,40 +208,6 @@ void Menus::stepServer(int step)
     const desk::Session *session = m_window.currentSession();
     const int row = session ? (workspace.rowOf(session->server().name) + step + count) % count : 0;
     m_window.showServer(workspace.entries().at(row).server.name);
-}
-
-QList<PaletteEntry> Menus::paletteEntries() const
-{
-    MainWindow *window = &m_window;
-    QList<PaletteEntry> entries;
-    for (const Workspace::Entry &entry : window->workspace().entries())
-        entries.append({entry.server.name, Tr::tr("Server"), icon("server"),
-                        [window, server = entry.server] { window->openServer(server); }});
-    const auto addPage = [&](const QString &id, const QString &title) {
-        entries.append({title, Tr::tr("Page"), icon("arrow-right"), [window, id] { window->showPage(id); }});
-    };
-    for (const Page &page : window->currentView() ? window->currentView()->offeredPages() : QList<Page>())
-        addPage(page.id, page.title);
-    for (const DockPage &page : dockPages())
-        addPage(page.id, page.title);
-    for (QAction *action : m_actions) {
-        if (action->isEnabled() && action != m_shared.palette)
-            entries.append({action->iconText(), action->shortcut().toString(QKeySequence::NativeText), action->icon(),
-                            [action] { action->trigger(); }});
-    }
-    const QIcon toolIcon = icon("tool");
-    for (const Workspace::Entry &entry : window->workspace().entries()) {
-        if (!entry.session || !entry.session->listed(mcp::ListKind::Tools))
-            continue;
-        const QString server = entry.server.name;
-        for (const QString &tool : entry.session->listed(mcp::ListKind::Tools)->names()) {
-            entries.append({tool, server, toolIcon, [window, server, tool] {
-                                if (window->showServer(server))
-                                    window->openTool(tool);
-                            }});
-        }
-    }
-    return entries;
 }
 
 } // namespace mcpdesk::ui

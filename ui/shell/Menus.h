@@ -1,8 +1,7 @@
 #pragma once
 
-#include "ui/shell/Palette.h"
-
 #include <QAction>
+#include <functional>
 
 class QMenu;
 class QMenuBar;
@@ -22,6 +21,7 @@ public:
         QAction *addServer;
         QAction *settings;
         QAction *palette;
+        QAction *sidebar;
         QAction *switchTheme;
         QAction *shortcuts;
     };
@@ -33,6 +33,8 @@ public:
     const Shared &shared() const { return m_shared; }
     /// Enables what the current server allows.
     void refresh();
+    /// Puts `undo` into the Edit menu, for one use, and gives the action that runs it.
+    QAction *offerUndo(const QString &text, std::function<void()> undo);
 
 private:
     using Condition = bool (*)(ServerView &);
@@ -42,15 +44,17 @@ private:
     void addForServer(const QString &iconName, const QString &text, const QKeySequence &keys,
                       std::function<void(ServerView &)> run, Condition condition = nullptr);
     void buildFileMenu();
+    void buildEditMenu();
     void buildServerMenu();
     void buildViewMenu();
     void buildHelpMenu();
     void stepServer(int step);
-    QList<PaletteEntry> paletteEntries() const;
 
     MainWindow &m_window;
     QMenuBar *m_bar;
     QMenu *m_serverMenu = nullptr;
+    QAction *m_undo = nullptr;
+    std::function<void()> m_undoing;
     Shared m_shared{};
     QList<QAction *> m_actions;
     QList<std::pair<QAction *, Condition>> m_serverActions;

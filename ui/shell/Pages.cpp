@@ -8,6 +8,7 @@
 #include "ui/primitives/PromptsPage.h"
 #include "ui/primitives/RequestPage.h"
 #include "ui/primitives/ResourcesPage.h"
+#include "ui/primitives/SkillsPage.h"
 #include "ui/services/Panels.h"
 #include "ui/support/SupportPages.h"
 #include "ui/tools/ToolsPage.h"
@@ -20,10 +21,18 @@ QList<Page> pages()
     all.append({.id = "tools", .title = Tr::tr("Tools"), .create = makePage<ToolsPage>, .count = ToolsPage::count});
     all.append({"resources", Tr::tr("Resources"), makePage<ResourcesPage>, ResourcesPage::isOffered});
     all.append({"prompts", Tr::tr("Prompts"), makePage<PromptsPage>, PromptsPage::isOffered});
+    all.append({"skills", Tr::tr("Skills"), makeSkillsPage, offersSkills});
     all.append({.id = "events", .title = Tr::tr("Events"), .create = makeEventsPage, .offered = offersEvents});
-    all.append(
-        {.id = "connections", .title = Tr::tr("Connections"), .create = makeConnectionsPage, .needsConnection = false});
-    all.append({.id = "diagnose", .title = Tr::tr("Diagnose"), .create = makeDiagnosePage, .needsConnection = false});
+    all.append({.id = "connections",
+                .title = Tr::tr("Connections"),
+                .create = makeConnectionsPage,
+                .needsConnection = false,
+                .sections = connectionSections});
+    all.append({.id = "diagnose",
+                .title = Tr::tr("Diagnose"),
+                .create = makeDiagnosePage,
+                .needsConnection = false,
+                .sections = diagnoseSections});
     all.append({"request", Tr::tr("Request"), makePage<RequestPage>});
     return all;
 }
@@ -47,6 +56,7 @@ QList<SessionPanel> sessionPanels()
 QList<SessionPanel> headerButtons()
 {
     QList<SessionPanel> all;
+    all.append(changesInHeader);
     all.append(unknownWritesInHeader);
     all.append(makeFaultMenu);
     return all;

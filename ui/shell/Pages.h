@@ -7,6 +7,14 @@
 // Everything that the window shows besides its own frame is listed in Pages.cpp, one line each.
 namespace mcpdesk::ui {
 
+/// One of the views of a page that is a Sections widget. Shell::showPage takes it as "page/section".
+struct Section {
+    QString id;
+    QString title;
+    QString purpose; ///< Its tooltip, which the palette searches too.
+    std::function<QWidget *(Shell &, desk::Session &)> create;
+};
+
 /// A tab of a server. Its widget is made when first shown, and is deleted before the session.
 struct Page {
     QString id;
@@ -18,6 +26,7 @@ struct Page {
     bool needsConnection = true;
     /// The number beside the title; negative while it is unknown.
     std::function<qsizetype(desk::Session &)> count;
+    QList<Section> (*sections)() = nullptr;
 };
 
 /// A tab of the dock under the pages. Its widget is made when first shown.

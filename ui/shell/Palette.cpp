@@ -11,6 +11,7 @@
 #include <QListWidget>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <array>
 
 namespace mcpdesk::ui {
 namespace {
@@ -34,11 +35,28 @@ public:
         index.data(Qt::DecorationRole)
             .value<QIcon>()
             .paint(painter, QRect(rect.left() + space::s, rect.top() + space::s, iconExtent, iconExtent));
-        paintText(*painter, rect.adjusted(34, 0, -160, 0), index.data().toString());
+        paintText(*painter, rect.adjusted(34, 0, -160, 0), index.data().toString(), Font::Body,
+                  index.flags().testFlag(Qt::ItemIsEnabled) ? Color::Text : Color::Muted);
         paintText(*painter, rect.adjusted(rect.width() - 156, 0, -space::s, 0),
                   index.data(Qt::AccessibleDescriptionRole).toString(), Font::Small, Color::Muted, Qt::AlignRight);
     }
 };
+
+/// From best to worst.
+enum PaletteMatch { WholeTitle, StartOfTitle, WordsInTitle, WordsAnywhere, NoMatch };
+
+PaletteMatch paletteMatch(const PaletteEntry &entry, const QString &text, const QStringList &words)
+{
+    const auto inTitle = [&](const QString &word) { return entry.title.contains(word, Qt::CaseInsensitive); };
+    const auto anywhere = [&](const QString &word) {
+        return inTitle(word) || entry.keywords.contains(word, Qt::CaseInsensitive);
+    };
+    if (entry.title.startsWith(text, Qt::CaseInsensitive))
+        return entry.title.size() == text.size() ? WholeTitle : StartOfTitle;
+    if (std::ranges::all_of(words, inTitle))
+        return WordsInTitle;
+    return !entry.keywords.isEmpty() && std::ranges::all_of(words, anywhere) ? WordsAnywhere : NoMatch;
+}
 
 } // namespace
 
@@ -61,6 +79,7 @@ Palette::Palette(QList<PaletteEntry> entries, QWidget *window)
     setLayout(column({Gap{96}, row({Stretch{}, m_box, Stretch{}}), Stretch{}}));
 
     m_search->installEventFilter(this);
+    m_box->installEventFilter(this);
     window->installEventFilter(this);
     connect(m_search, &QLineEdit::textChanged, this, &Palette::filter);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
@@ -77,8 +96,11 @@ Palette::Palette(QList<PaletteEntry> entries, QWidget *window)
 bool Palette::eventFilter(QObject *watched, QEvent *event)
 {
     if (watched != m_search) {
-        if (event->type() == QEvent::Resize)
+        // The box's shadow lies outside the box.
+        if (event->type() == QEvent::Resize) {
             resize(parentWidget()->size());
+            update();
+        }
         return false;
     }
     // No shortcut acts on the page underneath.
@@ -106,17 +128,10 @@ void Palette::paintEvent(QPaintEvent * /*event*/)
 void Palette::filter(const QString &text)
 {
     const QStringList words = text.split(' ', Qt::SkipEmptyParts);
-    m_shown.clear();
-    QList<qsizetype> looser;
-    for (qsizetype index = 0; index < m_entries.size(); ++index) {
-        const QString &title = m_entries.at(index).title;
-        if (title.startsWith(text, Qt::CaseInsensitive))
-            m_shown.append(index);
-        else if (std::ranges::all_of(words,
-                                     [&](const QString &word) { return title.contains(word, Qt::CaseInsensitive); }))
-            looser.append(index);
-    }
-    m_shown += looser;
+    std::array<QList<qsizetype>, NoMatch + 1> ranks;
+    for (qsizetype index = 0; index < m_entries.size(); ++index)
+        ranks.at(paletteMatch(m_entries.at(index), text, words)).append(index);
+    m_shown = ranks[WholeTitle] + ranks[StartOfTitle] + ranks[WordsInTitle] + ranks[WordsAnywhere];
     m_shown.resize(qMin(m_shown.size(), mostPaletteRows));
 
     m_list->clear();
@@ -129,7 +144,6 @@ void Palette::filter(const QString &text)
     else
         m_list->setCurrentRow(0);
     m_list->setFixedHeight(qMin(m_list->count(), 10) * paletteRowHeight);
-    update();
 }
 
 void Palette::finish(int row)

@@ -14,6 +14,7 @@ struct PaletteEntry {
     QString detail; ///< What it is, or its shortcut.
     QIcon icon;
     std::function<void()> run;
+    QString keywords; ///< Found after all titles.
 };
 
 /// Covers the window, finds an entry by its words, runs it, and deletes itself.

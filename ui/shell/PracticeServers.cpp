@@ -79,7 +79,6 @@ void PracticeServers::launch(Child &child, int port, QObject *context, Callback<
         process->disconnect(context);
         child.server.url = QUrl::fromEncoded(process->readLine().trimmed());
         m_state.set("port/" + child.service, child.server.url.port());
-        m_state.save();
         forget(child.server, context, [done] { done({}); });
     });
     process->start(sandboxProgram(), {child.service, "--port", QString::number(port), "--exit-with-stdin"});

@@ -62,7 +62,7 @@ QWidget *makeScopePicker(Connector &connector)
 {
     QVBoxLayout *slot = column({});
     auto *sheet = new StateView(scrolling(centered(widgetOf(slot), 560)));
-    sheet->showLoading(Tr::tr("Asking the server what it offers…"));
+    sheet->showLoading(Tr::tr("Asking the server what it offers…"), [sheet] { sheet->deleteLater(); });
     QObject::connect(&connector, &QObject::destroyed, sheet, &QObject::deleteLater);
     const auto show = [connector = QPointer(&connector), sheet, slot](const Result<auth::ScopeOffer> &offer) {
         if (!offer) {

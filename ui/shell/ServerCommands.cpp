@@ -32,25 +32,33 @@ void addCopy(MainWindow &window, store::Server server, bool saved, bool connects
     show({});
 }
 
+void announceRemoval(MainWindow &window, const desk::Removal &removal, bool saved)
+{
+    const QString &name = removal.server.name;
+    QString news = Tr::tr("Removed %1.").arg(name);
+    if (removal.revocation)
+        news += ' ' + removal.revocation->toString();
+    QAction *undo =
+        window.menus().offerUndo(Tr::tr("Undo removing %1").arg(name),
+                                 [&window, saved, whole = removal.server] { addCopy(window, whole, saved, false); });
+    window.toast(news, Tr::tr("Undo"), [undo] { undo->trigger(); });
+}
+
 void dropServer(MainWindow &window, const store::Server &server, desk::GrantFate fate)
 {
     const bool saved = isSaved(window, server.name);
-    const auto announce = [&window, saved](const Result<desk::Removal> &removal) {
-        if (!removal)
-            return window.toast(removal.error().toString());
-        QString news = Tr::tr("Removed %1.").arg(removal->server.name);
-        if (removal->revocation)
-            news += ' ' + removal->revocation->toString();
-        window.toast(news, Tr::tr("Undo"),
-                     [&window, saved, whole = removal->server] { addCopy(window, whole, saved, false); });
+    QObject *work = window.startWork(Tr::tr("Removing %1…").arg(server.name));
+    const auto announce = [&window, saved, work](const Result<desk::Removal> &removal) {
+        work->deleteLater();
+        removal ? announceRemoval(window, *removal, saved) : window.toast(removal.error().toString());
     };
     if (saved)
-        return desk::removeServer(window.desk(), server.name, fate, &window, announce);
+        return desk::removeServer(window.desk(), server.name, fate, work, announce);
     window.workspace().removeUnsaved(server.name);
     const std::optional<auth::Grant> grant = window.desk().grants().find(server);
     if (!grant || fate == desk::GrantFate::Keep)
         return announce(desk::Removal{server});
-    window.desk().grants().revoke(grant->id, &window, [announce, server](const Result<auth::Revocation> &revocation) {
+    window.desk().grants().revoke(grant->id, work, [announce, server](const Result<auth::Revocation> &revocation) {
         announce(revocation.map([&](const auth::Revocation &outcome) { return desk::Removal{server, outcome}; }));
     });
 }
@@ -68,6 +76,7 @@ void addAccount(MainWindow &window, const store::Server &server)
                 copy->account = Tr::tr("account %1").arg(number++);
             while (window.desk().grants().find(*copy) ||
                    !window.workspace().find({}, copy->shownAddress(), copy->account).isEmpty());
+            copy->name = QString("%1 (%2)").arg(copy->name, copy->account);
             addCopy(window, *copy, saved, true);
         });
 }
@@ -81,7 +90,9 @@ void signOut(MainWindow &window, desk::Session &session)
     confirm(&window, question, [&window, session = QPointer(&session)](bool /*option*/) {
         if (!session)
             return;
-        session->signOut(&window, [&window](const Result<auth::Revocation> &revocation) {
+        QObject *work = window.startWork(Tr::tr("Signing out…"));
+        session->signOut(work, [&window, work](const Result<auth::Revocation> &revocation) {
+            work->deleteLater();
             window.toast(revocation ? revocation->toString() : revocation.error().toString());
         });
     });

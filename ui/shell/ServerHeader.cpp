@@ -13,7 +13,7 @@ QString accessText(QStringList scopes)
 {
     for (const char *bookkeeping : {"offline_access", "openid"})
         scopes.removeAll(bookkeeping);
-    return scopes.size() > 3 ? Tr::tr("%1 scopes").arg(scopes.size()) : scopes.join(", ");
+    return scopes.size() > 3 ? Tr::tr("%n scopes", nullptr, scopes.size()) : scopes.join(", ");
 }
 
 QString identityText(const desk::Session &session, const std::optional<auth::Grant> &grant)

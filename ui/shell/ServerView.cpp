@@ -1,8 +1,10 @@
 #include "ui/shell/ServerView.h"
 
 #include "ui/shell/ConnectionPane.h"
+#include "ui/shell/Sections.h"
 #include "ui/shell/ServerHeader.h"
 #include "ui/shell/WindowState.h"
+#include "ui/tools/ToolHost.h"
 #include "ui/tools/ToolsPage.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -76,12 +78,16 @@ QList<Page> ServerView::offeredPages() const
 
 QWidget *ServerView::showPage(const QString &id)
 {
-    const auto page = std::ranges::find(std::as_const(m_pages), id, &Page::id);
+    const auto page = std::ranges::find(std::as_const(m_pages), id.section('/', 0, 0), &Page::id);
     if (page == m_pages.cend())
         return nullptr;
-    m_wanted = id;
+    m_wanted = page->id;
     refresh();
-    return pageWidget(*page);
+    remember();
+    QWidget *widget = pageWidget(*page);
+    if (id != page->id)
+        static_cast<Sections *>(widget)->showSection(id.section('/', 1));
+    return widget;
 }
 
 void ServerView::remember()
@@ -102,7 +108,7 @@ void ServerView::refresh()
     if (!pageShown)
         m_connection->refresh();
     m_stack->setCurrentWidget(pageShown ? pageWidget(page) : m_connection);
-    refreshBanner(pageShown);
+    refreshBanner(pageShown, page.needsConnection);
     m_protocol->setText(session().state() == desk::Session::State::Open ? protocolText(session().info()) : QString());
     if (!m_connector.wasOpen() && std::exchange(m_toolsOnScreen, std::nullopt))
         emit catalogChanged();
@@ -140,13 +146,14 @@ void ServerView::announceCatalog()
     emit catalogChanged();
 }
 
-void ServerView::refreshBanner(bool pageShown)
+void ServerView::refreshBanner(bool pageShown, bool needsConnection)
 {
     if (pageShown && m_connector.signInFailure()) {
         m_banner->showError(*m_connector.signInFailure());
         m_banner->addDismiss();
-    } else if (pageShown && m_connector.wasOpen() && session().state() == desk::Session::State::Failed) {
+    } else if (pageShown && needsConnection && session().state() == desk::Session::State::Failed) {
         m_banner->showError(session().failure(), [this] { m_connector.open(); });
+        m_banner->addButton(Tr::tr("Diagnose"), [this] { showPage("diagnose/doctor"); });
     } else {
         m_banner->hide();
     }
@@ -158,8 +165,10 @@ QWidget *ServerView::pageWidget(const Page &page)
         return made;
     QWidget *widget = page.create(m_shell, session());
     m_widgets.insert(page.id, widget);
-    if (auto *tools = qobject_cast<ToolsPage *>(widget))
+    if (auto *tools = qobject_cast<ToolsPage *>(widget)) {
         tools->prefer(m_state[stateKey()]["tool"].toString());
+        connect(tools->findChild<ToolHost *>(), &ToolHost::toolOpened, this, &ServerView::remember);
+    }
     m_state.keepSplitters(*widget);
     m_stack->addWidget(widget);
     return widget;

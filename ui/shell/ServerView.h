@@ -41,7 +41,7 @@ private:
     void refresh();
     void refreshTabs();
     void announceCatalog();
-    void refreshBanner(bool pageShown);
+    void refreshBanner(bool pageShown, bool needsConnection);
     QWidget *pageWidget(const Page &page);
     QString stateKey() const;
 

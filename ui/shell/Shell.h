@@ -29,7 +29,7 @@ public:
 
     /// Shows a server and connects to it. One without a name is added to the saved servers first.
     virtual void openServer(const store::Server &server) = 0;
-    /// Shows a tab of the current server, or a dock tab, by its id in Pages.cpp, and returns its widget.
+    /// Shows a tab or section of the current server, or a dock tab, by its id in Pages.cpp, and returns its widget.
     virtual QWidget *showPage(const QString &id) = 0;
     /// Shows a page that belongs to no server, such as an import, until it is closed or deletes itself.
     virtual void showSheet(const QString &title, QWidget *content) = 0;

@@ -2,6 +2,7 @@
 
 #include "ui/shell/Connector.h"
 #include "ui/shell/Menus.h"
+#include "ui/shell/WindowState.h"
 #include "ui/shell/Workspace.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Controls.h"
@@ -41,6 +42,8 @@ public:
         paintText(*painter, top, entry.server.name, Font::Strong);
         QString address = entry.server.shownAddress();
         address = address.mid(address.indexOf(':') + (entry.server.isStdio() ? 1 : 3));
+        // Two addresses often differ only at their ends.
+        address = QFontMetrics(font(Font::Small)).elidedText(address.left(1000), Qt::ElideMiddle, top.width());
         paintText(*painter, top.translated(0, 17), address, Font::Small, Color::Muted);
     }
 
@@ -76,29 +79,31 @@ private:
 
 QToolButton *buttonFor(QAction *action, const QString &iconName)
 {
-    return onClick(iconButton(iconName, action->iconText()), action, &QAction::trigger);
+    QToolButton *button = onClick(iconButton(iconName, action->iconText()), action, &QAction::trigger);
+    if (!action->shortcut().isEmpty())
+        button->setToolTip(action->iconText() + "  " + action->shortcut().toString(QKeySequence::NativeText));
+    return button;
 }
 
 } // namespace
 
-Sidebar::Sidebar(Workspace &workspace, Menus &menus) : m_workspace(workspace), m_list(flatList(Tr::tr("Servers")))
+Sidebar::Sidebar(Workspace &workspace, Menus &menus, WindowState &state)
+    : m_workspace(workspace),
+      m_state(state),
+      m_list(flatList(Tr::tr("Servers"))),
+      m_content(widgetOf(buildContent(menus))),
+      m_rail(widgetOf(padded(column({buttonFor(menus.shared().sidebar, "panel-left"),
+                                     buttonFor(menus.shared().palette, "search"), Stretch{}}),
+                             space::xs, space::m)))
 {
     m_list->setModel(&workspace);
     m_list->setItemDelegate(new ServerDelegate(workspace, this));
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
-    const Menus::Shared &shared = menus.shared();
-    setLayout(padded(
-        column({row({Gap{space::xs}, new IconLabel("mcpdesk", Color::Text, 20), {menus.bar(), 1}}, 0),
-                new PaletteButton(shared.palette),
-                Gap{space::xs},
-                row({Gap{space::s}, caption(Tr::tr("Servers")), Stretch{}, buttonFor(shared.addServer, "plus")}, 0),
-                {m_list, 1},
-                row({onClick(quietButton(Tr::tr("Settings"), "settings"), shared.settings, &QAction::trigger),
-                     Stretch{}, buttonFor(shared.shortcuts, "keyboard"), buttonFor(shared.switchTheme, "moon")},
-                    2)},
-               space::xs),
-        space::s, 10));
-    setFixedWidth(224);
+    // The selection marks the server on screen, so the arrow keys move only the focus.
+    m_list->setSelectionMode(QAbstractItemView::NoSelection);
+    m_content->setFixedWidth(232);
+    setLayout(row({m_content, m_rail}, 0));
+    setOpen(!state["sidebar"].isFalse());
 
     const auto choose = [this](const QModelIndex &index) { emit chosen(index.data().toString(), true); };
     connect(m_list, &QListView::clicked, this, choose);
@@ -111,11 +116,38 @@ Sidebar::Sidebar(Workspace &workspace, Menus &menus) : m_workspace(workspace), m
     });
 }
 
+QLayout *Sidebar::buildContent(Menus &menus)
+{
+    const Menus::Shared &shared = menus.shared();
+    return padded(
+        column({row({Gap{2}, new IconLabel("mcpdesk", Color::Text, 20), Gap{space::xs}, {menus.bar(), 1}}, 0),
+                new PaletteButton(shared.palette),
+                Gap{space::xs},
+                row({Gap{space::s}, caption(Tr::tr("Servers")), Stretch{}, buttonFor(shared.addServer, "plus")}, 0),
+                {m_list, 1},
+                row({onClick(quietButton(Tr::tr("Settings"), "settings"), shared.settings, &QAction::trigger),
+                     Stretch{}, buttonFor(shared.shortcuts, "keyboard"), buttonFor(shared.switchTheme, "moon")},
+                    2)},
+               space::xs),
+        space::s, 10);
+}
+
 void Sidebar::setCurrent(const QString &name)
 {
-    m_list->clearSelection();
-    if (const int row = m_workspace.rowOf(name); row >= 0)
-        m_list->setCurrentIndex(m_workspace.index(row));
+    m_list->selectionModel()->setCurrentIndex(m_workspace.index(m_workspace.rowOf(name)),
+                                              QItemSelectionModel::ClearAndSelect);
+}
+
+void Sidebar::toggle()
+{
+    setOpen(m_content->isHidden());
+    m_state.set("sidebar", m_rail->isHidden());
+}
+
+void Sidebar::setOpen(bool open)
+{
+    m_content->setVisible(open);
+    m_rail->setVisible(!open);
 }
 
 } // namespace mcpdesk::ui

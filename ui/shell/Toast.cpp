@@ -12,9 +12,10 @@
 namespace mcpdesk::ui {
 
 Toast::Toast(QWidget *parent)
-    : QWidget(parent), m_text((new Label)->wrapped()), m_button(secondaryButton(Tr::tr("Undo")))
+    : QWidget(parent), m_spinner(new Spinner), m_text((new Label)->wrapped()), m_button(secondaryButton(Tr::tr("Undo")))
 {
-    auto *content = row({{m_text, 1}, m_button, onClick(iconButton("close", Tr::tr("Dismiss")), this, &QWidget::hide)});
+    auto *content =
+        row({m_spinner, {m_text, 1}, m_button, onClick(iconButton("close", Tr::tr("Dismiss")), this, &QWidget::hide)});
     content->setContentsMargins(shadowExtent + space::m, shadowExtent + space::s, shadowExtent + space::s,
                                 shadowExtent + space::s);
     setLayout(content);
@@ -34,6 +35,8 @@ Toast::Toast(QWidget *parent)
 void Toast::say(const QString &text, const QString &actionText, std::function<void()> action)
 {
     constexpr int readingMsPerCharacter = 60;
+    m_work = nullptr;
+    m_spinner->hide();
     m_text->setText(text.left(600));
     m_button->setText(plainMenuText(actionText));
     m_button->setVisible(action != nullptr);
@@ -45,6 +48,21 @@ void Toast::say(const QString &text, const QString &actionText, std::function<vo
     setAccessibleName(m_text->text());
     QAccessibleEvent alert(this, QAccessible::Alert);
     QAccessible::updateAccessibility(&alert);
+}
+
+QObject *Toast::startWork(const QString &text)
+{
+    auto *work = new QObject(this);
+    say(text, Tr::tr("Cancel"), [work] { delete work; });
+    m_work = work;
+    m_timer.stop();
+    m_spinner->show();
+    place();
+    connect(work, &QObject::destroyed, &m_timer, [this, work] {
+        if (work == m_work)
+            hide();
+    });
+    return work;
 }
 
 void Toast::place()

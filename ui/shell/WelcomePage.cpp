@@ -50,7 +50,8 @@ private:
 
 WelcomePage::WelcomePage(MainWindow &window)
     : m_window(window),
-      m_address(named(dataField({}, "https://example.com/mcp"), Tr::tr("Server URL or command"))),
+      m_address(named(dataField({}, Tr::tr("https://example.com/mcp  or  npx -y my-server")),
+                      Tr::tr("Server URL or command"))),
       m_banner(new Banner)
 {
     constexpr int tall = 36;
@@ -79,8 +80,8 @@ WelcomePage::WelcomePage(MainWindow &window)
     auto *content =
         column({new IconLabel("mcpdesk", Color::Text, 44), Gap{space::s},
                 new Label(Tr::tr("Connect to an MCP server"), Font::Title),
-                (new Label(Tr::tr("Browse its tools, run them from a form, and see every exchange."), Font::Body,
-                           Color::Muted))
+                (new Label(Tr::tr("Try its tools, find out why an assistant cannot connect, or see who has access."),
+                           Font::Body, Color::Muted))
                     ->wrapped(),
                 Gap{space::m}, row({{m_address, 1}, open}),
                 row({{hint(Tr::tr("Paste a URL, or the command that starts a local server.")), 1}, options}), m_banner,

@@ -10,6 +10,18 @@ constexpr const char *windowFile = "window.json";
 WindowState::WindowState(store::Profile profile)
     : m_profile(std::move(profile)), m_values(json::parseFile(m_profile.file(windowFile)).value_or(json::Value()))
 {
+    m_writer.setMaxThreadCount(1);
+    m_pause.setInterval(std::chrono::seconds(1));
+    m_pause.callOnTimeout(&m_pause, [this] { save(); });
+}
+
+void WindowState::set(const QString &key, const json::Value &value)
+{
+    if (m_values[key] == value)
+        return;
+    m_values.set(key, value);
+    if (!m_pause.isActive())
+        m_pause.start();
 }
 
 QByteArray WindowState::bytes(const QString &key) const
@@ -46,9 +58,12 @@ void WindowState::keepSplitters(QWidget &root)
     }
 }
 
-void WindowState::save() const
+void WindowState::save()
 {
-    std::ignore = m_profile.write(windowFile, json::print(m_values, json::Layout::Indented));
+    m_pause.stop();
+    m_writer.start([profile = m_profile, bytes = json::print(m_values, json::Layout::Indented)] {
+        std::ignore = profile.write(windowFile, bytes);
+    });
 }
 
 } // namespace mcpdesk::ui

@@ -2,10 +2,8 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/services/Caller.h"
+#include "ui/shell/Connector.h"
 #include "ui/widgets/Labels.h"
-
-#include <QFileInfo>
-#include <QRegularExpression>
 
 namespace mcpdesk::ui {
 
@@ -42,13 +40,20 @@ QString Workspace::freeName(const QString &wish) const
     return name;
 }
 
+QString Workspace::nameFor(const store::Server &server) const
+{
+    const QString name = nameFromAddress(server);
+    const bool pathTellsApart = rowOf(name) >= 0 && !server.isStdio() && server.address() == server.shownAddress();
+    return freeName(pathTellsApart ? name + server.url.adjusted(QUrl::StripTrailingSlash).path() : name);
+}
+
 desk::Session &Workspace::session(const QString &name)
 {
     Entry &entry = m_entries[rowOf(name)];
     if (!entry.session) {
         entry.session = new desk::Session(m_desk, entry.server, {.client = {.watchesLists = true}}, this);
         desk::Caller::of(*entry.session).follow();
-        const auto redraw = [this, name] { emit dataChanged(index(rowOf(name)), index(rowOf(name))); };
+        const auto redraw = [this] { emit dataChanged(index(0), index(rowCount() - 1)); };
         connect(entry.session, &desk::Session::stateChanged, this, redraw);
         connect(entry.session, &desk::Session::promptChanged, this, redraw);
     }
@@ -60,6 +65,7 @@ Result<> Workspace::reload()
     const Result<QList<store::Server>> saved = m_desk.servers().servers();
     if (!saved)
         return fail(saved.error());
+    followRenames(*saved);
     for (int row = rowCount() - 1; row >= 0; --row) {
         const Entry &entry = m_entries.at(row);
         if (entry.saved != (std::ranges::find(*saved, entry.server.name, &store::Server::name) != saved->end()))
@@ -67,16 +73,32 @@ Result<> Workspace::reload()
     }
     for (const store::Server &server : *saved) {
         const int row = rowOf(server.name);
-        if (row < 0) {
+        if (row < 0)
             append({server});
-        } else if (Entry &entry = m_entries[row]; entry.server != server) {
-            entry.server = server;
-            if (entry.session)
-                entry.session->setServer(server);
-            emit dataChanged(index(row), index(row));
-        }
+        else if (m_entries.at(row).server != server)
+            change(row, server);
     }
     return {};
+}
+
+/// A renamed server keeps its row, its session and so its pages.
+void Workspace::followRenames(const QList<store::Server> &saved)
+{
+    for (const store::Server &server : saved) {
+        const QString former = m_renaming.key(server.name);
+        const bool gone = std::ranges::find(saved, former, &store::Server::name) == saved.end();
+        if (gone && rowOf(former) >= 0 && rowOf(server.name) < 0)
+            change(rowOf(former), server);
+    }
+}
+
+void Workspace::change(int row, const store::Server &server)
+{
+    Entry &entry = m_entries[row];
+    entry.server = server;
+    if (entry.session)
+        entry.session->setServer(server);
+    emit dataChanged(index(row), index(row));
 }
 
 void Workspace::addUnsaved(const store::Server &server)
@@ -97,21 +119,24 @@ void Workspace::put(const QString &replaced, const store::Server &server, QObjec
         done(fail(Error::Kind::Usage, Step::Input, Tr::tr("There is already a server named “%1”.").arg(server.name),
                   Tr::tr("Choose another name.")));
     } else if (row >= 0 && !m_entries.at(row).saved) {
-        removeAt(row);
-        addUnsaved(server);
+        change(row, server);
         done({});
     } else if (row < 0) {
         m_desk.servers().add(server, context, [this, done](const Result<> &added) {
             done(added.and_then([this] { return reload(); }));
         });
     } else {
-        m_desk.servers().replace(replaced, server, context, [this, name = server.name, done](const Result<> &changed) {
-            const Result<> loaded = changed.and_then([this] { return reload(); });
-            // A changed secret leaves the entry as it was, so the session is told to read it again.
-            if (loaded && rowOf(name) >= 0)
-                session(name).setServer(m_entries.at(rowOf(name)).server);
-            done(loaded);
-        });
+        m_renaming.insert(replaced, server.name);
+        m_desk.servers().replace(replaced, server, context,
+                                 [this, replaced, name = server.name, done](const Result<> &changed) {
+                                     const Result<> loaded = changed.and_then([this] { return reload(); });
+                                     m_renaming.remove(replaced);
+                                     // A changed secret leaves the entry as it was, so the session is told to read it
+                                     // again.
+                                     if (loaded && rowOf(name) >= 0)
+                                         session(name).setServer(m_entries.at(rowOf(name)).server);
+                                     done(loaded);
+                                 });
     }
 }
 
@@ -125,6 +150,8 @@ QVariant Workspace::data(const QModelIndex &index, int role) const
     const store::Server &server = m_entries.at(index.row()).server;
     if (role == Qt::ToolTipRole)
         return plainToolTip(server.shownAddress());
+    if (role == Qt::AccessibleDescriptionRole)
+        return statusOf(m_entries.at(index.row()).session).text;
     return role == Qt::DisplayRole ? server.name : QVariant();
 }
 
@@ -145,37 +172,6 @@ void Workspace::removeAt(int row)
     session->disconnect(this);
     emit sessionEnding(session);
     session->close(session, [session] { session->deleteLater(); });
-}
-
-QString nameFromAddress(const store::Server &server)
-{
-    if (!server.isStdio())
-        return server.url.host();
-    // In `npx -y @scope/server-memory`, the launcher says nothing about the server.
-    static const QStringList launchers{"npx",     "uvx",  "uv",  "run",  "node",  "python",
-                                       "python3", "deno", "bun", "bunx", "docker"};
-    // Nor does the end of `server-memory/dist/index.js`.
-    static const QRegularExpression entryPoint(R"((/(dist|build|src|lib))*/(index|main|server)[.]\w+$)");
-    for (const QString &word : server.command) {
-        const QString name = QFileInfo(QString(word).remove(entryPoint)).completeBaseName().section('@', 0, 0);
-        if (word.startsWith("--") || word.contains('='))
-            break;
-        if (!word.startsWith('-') && !name.isEmpty() && !launchers.contains(name))
-            return name;
-    }
-    return QFileInfo(server.command.first()).fileName();
-}
-
-Result<store::Server> parsePasted(const QString &text)
-{
-    const QString line = text.trimmed();
-    const QString first = line.section(' ', 0, 0);
-    // Without a scheme, `example.com/mcp` would be started as a program.
-    const bool pathlike =
-        first.startsWith('/') || first.startsWith('.') || first.startsWith('~') || first.contains('\\');
-    const bool hostlike = line == first && !pathlike && (first.contains('.') || first.contains(':'));
-    return store::parseAddress(
-        line.isEmpty() || hostlike || first.contains("://") || first.startsWith("stdio:") ? line : "stdio:" + line);
 }
 
 } // namespace mcpdesk::ui

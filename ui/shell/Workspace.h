@@ -1,8 +1,10 @@
 #pragma once
 
 #include "app/desk/Session.h"
+#include "ui/shell/Addresses.h"
 
 #include <QAbstractListModel>
+#include <QHash>
 
 namespace mcpdesk::ui {
 
@@ -29,6 +31,8 @@ public:
     QString nameOf(const store::Server &server) const;
     /// `wish`, or `wish 2` and so on where that is taken.
     QString freeName(const QString &wish) const;
+    /// A free name for a server that was given only by its address.
+    QString nameFor(const store::Server &server) const;
     desk::Session &session(const QString &name);
 
     /// Brings the entries in line with the saved servers.
@@ -47,15 +51,13 @@ signals:
 
 private:
     void append(const Entry &entry);
+    void change(int row, const store::Server &server);
+    void followRenames(const QList<store::Server> &saved);
     void removeAt(int row);
 
     desk::Desk &m_desk;
     QList<Entry> m_entries;
+    QHash<QString, QString> m_renaming; ///< The new name by the old, while put() is at work.
 };
-
-/// A name for a server that was given only by its address.
-QString nameFromAddress(const store::Server &server);
-/// Reads what a user pasted: a URL, `stdio:COMMAND`, or just the command.
-Result<store::Server> parsePasted(const QString &text);
 
 } // namespace mcpdesk::ui

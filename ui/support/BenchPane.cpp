@@ -58,8 +58,8 @@ BenchPane::BenchPane(desk::Session &session) : m_session(session)
     const auto muted = [](const QString &text) { return new Label(text, Font::Body, Color::Muted); };
     m_tool->setFixedWidth(240);
     m_form->setContentsMargins(space::m, space::s, space::s, 0);
-    setLayout(underControls(row({m_run, m_stop, m_tool, m_count, muted(Tr::tr("calls,")), m_concurrency,
-                                 muted(Tr::tr("at a time")), Stretch{}, m_progress}),
+    setLayout(underControls(row({m_run, m_stop, m_tool, Gap{space::s}, muted(Tr::tr("Calls")), m_count, Gap{space::s},
+                                 muted(Tr::tr("At a time")), m_concurrency, Stretch{}, m_progress}),
                             m_state));
     m_results->showEmpty("clock", Tr::tr("Time a read-only tool"),
                          Tr::tr("Fill in its arguments and start. Mind the server's rate limits."));
@@ -73,8 +73,8 @@ BenchPane::BenchPane(desk::Session &session) : m_session(session)
 
 void BenchPane::listTools()
 {
-    m_state->showLoading(Tr::tr("Listing the tools…"));
-    m_session.list(mcp::ListKind::Tools, this, [this](const Result<mcp::Listing> &listing) {
+    QObject *work = m_state->startWork(Tr::tr("Listing the tools…"), [this] { listTools(); });
+    m_session.list(mcp::ListKind::Tools, work, [this](const Result<mcp::Listing> &listing) {
         listing ? showTools(*listing) : m_state->showError(listing.error(), [this] { listTools(); });
     });
 }
@@ -125,8 +125,8 @@ void BenchPane::showFigures()
     add(Tr::tr("per second"), QString::number(report.callsPerSecond(), 'f', 1));
     add(Tr::tr("failed"), QString::number(report.failures()), report.failures() > 0 ? Color::Danger : Color::Text);
     m_figures->addStretch(1);
-    m_progress->setText(
-        Tr::tr("%1 of %2 calls").arg(QString::number(report.samples.size()), QString::number(m_planned)));
+    m_progress->setText(m_planned == 1 ? Tr::tr("1 call")
+                                       : Tr::tr("%1 of %n calls", nullptr, m_planned).arg(report.samples.size()));
     m_plot->setReport(report, m_planned);
     m_results->showContent();
 }
@@ -156,7 +156,7 @@ void BenchPane::setRunning(bool running)
 
 } // namespace
 
-QWidget *makeBenchPane(desk::Session &session)
+QWidget *makeBenchPane(Shell & /*shell*/, desk::Session &session)
 {
     return new BenchPane(session);
 }

@@ -118,7 +118,7 @@ void chooseBundle(Shell &shell)
     chooseFile(&shell, Tr::tr("Support bundles (*.json)"), [&shell](const QString &path) {
         QBoxLayout *holder = column({});
         auto *state = new StateView(widgetOf(holder));
-        state->showLoading(Tr::tr("Reading the bundle…"));
+        state->showLoading(Tr::tr("Reading the bundle…"), [state] { state->deleteLater(); });
         shell.showSheet(QFileInfo(path).fileName(), state);
         inBackground(
             state, [path] { return support::readBundleFile(path); },

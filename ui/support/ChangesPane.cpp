@@ -6,6 +6,7 @@
 #include "ui/support/SupportPages.h"
 #include "ui/support/SupportParts.h"
 #include "ui/viewers/SaveFile.h"
+#include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -19,7 +20,7 @@ namespace {
 
 class ChangesPane : public QWidget {
 public:
-    ChangesPane(Shell &shell, desk::Session &session);
+    explicit ChangesPane(desk::Session &session);
 
 private:
     void fillMenu(QMenu &menu);
@@ -29,17 +30,17 @@ private:
     void showChanges(const QString &title, const QList<support::CatalogChange> &changes);
     void save(bool asMarkdown);
 
-    Shell &m_shell;
     desk::Session &m_session;
     Label *m_summary = (new Label({}, Font::Body, Color::Muted))->elided();
     ReportTable *m_table =
         new ReportTable(Tr::tr("Changes"),
                         {{Tr::tr("Effect"), 84}, {Tr::tr("Entry"), 220}, {Tr::tr("Field"), 220}, {Tr::tr("Change")}});
+    Banner *m_banner = new Banner;
     StateView *m_state = new StateView(m_table->widget());
     QObject *m_work = nullptr; ///< Null while the last visit is shown.
 };
 
-ChangesPane::ChangesPane(Shell &shell, desk::Session &session) : m_shell(shell), m_session(session)
+ChangesPane::ChangesPane(desk::Session &session) : m_session(session)
 {
     auto *compare = secondaryButton(Tr::tr("Compare with"), "compare");
     auto *menu = new QMenu(compare);
@@ -51,11 +52,13 @@ ChangesPane::ChangesPane(Shell &shell, desk::Session &session) : m_shell(shell),
              {m_summary, 1},
              onClick(quietButton(Tr::tr("Save catalog…"), "download"), this, [this] { save(false); }),
              onClick(quietButton(Tr::tr("Export Markdown…"), "file-text"), this, [this] { save(true); })}),
-        m_state));
-    connect(&support::LastVisit::of(session), &support::LastVisit::changed, this, [this] {
+        widgetOf(column({new Strip(m_banner), {m_state, 1}}, 0))));
+    const auto follow = [this] {
         if (!m_work)
             showLastVisit();
-    });
+    };
+    connect(&support::LastVisit::of(session), &support::LastVisit::changed, this, follow);
+    connect(&session, &desk::Session::listFetched, this, follow, Qt::QueuedConnection);
     showLastVisit();
 }
 
@@ -90,6 +93,11 @@ void ChangesPane::fillMenu(QMenu &menu)
 void ChangesPane::showLastVisit()
 {
     delete std::exchange(m_work, nullptr);
+    if (!m_session.listed(mcp::ListKind::Tools)) {
+        m_summary->clear();
+        return m_state->showEmpty("compare", Tr::tr("Nothing to compare yet"),
+                                  Tr::tr("Connect, and the tools are compared with those of the last visit."));
+    }
     showChanges(Tr::tr("Since the last visit."), support::LastVisit::of(m_session).changes());
 }
 
@@ -132,10 +140,12 @@ void ChangesPane::showChanges(const QString &title, const QList<support::Catalog
 
 void ChangesPane::save(bool asMarkdown)
 {
-    support::takeSnapshot(m_session, this, [this, asMarkdown](const Result<support::Snapshot> &catalog) {
+    QObject *work = m_banner->startWork(Tr::tr("Reading the catalog…"));
+    support::takeSnapshot(m_session, work, [this, asMarkdown](const Result<support::Snapshot> &catalog) {
         if (!catalog)
-            m_shell.toast(catalog.error().toString());
-        else if (asMarkdown)
+            return m_banner->showError(catalog.error(), [this, asMarkdown] { save(asMarkdown); });
+        m_banner->hide();
+        if (asMarkdown)
             saveFile(this, "catalog.md", [catalog] { return toMarkdown(*catalog).toUtf8(); });
         else
             saveAsJson(this, "catalog.json", toJson(*catalog));
@@ -144,9 +154,28 @@ void ChangesPane::save(bool asMarkdown)
 
 } // namespace
 
-QWidget *makeChangesPane(Shell &shell, desk::Session &session)
+QWidget *makeChangesPane(Shell & /*shell*/, desk::Session &session)
 {
-    return new ChangesPane(shell, session);
+    return new ChangesPane(session);
+}
+
+QWidget *changesInHeader(Shell &shell, desk::Session &session)
+{
+    QPushButton *button = onClick(secondaryButton({}), &shell, [&shell] { shell.showPage("diagnose/changes"); });
+    button->setToolTip(Tr::tr("See how the tools differ from the last visit"));
+    button->hide();
+    const auto show = [button, &session] {
+        const QList<support::CatalogChange> &changes = support::LastVisit::of(session).changes();
+        const bool breaks = std::ranges::any_of(changes, &support::CatalogChange::breaking);
+        button->setText(changes.size() == 1 ? Tr::tr("1 change") : Tr::tr("%n changes", nullptr, changes.size()));
+        button->setIcon(icon("compare", breaks ? Color::Danger : Color::Accent));
+        button->setVisible(!changes.isEmpty());
+    };
+    const auto follow = [button, &session, show] {
+        QObject::connect(&support::LastVisit::of(session), &support::LastVisit::changed, button, show);
+    };
+    QObject::connect(&session, &desk::Session::listFetched, button, follow, Qt::SingleShotConnection);
+    return button;
 }
 
 } // namespace mcpdesk::ui

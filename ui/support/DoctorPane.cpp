@@ -33,6 +33,7 @@ private:
     desk::Session &m_session;
     QPushButton *m_run = onClick(primaryButton(Tr::tr("Run the doctor"), "pulse"), this, [this] { run(); });
     QPushButton *m_cancel = onClick(secondaryButton(Tr::tr("Cancel")), this, [this] { cancel(); });
+    Spinner *m_spinner = new Spinner;
     QComboBox *m_assistant = assistantChoice(Tr::tr("Connect as"), "MCP Desk");
     QCheckBox *m_signsIn = new QCheckBox(Tr::tr("Try a sign-in"));
     QCheckBox *m_registers = new QCheckBox(Tr::tr("Try the assistants' registrations"));
@@ -52,7 +53,7 @@ DoctorPane::DoctorPane(Shell &shell, desk::Session &session) : m_shell(shell), m
         Tr::tr("Registers a client with each assistant's redirect URIs. They stay on the server, unused."));
     setLayout(
         underControls(row({m_run, m_cancel, Gap{space::s}, new Label(Tr::tr("Connect as"), Font::Body, Color::Muted),
-                           m_assistant, Gap{space::s}, m_signsIn, m_registers, Stretch{}, m_copy}),
+                           m_assistant, Gap{space::s}, m_signsIn, m_registers, Stretch{}, m_spinner, m_copy}),
                       widgetOf(column({new Strip(m_prompt), {m_state, 1}}, 0))));
     if (session.server().isStdio()) {
         m_signsIn->hide();
@@ -127,6 +128,7 @@ void DoctorPane::setRunning(bool running)
 {
     m_run->setEnabled(!running);
     m_cancel->setVisible(running);
+    m_spinner->setVisible(running);
     m_copy->setEnabled(!m_report.isEmpty());
 }
 

@@ -30,8 +30,8 @@ private:
     void save();
 
     Shell &m_shell;
+    QString m_path;
     QList<support::FoundServer> m_entries;
-    QObject *m_work = nullptr;
     QPushButton *m_import = onClick(primaryButton(Tr::tr("Import"), "download"), this, [this] { save(); });
     Banner *m_banner = new Banner;
     ReportTable *m_table =
@@ -57,12 +57,12 @@ ImportSheet::ImportSheet(Shell &shell) : m_shell(shell)
 
 void ImportSheet::read(const QString &path)
 {
-    delete std::exchange(m_work, new QObject(this));
+    m_path = path;
     m_import->setEnabled(false);
     m_banner->hide();
-    m_state->showLoading(Tr::tr("Reading the settings…"));
+    QObject *work = m_state->startWork(Tr::tr("Reading the settings…"), [this] { read(m_path); });
     inBackground(
-        m_work, [path] { return path.isEmpty() ? support::findSettings() : support::readSettings(path); },
+        work, [path] { return path.isEmpty() ? support::findSettings() : support::readSettings(path); },
         [this](const Result<support::FoundSettings> &found) { showFound(found); });
 }
 
@@ -139,9 +139,9 @@ void ImportSheet::save()
     for (const qsizetype row : rows)
         chosen += m_entries.at(row);
     m_import->setEnabled(false);
-    m_state->showLoading(Tr::tr("Importing…"));
+    QObject *work = m_state->startWork(Tr::tr("Importing…"), [this] { read(m_path); });
     support::importServers(
-        m_shell.desk().servers(), chosen, m_work, [this, rows](const QList<support::FoundServer> &outcome) {
+        m_shell.desk().servers(), chosen, work, [this, rows](const QList<support::FoundServer> &outcome) {
             for (qsizetype index = 0; index < rows.size(); ++index)
                 m_entries[rows[index]] = outcome[index];
             showEntries();

@@ -1,3 +1,4 @@
+#include "app/Async.h"
 #include "app/desk/Session.h"
 #include "app/support/Text.h"
 #include "app/support/catalog/Lint.h"
@@ -31,7 +32,10 @@ LintRows lintRows(const support::Snapshot &catalog, const QString &assistant)
         rows.findings += ReportRow{severities.at(static_cast<int>(finding.severity)),
                                    finding.subject,
                                    finding.message,
-                                   {finding.path, Color::Muted}};
+                                   {QString(finding.path)
+                                        .replace("inputSchema.properties.", "input.")
+                                        .replace("outputSchema.properties.", "output."),
+                                    Color::Muted}};
     for (const support::ToolCost &cost : report.costs)
         rows.costs += ReportRow{cost.tool,
                                 QString::number(cost.tokens),
@@ -45,6 +49,7 @@ public:
 
 private:
     void check();
+    void reload();
     void showRows(const LintRows &rows);
 
     desk::Session &m_session;
@@ -52,22 +57,19 @@ private:
     Label *m_summary = (new Label({}, Font::Body, Color::Muted))->elided();
     ReportTable *m_findings =
         new ReportTable(Tr::tr("Findings"),
-                        {{Tr::tr("Severity"), 76}, {Tr::tr("Tool"), 150}, {Tr::tr("Finding")}, {Tr::tr("Place"), 150}});
+                        {{Tr::tr("Severity"), 76}, {Tr::tr("Tool"), 160}, {Tr::tr("Finding")}, {Tr::tr("Place"), 150}});
     ReportTable *m_costs =
         new ReportTable(Tr::tr("Context taken"), {{Tr::tr("Tool")}, {Tr::tr("Tokens"), 60}, {Tr::tr("Context"), 64}});
     Label *m_chosen = (new Label)->wrapped()->selectable();
     StateView *m_findingsState = new StateView(
         widgetOf(column({{m_findings->widget(), 1}, divider(), padded(column({m_chosen}), space::m, space::s)}, 0)));
     StateView *m_state =
-        new StateView(splitter("lint", Qt::Horizontal, {m_findingsState, m_costs->widget()}, {770, 270}));
-    QObject *m_work = nullptr;
+        new StateView(splitter("lint", Qt::Horizontal, {m_findingsState, m_costs->widget()}, {740, 300}));
 };
 
 LintPane::LintPane(desk::Session &session) : m_session(session)
 {
-    auto *again = onClick(secondaryButton(Tr::tr("Check again"), "refresh"), this, [this] {
-        m_session.list(mcp::ListKind::Tools, this, [this](const auto &) { check(); }, desk::Session::Freshness::Reload);
-    });
+    auto *again = onClick(secondaryButton(Tr::tr("Check again"), "refresh"), this, [this] { reload(); });
     setLayout(underControls(row({again, m_assistant, Gap{space::s}, {m_summary, 1}}), m_state));
     connect(m_assistant, &QComboBox::currentIndexChanged, this, &LintPane::check);
     connect(m_findings, &ReportTable::rowChosen, this, [this](qsizetype row) {
@@ -80,16 +82,23 @@ LintPane::LintPane(desk::Session &session) : m_session(session)
     check();
 }
 
+void LintPane::reload()
+{
+    QObject *work = m_state->startWork(Tr::tr("Listing the tools…"), [this] { reload(); });
+    m_session.list(
+        mcp::ListKind::Tools, work, [this](const auto &) { later(this, [this] { check(); }); },
+        desk::Session::Freshness::Reload);
+}
+
 void LintPane::check()
 {
-    delete std::exchange(m_work, new QObject(this));
     m_summary->clear();
-    m_state->showLoading(Tr::tr("Checking the catalog…"));
-    support::takeSnapshot(m_session, m_work, [this](const Result<support::Snapshot> &catalog) {
+    QObject *work = m_state->startWork(Tr::tr("Checking the catalog…"), [this] { check(); });
+    support::takeSnapshot(m_session, work, [this, work](const Result<support::Snapshot> &catalog) {
         if (!catalog)
             return m_state->showError(catalog.error(), [this] { check(); });
         inBackground(
-            m_work,
+            work,
             [catalog, assistant = m_assistant->currentData().toString()] { return lintRows(*catalog, assistant); },
             [this](const LintRows &rows) { showRows(rows); });
     });
@@ -110,7 +119,7 @@ void LintPane::showRows(const LintRows &rows)
 
 } // namespace
 
-QWidget *makeLintPane(desk::Session &session)
+QWidget *makeLintPane(Shell & /*shell*/, desk::Session &session)
 {
     return new LintPane(session);
 }

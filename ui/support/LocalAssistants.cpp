@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-QWidget *makeLocalAssistants(desk::Session &session)
+QWidget *makeLocalAssistants(Shell & /*shell*/, desk::Session &session)
 {
     return new LocalAssistants(session);
 }

@@ -23,10 +23,11 @@ public:
     explicit NewBundle(Shell &shell);
 
 private:
-    void gather(const QString &label);
+    void gather();
     void preview();
 
     desk::Desk &m_desk;
+    std::optional<store::Server> m_server;
     std::optional<support::Bundle> m_bundle;
     json::Value m_document;
     QString m_markdown;
@@ -53,9 +54,11 @@ NewBundle::NewBundle(Shell &shell) : m_desk(shell.desk())
               copyButton(Tr::tr("Copy the summary as Markdown"), [this] { return m_markdown; }), m_summary),
          half(Tr::tr("The whole file (Ctrl+F searches it)"),
               copyButton(Tr::tr("Copy the file"), [this] { return QString::fromUtf8(m_file->bytes()); }), m_file)},
-        {600, 440}));
+        {660, 380}));
     m_note->setPlaceholderText(Tr::tr("What went wrong, in your words"));
     setLayout(underControls(row({{m_note, 1}, m_strip, m_save}, space::m), m_state));
+    setFocusProxy(m_note);
+    m_summary->document()->setDocumentMargin(0);
     m_save->setEnabled(false);
     m_typing.setSingleShot(true);
     m_typing.setInterval(std::chrono::milliseconds(300));
@@ -68,20 +71,20 @@ NewBundle::NewBundle(Shell &shell) : m_desk(shell.desk())
 
     const desk::Session *session = shell.currentSession();
     if (!session) {
-        gather({});
+        gather();
         return;
     }
-    auto *doctor = new support::Doctor(m_desk, session->server(), {}, this,
-                                       [this, label = session->server().label()](const auto &) { gather(label); });
+    m_server = session->server();
+    auto *doctor = new support::Doctor(m_desk, *m_server, {}, this, [this](const auto &) { gather(); });
     m_state->showLoading(Tr::tr("The doctor examines the server…"), [doctor] { doctor->cancel(); });
 }
 
-void NewBundle::gather(const QString &label)
+void NewBundle::gather()
 {
-    m_state->showLoading(Tr::tr("Gathering calls and traffic…"));
-    support::gatherBundle(m_desk, label, this, [this, label](const Result<support::Bundle> &bundle) {
+    QObject *work = m_state->startWork(Tr::tr("Gathering calls and traffic…"), [this] { gather(); });
+    support::gatherBundle(m_desk, m_server, work, [this](const Result<support::Bundle> &bundle) {
         if (!bundle)
-            return m_state->showError(bundle.error(), [this, label] { gather(label); });
+            return m_state->showError(bundle.error(), [this] { gather(); });
         m_bundle = *bundle;
         preview();
     });

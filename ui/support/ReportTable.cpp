@@ -2,6 +2,7 @@
 
 #include "ui/viewers/ItemViews.h"
 #include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
 
 #include <QTableView>
 
@@ -14,6 +15,8 @@ ReportTable::ReportTable(const QString &name, const QList<Column> &columns) : m_
         widths += column.width;
     m_view = plainTable(name, this, widths);
     setParent(m_view);
+    // With the cells' own margin, the text lines up with the controls above.
+    m_frame = widgetOf(padded(column({m_view}), 10, 0));
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex &current) {
                 if (current.isValid())
@@ -23,7 +26,7 @@ ReportTable::ReportTable(const QString &name, const QList<Column> &columns) : m_
 
 QWidget *ReportTable::widget() const
 {
-    return m_view;
+    return m_frame;
 }
 
 void ReportTable::setRows(QList<ReportRow> rows, qsizetype chosen)

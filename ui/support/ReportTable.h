@@ -56,6 +56,7 @@ private:
     QList<Column> m_columns;
     QList<ReportRow> m_rows;
     QTableView *m_view = nullptr;
+    QWidget *m_frame = nullptr;
 };
 
 } // namespace mcpdesk::ui

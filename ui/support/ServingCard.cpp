@@ -6,19 +6,13 @@
 #include "app/support/serve/HttpFront.h"
 #include "app/support/serve/Tap.h"
 #include "ui/support/SupportPages.h"
+#include "ui/support/SupportParts.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 namespace mcpdesk::ui {
 namespace {
-
-QLayout *copyableField(QLineEdit *field, const QString &name)
-{
-    field->setReadOnly(true);
-    field->setCursorPosition(0);
-    return row({{named(field, name), 1}, copyButton(Tr::tr("Copy: %1").arg(name), [field] { return field->text(); })});
-}
 
 class ServingCard : public QWidget {
 public:
@@ -27,10 +21,12 @@ public:
         QBoxLayout *content =
             column({new Label(m_serving.title, Font::Heading), hint(m_serving.explanation), Gap{space::xs},
                     caption(Tr::tr("For an assistant that takes a URL")),
-                    row({m_start, m_stop, {copyableField(m_url, Tr::tr("Local URL")), 1}}), m_status,
+                    row({m_start, m_stop, {copyableField(m_url, Tr::tr("Local URL")), 1}}), m_status, Gap{space::s},
                     caption(Tr::tr("For an assistant that takes a command")),
                     copyableField(dataField(store::joinWords(m_serving.command)), Tr::tr("Command")), Stretch{}});
-        setLayout(column({scrolling(centered(widgetOf(padded(content))))}));
+        QWidget *card = widgetOf(padded(content));
+        card->setMaximumWidth(800);
+        setLayout(column({scrolling(card)}));
         showState();
     }
 
@@ -80,7 +76,7 @@ QWidget *makeServingCard(secrets::Redactor &redactor, const Serving &serving)
     return new ServingCard(redactor, serving);
 }
 
-QWidget *makeTapPane(desk::Session &session)
+QWidget *makeTapPane(Shell & /*shell*/, desk::Session &session)
 {
     services::Launch launch = desk::proxyLaunch(session);
     launch.command[1] = "tap";

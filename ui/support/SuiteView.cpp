@@ -18,6 +18,7 @@
 #include "ui/widgets/StateView.h"
 
 #include <QCompleter>
+#include <QFileInfo>
 
 namespace mcpdesk::ui {
 namespace {
@@ -55,6 +56,12 @@ SuiteView::SuiteView(Shell &shell, desk::Session *session)
           quietButton(Tr::tr("Save JUnit…"), "file-text"), this,
           [this] { saveFile(this, "results.xml", [report = m_report] { return support::toJUnit({report}); }); })),
       m_server(named(dataField({}, Tr::tr("A saved server's name, or a URL")), Tr::tr("Server to run against"))),
+      m_command(dataField()),
+      m_commandRow(widgetOf(column(
+          {divider(), padded(row({new Label(Tr::tr("Save the suite, and run this in CI"), Font::Body, Color::Muted),
+                                  {copyableField(m_command, Tr::tr("Command for CI")), 1}}),
+                             space::m, space::s)},
+          0))),
       m_summary((new Label({}, Font::Body, Color::Muted))->elided()),
       m_variableRow(row({})),
       m_banner(new Banner),
@@ -70,7 +77,9 @@ SuiteView::SuiteView(Shell &shell, desk::Session *session)
     setLayout(
         underControls(column({row({m_start, m_cancel, open, m_server, Gap{space::s}, {m_summary, 1}, m_junit, m_save}),
                               m_variableRow}),
-                      widgetOf(column({new Strip(m_banner), {m_state, 1}}, 0))));
+                      widgetOf(column({new Strip(m_banner), {m_state, 1}, m_commandRow}, 0))));
+    m_commandRow->hide();
+    connect(m_server, &QLineEdit::textChanged, this, &SuiteView::showCommand);
     open->setVisible(session);
     m_server->setVisible(!session);
     m_server->setFixedWidth(300);
@@ -81,6 +90,8 @@ SuiteView::SuiteView(Shell &shell, desk::Session *session)
     connect(m_table, &ReportTable::rowChosen, this, &SuiteView::showStep);
     m_state->showEmpty("flask", Tr::tr("Keep it fixed with a test"),
                        Tr::tr("Open a suite, or select calls in History and choose \"Turn into a test suite\"."));
+    m_state->addButton(onClick(secondaryButton(Tr::tr("Start from the latest calls"), "history"), this,
+                               [this] { takeRecentCalls(); }));
     setRunning(false);
 }
 
@@ -102,7 +113,9 @@ void SuiteView::setSuite(const support::Suite &suite, const QList<store::History
     m_recorded = recorded;
     m_report = {};
     m_start->setText(recorded.isEmpty() ? Tr::tr("Run the suite") : Tr::tr("Replay against"));
-    m_summary->setText(recorded.isEmpty() ? suite.name : Tr::tr("Each write asks first."));
+    m_summary->setText(!recorded.isEmpty() ? Tr::tr("Each write asks first.") : m_session ? suite.name : QString());
+    m_commandRow->setVisible(recorded.isEmpty());
+    showCommand();
     clearLayout(m_variableRow);
     m_variables.clear();
     for (const QString &name : suite.missingVariables()) {
@@ -122,11 +135,42 @@ void SuiteView::openFile()
     chooseFile(this, Tr::tr("Suites (*.json)"), [this](const QString &path) {
         inBackground(
             this, [path] { return support::readSuiteFile(path); },
-            [this](const Result<support::Suite> &suite) {
+            [this, path](const Result<support::Suite> &suite) {
+                if (!suite)
+                    return m_banner->showError(suite.error());
                 m_banner->hide();
-                suite ? setSuite(*suite) : m_banner->showError(suite.error());
+                m_file = QFileInfo(path).fileName();
+                setSuite(*suite);
             });
     });
+}
+
+void SuiteView::takeRecentCalls()
+{
+    constexpr int recentCalls = 20;
+    const store::HistoryQuery query{
+        .server = m_session->server().shownAddress(), .limit = recentCalls, .withResults = true};
+    m_shell.desk().history().search(query, this, [this](Result<QList<store::HistoryEntry>> calls) {
+        if (!calls)
+            return m_banner->showError(calls.error());
+        calls->removeIf([](const store::HistoryEntry &entry) { return entry.outcome != store::Outcome::Ok; });
+        if (calls->isEmpty())
+            return m_banner->showNotice(Tone::Neutral, Tr::tr("No recent call has succeeded"),
+                                        Tr::tr("Run a tool first."));
+        m_banner->hide();
+        std::ranges::reverse(*calls);
+        setSuite(support::suiteFromCalls(m_session->server().label(), *calls));
+    });
+}
+
+/// CI has none of the saved servers, so the command names the address.
+void SuiteView::showCommand()
+{
+    const Result<store::Server> server =
+        m_session ? m_session->server() : m_shell.desk().servers().resolve(m_server->text().trimmed());
+    m_command->setText(store::joinWords(
+        {"mcpdesk-cli", "test", server ? server->shownAddress() : "SERVER", m_file, "--junit", "results.xml"}));
+    m_command->setCursorPosition(0);
 }
 
 Result<desk::Session *> SuiteView::target()
@@ -168,7 +212,7 @@ void SuiteView::run()
         this);
     connect(m_run, &support::SuiteRun::stepFinished, this, &SuiteView::takeStep);
     connect(m_run, &support::SuiteRun::finished, this, &SuiteView::showEnd);
-    m_summary->setText(Tr::tr("Running…"));
+    showProgress();
     setRunning(true);
 }
 
@@ -176,6 +220,14 @@ void SuiteView::takeStep(const support::StepReport &step)
 {
     m_report.steps += step;
     showRow(m_report.steps.size() - 1);
+    showProgress();
+}
+
+void SuiteView::showProgress()
+{
+    const qsizetype steps = m_suite.steps.size();
+    m_summary->setText(Tr::tr("Running step %1 of %2…")
+                           .arg(QString::number(qMin(m_report.steps.size() + 1, steps)), QString::number(steps)));
 }
 
 void SuiteView::showRow(qsizetype row)
@@ -239,7 +291,7 @@ void SuiteView::setRunning(bool running)
 {
     m_start->setEnabled(!running && !m_suite.steps.isEmpty());
     m_cancel->setVisible(running);
-    m_save->setVisible(!m_session);
+    m_save->setVisible(!m_suite.steps.isEmpty());
     m_junit->setVisible(!running && m_report.started.isValid());
 }
 
@@ -247,7 +299,9 @@ void showSuiteOfCalls(Shell &shell, const QList<store::HistoryEntry> &calls)
 {
     auto *view = new SuiteView(shell, nullptr);
     view->setSuite(support::suiteFromCalls(calls.first().call.server, calls));
-    view->suggestServer(calls.first().call.server);
+    // The practice servers have a name, but are not saved under it.
+    const store::Call &first = calls.first().call;
+    view->suggestServer(shell.desk().servers().resolve(first.server) ? first.server : first.address);
     shell.showSheet(Tr::tr("A test suite from history"), view);
 }
 

@@ -31,9 +31,12 @@ public:
 
 private:
     void openFile();
+    void takeRecentCalls();
+    void showCommand();
     Result<desk::Session *> target();
     void run();
     void takeStep(const support::StepReport &step);
+    void showProgress();
     void showRow(qsizetype row);
     void showStep(qsizetype row);
     void showEnd(const support::SuiteReport &report);
@@ -43,6 +46,7 @@ private:
     desk::Session *m_session;
     desk::Session *m_ownSession = nullptr;
     support::Suite m_suite;
+    QString m_file = "suite.json";
     QList<store::HistoryEntry> m_recorded;
     support::SuiteReport m_report;
     support::SuiteRun *m_run = nullptr;
@@ -53,6 +57,8 @@ private:
     QPushButton *m_save;
     QPushButton *m_junit;
     QLineEdit *m_server;
+    QLineEdit *m_command;
+    QWidget *m_commandRow;
     Label *m_summary;
     QBoxLayout *m_variableRow;
     Banner *m_banner;

@@ -11,11 +11,15 @@ class Session;
 namespace mcpdesk::ui {
 
 class Shell;
+struct Section;
 
+QList<Section> diagnoseSections();
 QWidget *makeDiagnosePage(Shell &shell, desk::Session &session);
 /// Which assistants on this machine are set up for which server, the session's first. It reads their settings when
 /// shown.
-QWidget *makeLocalAssistants(desk::Session &session);
+QWidget *makeLocalAssistants(Shell &shell, desk::Session &session);
+/// Leads to the Changes pane; hidden while the tools are as on the last visit.
+QWidget *changesInHeader(Shell &shell, desk::Session &session);
 
 // Each shows a sheet.
 void showImport(Shell &shell);
@@ -26,9 +30,9 @@ void showSuiteOfCalls(Shell &shell, const QList<store::HistoryEntry> &calls);
 
 // The panes of the Diagnose page.
 QWidget *makeDoctorPane(Shell &shell, desk::Session &session);
-QWidget *makeLintPane(desk::Session &session);
+QWidget *makeLintPane(Shell &shell, desk::Session &session);
 QWidget *makeChangesPane(Shell &shell, desk::Session &session);
-QWidget *makeBenchPane(desk::Session &session);
-QWidget *makeTapPane(desk::Session &session);
+QWidget *makeBenchPane(Shell &shell, desk::Session &session);
+QWidget *makeTapPane(Shell &shell, desk::Session &session);
 
 } // namespace mcpdesk::ui

@@ -28,6 +28,13 @@ void addDetail(QBoxLayout *details, const QString &title, const QString &text)
         details->addLayout(column({caption(title), (new Label(text.left(longestDetail)))->wrapped()->selectable()}, 2));
 }
 
+QLayout *copyableField(QLineEdit *field, const QString &name)
+{
+    field->setReadOnly(true);
+    field->setCursorPosition(0);
+    return row({{named(field, name), 1}, copyButton(Tr::tr("Copy: %1").arg(name), [field] { return field->text(); })});
+}
+
 QComboBox *assistantChoice(const QString &name, const QString &anyone)
 {
     auto *choice = named(new QComboBox, name);

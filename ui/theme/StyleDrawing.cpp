@@ -274,7 +274,7 @@ void Style::drawControl(ControlElement element, const QStyleOption *option, QPai
     case CE_MenuBarItem:
         if (has(*option, State_Selected))
             paintBox(*painter, option->rect, color(Color::Border));
-        painter->setPen(color(Color::Muted));
+        painter->setPen(color(has(*option, State_Selected) ? Color::Text : Color::Muted));
         return painter->drawText(option->rect, Qt::AlignCenter | Qt::TextHideMnemonic,
                                  qstyleoption_cast<const QStyleOptionMenuItem *>(option)->text);
     case CE_MenuBarEmptyArea:

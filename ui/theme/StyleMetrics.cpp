@@ -50,6 +50,13 @@ void Style::polish(QWidget *widget)
     if (auto *header = qobject_cast<QHeaderView *>(widget)) {
         header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         header->setHighlightSections(false);
+        // Qt's own file dialog sizes its columns for a style with narrower margins.
+        if (header->window()->inherits("QFileDialog") && header->count() > 0) {
+            header->setStretchLastSection(false);
+            header->setResizeContentsPrecision(0);
+            header->setSectionResizeMode(QHeaderView::ResizeToContents);
+            header->setSectionResizeMode(0, QHeaderView::Stretch);
+        }
     }
     if (widget->inherits("QLineEdit"))
         widget->setAttribute(Qt::WA_Hover);
@@ -66,6 +73,7 @@ int Style::pixelMetric(PixelMetric metric, const QStyleOption *option, const QWi
     case PM_TabBarBaseOverlap:
     case PM_MenuBarItemSpacing:
     case PM_MenuBarPanelWidth:
+    case PM_MenuBarHMargin:
         return 0;
     case PM_SplitterWidth:
     case PM_MenuPanelWidth:
@@ -74,7 +82,6 @@ int Style::pixelMetric(PixelMetric metric, const QStyleOption *option, const QWi
         return widget && widget->inherits("QAbstractScrollArea") ? 3 : 1;
     case PM_MenuHMargin:
     case PM_MenuVMargin:
-    case PM_MenuBarHMargin:
     case PM_MenuBarVMargin:
     case PM_ToolTipLabelFrameWidth:
         return space::xs;
@@ -136,6 +143,31 @@ QIcon Style::standardIcon(StandardPixmap which, const QStyleOption *option, cons
         return icon("chevron-left");
     case SP_ArrowRight:
         return icon("chevron-right");
+    case SP_ArrowBack:
+    case SP_FileDialogBack:
+        return icon("arrow-left");
+    case SP_ArrowForward:
+        return icon("arrow-right");
+    case SP_FileDialogToParent:
+        return icon("arrow-up");
+    case SP_FileDialogNewFolder:
+        return icon("plus");
+    case SP_FileDialogListView:
+        return icon("list");
+    case SP_FileDialogDetailedView:
+        return icon("table");
+    case SP_DirIcon:
+    case SP_DirHomeIcon:
+    case SP_DirLinkIcon:
+        return icon("folder", Color::Accent);
+    case SP_FileIcon:
+    case SP_FileLinkIcon:
+        return icon("file");
+    case SP_ComputerIcon:
+    case SP_DriveHDIcon:
+        return icon("server");
+    case SP_MessageBoxWarning:
+        return icon("warning", Color::Warning);
     default:
         return QProxyStyle::standardIcon(which, option, widget);
     }
@@ -171,7 +203,7 @@ QSize Style::sizeFromContents(ContentsType type, const QStyleOption *option, con
         return {contents.width() + 80, line ? 9 : controlHeight};
     }
     case CT_MenuBarItem:
-        return {contents.width() + space::m, rowHeight};
+        return {contents.width() + 10, rowHeight};
     case CT_ProgressBar:
         return {contents.width(), space::xs};
     case CT_HeaderSection:

@@ -63,6 +63,8 @@ void ToolsPage::open(const QString &name, MakeRequest make, bool run)
             m_editor->openDraft(*tool);
         }
         m_list->setCurrent(tool->name());
+        if (!make)
+            m_editor->form().focusField();
     });
 }
 
@@ -81,7 +83,9 @@ void ToolsPage::load(desk::Session::Freshness freshness)
         else if (m_states->currentIndex() != 0)
             showCatalog();
     };
-    m_session.list(mcp::ListKind::Tools, this, done, freshness);
+    const bool overCatalog = freshness == desk::Session::Freshness::Reload && m_states->currentIndex() == 0;
+    m_session.list(mcp::ListKind::Tools, overCatalog ? m_banner->startWork(Tr::tr("Loading the tools…")) : this, done,
+                   freshness);
 }
 
 void ToolsPage::showCatalog()
@@ -116,7 +120,7 @@ void ToolsPage::showCatalog()
 void ToolsPage::showFailure(const Error &error)
 {
     if (error.kind == Error::Kind::Cancelled)
-        return;
+        return m_banner->hide();
     const auto retry = [this] { load(desk::Session::Freshness::Reload); };
     if (m_states->currentIndex() == 0)
         m_banner->showError(error, retry);

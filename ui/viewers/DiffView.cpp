@@ -90,8 +90,7 @@ void DiffView::start(const Side &before, const Side &after, json::Value (*prepar
         workSize(before.value) + workSize(after.value), work, [=, this](std::vector<json::Difference> found) {
             m_model->setDifferences(std::move(found), before.title, after.title);
             const int count = m_model->rowCount();
-            m_summary->setText(count == 1 ? Tr::tr("1 difference")
-                                          : Tr::tr("%1 differences").arg(QLocale().toString(count)));
+            m_summary->setText(count == 1 ? Tr::tr("1 difference") : Tr::tr("%Ln differences", nullptr, count));
             if (count > 0)
                 m_state->showContent();
             else

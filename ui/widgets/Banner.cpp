@@ -7,6 +7,7 @@
 #include "ui/widgets/Layout.h"
 
 #include <QPainter>
+#include <QTimer>
 
 namespace mcpdesk::ui {
 namespace {
@@ -52,13 +53,14 @@ QString toneIcon(Tone tone)
 
 Banner::Banner()
     : m_icon(new IconLabel("info")),
+      m_mark(row({m_icon}, 0)),
       m_title((new Label({}, Font::Strong))->wrapped()),
       m_text((new Label)->wrapped()->selectable()),
       m_buttons(row({})),
       m_body(column({{column({m_title, m_text}, 2), 1}, m_buttons})),
       m_corner(column({}))
 {
-    setLayout(padded(row({column({m_icon, Stretch{}}, 0), {m_body, 1}, m_corner}), 12, 10));
+    setLayout(padded(row({m_mark, {m_body, 1}, m_corner}), 12, 10));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
 }
@@ -66,7 +68,10 @@ Banner::Banner()
 void Banner::showError(const Error &error, std::function<void()> retry)
 {
     const bool calm = error.kind == Error::Kind::Cancelled;
-    showNotice(calm ? Tone::Neutral : Tone::Danger, describe(error.step), bannerText(error.cause));
+    //: %1 is a step, such as "Registering the client".
+    const QString failed = Tr::tr("%1 failed").arg(describe(error.step));
+    showNotice(calm ? Tone::Neutral : Tone::Danger, calm || error.mayHaveRun ? describe(error.step) : failed,
+               bannerText(error.cause));
     if (!error.advice.isEmpty())
         m_text->setText(m_text->text() + '\n' + bannerText(error.advice));
     if (error.remedy != Error::Remedy::None && error.remedy != Error::Remedy::Retry) {
@@ -88,7 +93,9 @@ void Banner::showError(const Error &error, std::function<void()> retry)
 void Banner::showNotice(Tone tone, const QString &title, const QString &text)
 {
     m_tone = tone;
+    delete std::exchange(m_spinner, nullptr);
     m_icon->set(toneIcon(tone), ink(tone));
+    m_icon->show();
     m_title->setText(bannerText(title));
     m_title->setVisible(!title.isEmpty());
     m_text->setText(bannerText(text));
@@ -98,6 +105,34 @@ void Banner::showNotice(Tone tone, const QString &title, const QString &text)
     setAccessibleName(m_title->text());
     show();
     update();
+}
+
+QObject *Banner::startWork(const QString &text, std::function<void()> cancelled)
+{
+    constexpr std::chrono::milliseconds unnoticed{300};
+    hide();
+    delete std::exchange(m_work, new QObject(this));
+    m_patience = new QTimer(m_work);
+    m_patience->callOnTimeout(this, [this, text, cancelled = std::move(cancelled)] {
+        showNotice(Tone::Neutral, text);
+        m_icon->hide();
+        m_mark->addWidget(m_spinner = new Spinner);
+        addButton(Tr::tr("Cancel"), [this, cancelled] {
+            delete std::exchange(m_work, nullptr);
+            hide();
+            if (cancelled)
+                cancelled();
+        });
+    });
+    m_patience->start(unnoticed);
+    return m_work;
+}
+
+void Banner::setVisible(bool visible)
+{
+    if (m_patience)
+        m_patience->stop();
+    QWidget::setVisible(visible);
 }
 
 QPushButton *Banner::addButton(const QString &text, std::function<void()> action)
@@ -111,7 +146,7 @@ QPushButton *Banner::addButton(const QString &text, std::function<void()> action
 
 void Banner::addDismiss()
 {
-    m_corner->addWidget(onClick(iconButton("close", Tr::tr("Dismiss")), this, [this] { hide(); }), 0, Qt::AlignTop);
+    m_corner->addWidget(onClick(iconButton("close", Tr::tr("Dismiss")), this, [this] { hide(); }));
 }
 
 void Banner::resizeEvent(QResizeEvent * /*event*/)
@@ -119,6 +154,8 @@ void Banner::resizeEvent(QResizeEvent * /*event*/)
     // Across a whole page, the buttons stand beside the text and leave the height to the page.
     constexpr int wide = 900;
     m_body->setDirection(width() >= wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    for (QLayout *side : {m_mark, m_corner})
+        layout()->setAlignment(side, width() >= wide ? Qt::AlignVCenter : Qt::AlignTop);
 }
 
 void Banner::paintEvent(QPaintEvent * /*event*/)

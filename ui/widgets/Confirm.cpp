@@ -10,7 +10,6 @@
 #include <QPlainTextEdit>
 
 namespace mcpdesk::ui {
-namespace {
 
 QWidget *detailsBox(const QString &details)
 {
@@ -22,12 +21,12 @@ QWidget *detailsBox(const QString &details)
     box->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     box->setPlainText(details.left(longest));
     if (details.size() > longest)
-        box->appendPlainText(Tr::tr("… and %1 more characters").arg(details.size() - longest));
-    box->setFixedHeight(qBound(3, box->blockCount() + 1, 14) * box->fontMetrics().lineSpacing() + space::m);
+        box->appendPlainText(omissionNote(details.size() - longest));
+    constexpr int charactersInLine = 56;
+    const qsizetype lines = box->blockCount() + 1 + details.size() / charactersInLine;
+    box->setFixedHeight(std::clamp<qsizetype>(lines, 3, 14) * box->fontMetrics().lineSpacing() + space::m);
     return box;
 }
-
-} // namespace
 
 void confirm(QWidget *parent, const Confirmation &question, std::function<void(bool)> confirmed,
              std::function<void()> declined)

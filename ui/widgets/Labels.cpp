@@ -1,5 +1,6 @@
 #include "ui/widgets/Labels.h"
 
+#include "app/Error.h"
 #include "ui/theme/Paint.h"
 
 #include <QDateTime>
@@ -147,6 +148,11 @@ void Spinner::paintEvent(QPaintEvent * /*event*/)
     painter.drawArc(QRectF(rect()).adjusted(2, 2, -2, -2), -turned, sixteenthsPerTurn * 2 / 3);
     // Each frame asks for the next, so a hidden spinner costs nothing.
     findChild<QTimer *>()->start(40);
+}
+
+QString omissionNote(qsizetype characters)
+{
+    return characters == 1 ? Tr::tr("… and 1 more character") : Tr::tr("… and %n more characters", nullptr, characters);
 }
 
 QString plainToolTip(const QString &text)

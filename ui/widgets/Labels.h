@@ -85,6 +85,8 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 };
 
+/// The line that ends a text which was cut short.
+QString omissionNote(qsizetype characters);
 /// Outside text made fit for setToolTip or Qt::ToolTipRole: bounded, and never read as markup.
 QString plainToolTip(const QString &text);
 /// Outside text made fit for a button or a menu item, where & and tabs have a meaning.

@@ -1,11 +1,11 @@
 #include "ui/widgets/MarkdownView.h"
 
-#include "app/Error.h"
 #include "ui/theme/Theme.h"
 #include "ui/widgets/Labels.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QDesktopServices>
+#include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextTable>
 #include <QToolTip>
@@ -35,6 +35,25 @@ QList<TextRun> runsOf(const QTextDocument &document)
         }
     }
     return runs;
+}
+
+/// Qt shares a table's width out evenly, which breaks a time or a name to give prose a little more room.
+void keepShortColumnsWhole(QTextTable &table)
+{
+    constexpr int shortCell = 32;
+    int allowance = 64;
+    for (int column = 0; column < table.columns(); ++column) {
+        int longest = 0;
+        for (int row = 0; row < table.rows(); ++row)
+            longest = qMax(longest, table.cellAt(row, column).firstCursorPosition().block().length());
+        if (longest > qMin(shortCell, allowance))
+            continue;
+        allowance -= longest;
+        QTextBlockFormat whole;
+        whole.setNonBreakableLines(true);
+        for (int row = 0; row < table.rows(); ++row)
+            table.cellAt(row, column).firstCursorPosition().mergeBlockFormat(whole);
+    }
 }
 
 /// Qt's reader packs paragraphs together and draws tables with bevelled borders.
@@ -67,7 +86,9 @@ void styleBlocks(QTextDocument &document)
             format.setBorderBrush(color(Color::Border));
             format.setCellPadding(space::xs);
             format.setTopMargin(space::s);
+            format.setRightMargin(space::xs);
             table->setFormat(format);
+            keepShortColumnsWhole(*table);
         }
     }
 }
@@ -116,8 +137,11 @@ void MarkdownView::showMarkdown(const QString &markdown)
 {
     QString shown = markdown.left(longestText);
     if (markdown.size() > longestText)
-        shown += "\n\n" + Tr::tr("… and %1 more characters").arg(markdown.size() - longestText);
+        shown += "\n\n" + omissionNote(markdown.size() - longestText);
     if (isQuickToLayOut(shown)) {
+        // Qt would read YAML frontmatter as a rule and a heading.
+        static const QRegularExpression frontmatter(R"(\A---\r?\n(\w[\s\S]*?\n)---\r?\n)");
+        shown.replace(frontmatter, "~~~~~~yaml\n\\1~~~~~~\n");
         document()->setMarkdown(shown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
         restyle();
     } else {

@@ -38,10 +38,9 @@ void StateView::showContent()
 void StateView::showEmpty(const QString &iconName, const QString &title, const QString &text)
 {
     m_buttons = row({Stretch{}, Stretch{}});
-    showState(
-        column({inTheMiddle(new IconLabel(iconName, Color::Disabled, 28)), Gap{space::xs},
-                centeredText(new Label(title, Font::Strong)), centeredText(hint(text)), Gap{space::xs}, m_buttons},
-               space::xs));
+    showState(column({inTheMiddle(new IconLabel(iconName, Color::Disabled, 28)), Gap{space::xs},
+                      centeredText(new Label(title, Font::Strong)), centeredText(hint(text)), Gap{space::s}, m_buttons},
+                     space::xs));
 }
 
 void StateView::showLoading(const QString &text, std::function<void()> cancel)
@@ -51,6 +50,17 @@ void StateView::showLoading(const QString &text, std::function<void()> cancel)
         column({inTheMiddle(new Spinner(24)), centeredText(new Label(text, Font::Body, Color::Muted)), m_buttons}));
     if (cancel)
         addButton(onClick(secondaryButton(Tr::tr("Cancel")), this, std::move(cancel)));
+}
+
+QObject *StateView::startWork(const QString &text, std::function<void()> again)
+{
+    delete std::exchange(m_work, new QObject(this));
+    showLoading(text, [this, again = std::move(again)] {
+        delete std::exchange(m_work, nullptr);
+        showEmpty("stop", Tr::tr("Cancelled"));
+        addButton(onClick(secondaryButton(Tr::tr("Try again"), "refresh"), this, again));
+    });
+    return m_work;
 }
 
 void StateView::showError(const Error &error, std::function<void()> retry)
@@ -64,6 +74,13 @@ void StateView::showError(const Error &error, std::function<void()> retry)
 void StateView::addButton(QWidget *button)
 {
     m_buttons->insertWidget(m_buttons->count() - 1, button);
+}
+
+void StateView::addDetails(QWidget *details)
+{
+    auto *state = static_cast<QBoxLayout *>(m_buttons->parent());
+    state->insertWidget(state->indexOf(m_buttons), details);
+    state->insertSpacing(state->indexOf(m_buttons), space::s);
 }
 
 void StateView::showState(QLayout *state)

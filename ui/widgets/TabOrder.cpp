@@ -1,6 +1,8 @@
 #include "ui/widgets/TabOrder.h"
 
+#include <QEvent>
 #include <QLayout>
+#include <QPointer>
 #include <QSet>
 #include <QSplitter>
 #include <QWidget>
@@ -36,10 +38,15 @@ QList<QWidget *> childrenInOrder(const QWidget &parent)
     return children;
 }
 
+bool isUsable(const QWidget &widget)
+{
+    return widget.isVisible() && widget.isEnabled();
+}
+
 void appendTabStops(const QWidget &parent, QList<QWidget *> &stops)
 {
     for (QWidget *child : childrenInOrder(parent)) {
-        if (child->isWindow() || !child->isVisible() || !child->isEnabled())
+        if (child->isWindow() || !isUsable(*child))
             continue;
         if (!child->focusProxy() && ((child->focusPolicy() & Qt::TabFocus) != 0 || child->hasFocus()))
             stops.append(child);
@@ -47,12 +54,51 @@ void appendTabStops(const QWidget &parent, QList<QWidget *> &stops)
     }
 }
 
+class FocusReturn : public QObject {
+public:
+    FocusReturn(QWidget *control, QWidget *keeper) : QObject(control), m_control(control), m_keeper(keeper) {}
+
+    bool eventFilter(QObject * /*control*/, QEvent *event) override
+    {
+        if (event->type() == QEvent::EnabledChange && m_control->isEnabled()) {
+            if (m_keeper && m_control->isVisible() && m_control->window()->focusWidget() == m_keeper)
+                m_control->setFocus();
+            deleteLater();
+        }
+        return false;
+    }
+
+private:
+    QWidget *m_control;
+    QPointer<QWidget> m_keeper;
+};
+
 } // namespace
 
-bool moveFocusInLayoutOrder(QWidget &window, bool forwards)
+bool keepLostFocusNearby(QWidget &window)
+{
+    QWidget *lost = window.focusWidget();
+    if (!lost || lost == &window || isUsable(*lost))
+        return false;
+    QWidget *keeper = lost->parentWidget();
+    while (keeper != &window && (!isUsable(*keeper) || keeper->focusProxy()))
+        keeper = keeper->parentWidget();
+    keeper->setFocus();
+    if (lost->isVisible())
+        lost->installEventFilter(new FocusReturn(lost, keeper));
+    return true;
+}
+
+QList<QWidget *> tabStops(const QWidget &window)
 {
     QList<QWidget *> stops;
     appendTabStops(window, stops);
+    return stops;
+}
+
+bool moveFocusInLayoutOrder(QWidget &window, bool forwards)
+{
+    const QList<QWidget *> stops = tabStops(window);
     if (stops.isEmpty())
         return false;
     const qsizetype current = stops.indexOf(window.focusWidget());

@@ -26,14 +26,14 @@ class BundleCommand : public Command {
             return gather({});
         withSession(m_server, m_options, [this](desk::Session &session) {
             examine(*this, session, {.assistant = m_options.assistant()},
-                    [this, label = session.server().label()](const support::Checkup &) { gather(label); });
+                    [this, server = session.server()](const support::Checkup &) { gather(server); });
         });
     }
 
-    void gather(const QString &label)
+    void gather(const std::optional<store::Server> &server)
     {
         onInterrupt({});
-        support::gatherBundle(desk(), label, this, then<support::Bundle>([this](support::Bundle bundle) {
+        support::gatherBundle(desk(), server, this, then<support::Bundle>([this](support::Bundle bundle) {
                                   bundle.note = m_note;
                                   write(toJson(m_stripped ? bundle.withoutPayloads() : bundle, desk().redactor()));
                               }));

@@ -13,9 +13,11 @@ namespace {
 
 class Gathering : public QObject {
 public:
-    Gathering(desk::Desk &desk, QString server, QObject *context, Callback<Bundle> done)
-        : QObject(context), m_desk(desk), m_label(std::move(server)), m_done(std::move(done))
+    Gathering(desk::Desk &desk, const std::optional<store::Server> &server, QObject *context, Callback<Bundle> done)
+        : QObject(context), m_desk(desk), m_label(server ? server->label() : QString()), m_done(std::move(done))
     {
+        if (server && !server->name.isEmpty())
+            m_named = server;
         m_bundle.created = QDateTime::currentDateTimeUtc();
         m_bundle.versions = json::Value::object(
             {{"MCP Desk", MCPDESK_VERSION}, {"Qt", qVersion()}, {QSysInfo::productType(), QSysInfo::productVersion()}});
@@ -37,7 +39,7 @@ private:
     desk::Desk &m_desk;
     QString m_label;
     Callback<Bundle> m_done;
-    std::optional<store::Server> m_saved;
+    std::optional<store::Server> m_named;
     QDateTime m_othersUntil = QDateTime::fromMSecsSinceEpoch(0);
     Bundle m_bundle;
     QStringList m_serversLeft;
@@ -53,10 +55,8 @@ void Gathering::search(const QString &server, std::function<void(const Calls &)>
 
 void Gathering::readCalls()
 {
-    if (Result<store::Server> server = m_desk.servers().resolve(m_label); server && !server->name.isEmpty())
-        m_saved = std::move(*server);
     search(m_label, [this](const Calls &named) {
-        if (m_saved)
+        if (m_named)
             return readCallsByAddress(named);
         m_bundle.calls = {named.rbegin(), named.rend()};
         readTraffic();
@@ -66,12 +66,12 @@ void Gathering::readCalls()
 /// A name may have been another server's, and this server may have had another name.
 void Gathering::readCallsByAddress(const Calls &named)
 {
-    const auto isOthers = [this, address = m_saved->shownAddress()](const store::HistoryEntry &entry) {
-        return entry.call.address != address || entry.call.account != m_saved->account;
+    const auto isOthers = [this, address = m_named->shownAddress()](const store::HistoryEntry &entry) {
+        return entry.call.address != address || entry.call.account != m_named->account;
     };
     if (const auto newest = std::ranges::find_if(named, isOthers); newest != named.end())
         m_othersUntil = newest->started.addMSecs(newest->durationMs.value_or(0));
-    search(m_saved->shownAddress(), [this, isOthers](const Calls &calls) {
+    search(m_named->shownAddress(), [this, isOthers](const Calls &calls) {
         m_bundle.calls = {calls.rbegin(), calls.rend()};
         m_bundle.calls.removeIf(isOthers);
         for (store::HistoryEntry &entry : m_bundle.calls)
@@ -88,7 +88,7 @@ void Gathering::readTraffic()
                                       if (!page)
                                           return finish(fail(page.error()));
                                       m_bundle.traffic = page->exchanges;
-                                      if (m_saved)
+                                      if (m_named)
                                           dropOthersTraffic();
                                       m_serversLeft = m_label.isEmpty() ? m_bundle.servers() : QStringList{m_label};
                                       takeNextServer();
@@ -102,7 +102,7 @@ void Gathering::dropOthersTraffic()
         const bool speaksMcp = exchange.requestBody.contains("\"jsonrpc\"");
         const bool overStdio = exchange.channel == net::Exchange::Channel::Stdio;
         const bool elsewhere =
-            overStdio != m_saved->isStdio() || (m_saved->url.isValid() && !net::sameOrigin(exchange.url, m_saved->url));
+            overStdio != m_named->isStdio() || (m_named->url.isValid() && !net::sameOrigin(exchange.url, m_named->url));
         if (speaksMcp && elsewhere)
             m_othersUntil = std::max(m_othersUntil, exchange.started);
     }
@@ -114,7 +114,8 @@ void Gathering::takeNextServer()
     if (m_serversLeft.isEmpty())
         return finish(m_bundle);
     const QString label = m_serversLeft.takeFirst();
-    const store::Server server = m_desk.servers().resolve(label).value_or(store::Server{.name = label});
+    const store::Server server =
+        m_named ? *m_named : m_desk.servers().resolve(label).value_or(store::Server{.name = label});
     // What was recorded is masked already, so a locked keychain is no obstacle.
     m_desk.servers().readSecrets(server, this, [this, server, label](const Result<store::Server> &read) {
         const store::Server known = read.value_or(server);
@@ -156,7 +157,7 @@ void Gathering::finish(const Result<Bundle> &outcome)
 
 } // namespace
 
-void gatherBundle(desk::Desk &desk, const QString &server, QObject *context, Callback<Bundle> done)
+void gatherBundle(desk::Desk &desk, const std::optional<store::Server> &server, QObject *context, Callback<Bundle> done)
 {
     (new Gathering(desk, server, context, std::move(done)))->readCalls();
 }

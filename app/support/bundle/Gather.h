@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/store/Server.h"
 #include "app/support/bundle/Bundle.h"
 
 namespace mcpdesk::desk {
@@ -11,9 +12,10 @@ namespace mcpdesk::support {
 constexpr int maxBundleCalls = 200;
 constexpr int maxBundleExchanges = 500;
 
-/// Gathers what the profile has recorded of the server with that label, or of all if it is empty: calls, traffic,
+/// Gathers what the profile has recorded of `server`, or of all if there is none: calls, traffic,
 /// the last catalog and the doctor's last report. It contacts no server. The desk's redactor learns the saved
 /// settings of the servers concerned, so toJson() must be given that one.
-void gatherBundle(desk::Desk &desk, const QString &server, QObject *context, Callback<Bundle> done);
+void gatherBundle(desk::Desk &desk, const std::optional<store::Server> &server, QObject *context,
+                  Callback<Bundle> done);
 
 } // namespace mcpdesk::support

@@ -31,7 +31,7 @@ HistoryPanel::HistoryPanel(Shell &shell)
       m_search(dockSearchBox(Tr::tr("Search history"))),
       m_unknownOnly(unknownWritesButton(shell.desk().history())),
       m_table(dockTable(Tr::tr("Calls"), m_model, {88, 76, 0, 0, 84, 60})),
-      m_list(new StateView(m_table)),
+      m_list(dockList(m_table)),
       m_detail(new CallDetail(shell)),
       m_detailState(new StateView(m_detail))
 {
@@ -134,7 +134,7 @@ void HistoryPanel::showSelection()
         m_detailState->showEmpty("braces", Tr::tr("Nothing selected"),
                                  Tr::tr("Select a call to see it or run it again, or two to compare them."));
     } else if (m_selected.size() > 1) {
-        m_detailState->showEmpty("list", Tr::tr("%1 calls selected").arg(m_selected.size()));
+        m_detailState->showEmpty("list", Tr::tr("%n calls selected", nullptr, m_selected.size()));
         for (const HistoryAction &action : historyActions()) {
             if (takesCalls(action, m_selected.size()))
                 m_detailState->addButton(onClick(secondaryButton(action.title, action.iconName), this,

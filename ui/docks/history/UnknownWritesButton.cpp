@@ -19,8 +19,9 @@ QPushButton *unknownWritesButton(store::History &history, std::function<QString(
         if (!found)
             return;
         const qsizetype count = std::ranges::count(*found, store::Outcome::Unknown, &store::HistoryEntry::outcome);
-        const QString number = QString::number(count) + (found->size() == store::HistoryQuery().limit ? "+" : "");
-        button->setText(count == 1 ? Tr::tr("1 unknown write") : Tr::tr("%1 unknown writes").arg(number));
+        button->setText(count == 1                                     ? Tr::tr("1 unknown write")
+                        : found->size() == store::HistoryQuery().limit ? Tr::tr("%n+ unknown writes", nullptr, count)
+                                                                       : Tr::tr("%n unknown writes", nullptr, count));
         button->setVisible(count > 0);
         if (count == 0)
             button->setChecked(false);

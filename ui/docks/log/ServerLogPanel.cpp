@@ -38,7 +38,7 @@ ServerLogPanel::ServerLogPanel(Shell &shell)
       m_search(dockSearchBox(Tr::tr("Search the log"))),
       m_level(named(new QComboBox, Tr::tr("Log level"))),
       m_table(dockTable(Tr::tr("Log lines"), m_model, {104, 84, 0})),
-      m_list(new StateView(m_table)),
+      m_list(dockList(m_table)),
       m_whole(named(new TextView, Tr::tr("Selected line"))),
       m_batch(new Batcher(this, [this] {
           const bool wasEmpty = m_model->items().isEmpty();

@@ -75,6 +75,9 @@ TrafficModel::Status TrafficModel::readStatus(const net::Exchange &exchange, con
     const QString http = exchange.status > 0 ? QString::number(exchange.status) : QString();
     if (!exchange.failure.isEmpty())
         return {Tr::tr("failed"), Tone::Danger};
+    // An older server is found out by its refusing this request, so that is no fault.
+    if (reply.errorCode == u"-32601" && exchange.summary() == u"server/discover")
+        return {reply.errorCode, Tone::Neutral};
     if (exchange.status >= 400)
         return {http, exchange.status >= 500 ? Tone::Danger : Tone::Warning};
     if (reply.kind == Kind::Error)

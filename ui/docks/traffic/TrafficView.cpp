@@ -20,7 +20,7 @@ TrafficView::TrafficView(QWidget *parent)
       m_server(named(new QComboBox, Tr::tr("Server"))),
       m_controls(row({m_search, m_kind, m_server}, space::xs)),
       m_table(dockTable(Tr::tr("Exchanges"), m_model, {88, 76, 0, 96, 60, 68})),
-      m_list(new StateView(m_table)),
+      m_list(dockList(m_table)),
       m_detail(new ExchangeView),
       m_detailState(new StateView(m_detail))
 {

@@ -76,9 +76,8 @@ struct JsonTreeModel::Node {
         if (range)
             return {};
         if (value.isArray() && count > 0)
-            return (count == 1
-                        ? Tr::tr("1 item  %1").arg(json::preview(value, cellLength))
-                        : Tr::tr("%1 items  %2").arg(QLocale().toString(count), json::preview(value, cellLength)));
+            return (count == 1 ? Tr::tr("1 item  %1").arg(json::preview(value, cellLength))
+                               : Tr::tr("%Ln items  %1", nullptr, count).arg(json::preview(value, cellLength)));
         return json::preview(value, cellLength);
     }
 };

@@ -1,10 +1,10 @@
-#include "tests/ui/Notes.h"
-#include "ui/shell/ServerView.h"
-#include "ui/widgets/Labels.h"
+#include "tests/ui/Contrast.h"
+#include "tests/ui/Walk.h"
+#include "ui/shell/Palette.h"
 
-#include <QAccessible>
-#include <QComboBox>
-#include <cmath>
+#include <QMenu>
+#include <QMenuBar>
+#include <QPushButton>
 
 using namespace mcpdesk;
 using namespace test::driving;
@@ -13,9 +13,11 @@ class AccessibilityTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void everyControlHasAName_data();
-    void everyControlHasAName();
+    void everyPageIsSoundAndLegible_data();
+    void everyPageIsSoundAndLegible();
+    void theAuditFindsFaults();
     void tabFollowsTheLayout();
+    void theFocusStaysWhereTheWorkIs();
     void textHasEnoughContrast();
     void themeFollowsTheDesktop();
     void everyIconDraws();
@@ -23,94 +25,79 @@ private slots:
 
 namespace {
 
-/// The visible controls that a screen reader could not name, each with the classes around it.
-QStringList unnamedControls(const QWidget &root)
-{
-    QStringList unnamed;
-    for (QWidget *widget : root.findChildren<QWidget *>()) {
-        const bool control = (widget->focusPolicy() & Qt::TabFocus) || qobject_cast<QAbstractButton *>(widget);
-        if (!widget->isVisible() || !control || widget->focusProxy())
-            continue;
-        // On Linux, a combo box without a name of its own gives its current text.
-        const QString name = qobject_cast<QComboBox *>(widget)
-                                 ? widget->accessibleName()
-                                 : QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
-        QStringList classes;
-        for (const QWidget *around = widget; around; around = around->parentWidget())
-            classes.append(QString(around->metaObject()->className()).section(':', -1));
-        classes.removeAll("QWidget");
-        if (name.trimmed().isEmpty())
-            unnamed.append(classes.mid(0, 5).join(" in "));
-    }
-    return unnamed;
-}
-
-double luminance(const QColor &color)
-{
-    const auto linear = [](double part) {
-        return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
-    };
-    return 0.2126 * linear(color.redF()) + 0.7152 * linear(color.greenF()) + 0.0722 * linear(color.blueF());
-}
-
 void verifyContrast(const QColor &text, const QColor &ground)
 {
-    const double ratio = (luminance(text) + 0.05) / (luminance(ground) + 0.05);
-    QVERIFY2(qMax(ratio, 1 / ratio) >= 4.5, qPrintable(text.name() + " on " + ground.name()));
+    QVERIFY2(test::contrastOf(text, ground) >= test::leastContrast, qPrintable(text.name() + " on " + ground.name()));
 }
 
 } // namespace
 
-void AccessibilityTest::everyControlHasAName_data()
+void AccessibilityTest::everyPageIsSoundAndLegible_data()
 {
     QTest::addColumn<QString>("service");
     for (const char *service : {"paperclip", "deputise"})
         QTest::newRow(service) << service;
 }
 
-void AccessibilityTest::everyControlHasAName()
+void AccessibilityTest::everyPageIsSoundAndLegible()
 {
     QFETCH(const QString, service);
     QTest::failOnWarning(QRegularExpression("no icon named"));
     const auto sandbox = test::ServerProcess::sandbox({service, "--auto-approve"});
     test::Desktop desktop;
     ui::MainWindow &window = desktop.window();
-    QStringList unnamed;
-    const auto inspect = [&](const QString &name) {
-        // A page has all its controls once it has stopped loading.
-        desktop.settle();
-        EVENTUALLY(!visible<ui::Spinner>(window));
-        unnamed += unnamedControls(window);
-        if (!name.isEmpty())
-            snapshot(window, service + '-' + name);
+    QMap<QString, std::pair<double, QString>> pairs;
+    const auto inspect = [&](QWidget &top, const QString &name) {
+        snapshot(*top.window(), service + '-' + name);
+        for (const ui::Appearance appearance : {ui::Appearance::Dark, ui::Appearance::Light}) {
+            ui::applyTheme(appearance);
+            QCoreApplication::processEvents();
+            pairs.insert(test::paintedPairs(top));
+        }
     };
-    inspect({});
     desktop.connectTo(sandbox.url().toString());
     test::runTool(desktop);
-    inspect("result");
+    inspect(window, "result");
     for (const QString &tool : columnOf(awaited<QAbstractItemView>(window, "Tools"), 0)) {
         desktop.pickTool(tool);
-        inspect({});
+        EVENTUALLY_EQUAL(test::audit::faultsOf(window).join('\n'), QString());
     }
     for (const char *view : {"JSON", "Schema", "Definition", "Form"}) {
         chooseTab(window, view);
-        inspect(view);
+        inspect(window, view);
     }
-    for (const ui::DockPage &page : ui::dockPages()) {
-        window.showPage(page.id);
-        inspect(page.id);
+    for (QAction *title : window.findChild<QMenuBar *>()->actions()) {
+        title->menu()->popup({});
+        inspect(*title->menu(), "menu-" + title->text().remove('&'));
+        title->menu()->close();
     }
-    for (const ui::Page &page : window.currentView()->offeredPages()) {
-        window.showPage(page.id);
-        inspect(page.id);
-    }
-    for (const char *sheet : {"Edit server…", "Choose access…", "Settings…", "Keyboard shortcuts", "About MCP Desk",
-                              "Search everything…"}) {
-        desktop.choose(sheet);
-        inspect(QString(sheet).section(' ', 0, 0).remove(u'…'));
-    }
-    unnamed.removeDuplicates();
-    QVERIFY2(unnamed.isEmpty(), qPrintable(unnamed.join('\n')));
+    test::walkEveryPage(desktop, [&](const QString &name) {
+        QWidget *palette = visible<ui::Palette>(window);
+        inspect(palette ? *palette : window, name);
+    });
+
+    // So the recorder has seen labels, delegates and both themes.
+    QVERIFY2(pairs.size() > 30, qPrintable(pairs.keys().join(", ")));
+    for (const auto &[colors, seen] : pairs.asKeyValueRange())
+        QVERIFY2(seen.first >= test::leastContrast, qPrintable(colors + ": " + seen.second));
+}
+
+void AccessibilityTest::theAuditFindsFaults()
+{
+    ui::applyTheme(ui::Appearance::Light);
+    QDialog dialog;
+    dialog.resize(300, 200);
+    (new QLineEdit(&dialog))->move(0, 100);
+    (new QPushButton("Earlier on screen, and too long", &dialog))->setGeometry(0, 0, 60, 28);
+    auto *pale = new ui::Label("Pale words", ui::Font::Body, ui::Color::Border);
+    pale->setParent(&dialog);
+    pale->move(150, 50);
+    dialog.show();
+    const QString faults = test::audit::faultsOf(dialog).join('\n');
+    for (const char *fault : {"no accessible name", "clipped: \"Earlier", "Tab goes back"})
+        VERIFY_CONTAINS(faults, fault);
+    const auto pair = test::paintedPairs(dialog).value(color(ui::Color::Border).name() + " on #ffffff");
+    QVERIFY(pair.second == u"Pale words" && pair.first < test::leastContrast);
 }
 
 void AccessibilityTest::tabFollowsTheLayout()
@@ -134,6 +121,27 @@ void AccessibilityTest::tabFollowsTheLayout()
     QVERIFY(first.hasFocus());
 }
 
+void AccessibilityTest::theFocusStaysWhereTheWorkIs()
+{
+    test::Desktop desktop;
+    QWidget &window = desktop.window();
+    desktop.connectTo(test::notesCommand());
+    desktop.pickTool("add_note");
+    desktop.field("copies").setFocus();
+    desktop.choose("Search everything…");
+    desktop.type("Search servers, tools and actions", "get_note");
+    QTest::keyClick(window.focusWidget(), Qt::Key_Return);
+    EVENTUALLY_EQUAL(window.focusWidget(), &desktop.field("noteId"));
+
+    desktop.window().showPage("diagnose/doctor");
+    auto &run = awaited<QAbstractButton>(window, "Run the doctor");
+    run.setFocus();
+    QTest::keyClick(&run, Qt::Key_Space);
+    QVERIFY(!run.isEnabled() && window.focusWidget()->isAncestorOf(&run));
+    EVENTUALLY(run.isEnabled());
+    QCOMPARE(window.focusWidget(), &run);
+}
+
 void AccessibilityTest::textHasEnoughContrast()
 {
     using ui::Color;
@@ -146,8 +154,12 @@ void AccessibilityTest::textHasEnoughContrast()
         for (const ui::Tone tone :
              {ui::Tone::Neutral, ui::Tone::Accent, ui::Tone::Success, ui::Tone::Warning, ui::Tone::Danger}) {
             verifyContrast(color(ink(tone)), wash(tone));
-            verifyContrast(color(Color::Text), wash(tone));
+            for (const Color text : {Color::Text, Color::Muted, Color::Accent})
+                verifyContrast(color(text), wash(tone));
         }
+        // An open menu's title, and the chosen segment.
+        verifyContrast(color(Color::Text), color(Color::Border));
+        verifyContrast(color(Color::Text), color(Color::ControlBorder));
         verifyContrast(color(Color::OnFill), color(Color::AccentFill));
         verifyContrast(color(Color::OnFill), color(Color::DangerFill));
     }

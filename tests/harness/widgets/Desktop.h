@@ -7,6 +7,7 @@
 
 #include <QAction>
 #include <QDialog>
+#include <QRegularExpression>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
@@ -109,7 +110,13 @@ public:
     }
 
     /// Presses a button of the confirmation dialog.
-    void answer(const QString &button) const { driving::press(driving::awaited<QDialog>(*m_window), button); }
+    void answer(const QString &button) const
+    {
+        auto &dialog = driving::awaited<QDialog>(*m_window);
+        driving::snapshot(dialog,
+                          "dialog-" + dialog.windowTitle().section(' ', 0, 1).remove(QRegularExpression("\\W")));
+        driving::press(dialog, button);
+    }
 
     /// Waits until the database has done what was asked of it so far.
     void settle() const

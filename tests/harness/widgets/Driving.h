@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/harness/Test.h"
+#include "tests/harness/widgets/Audit.h"
 #include "ui/theme/Theme.h"
 
 #include <QAbstractButton>
@@ -100,7 +101,7 @@ inline QByteArray awaitedFile(const QString &path)
 }
 
 /// Where MCPDESK_SHOTS names a folder, saves how `widget` looks there, light and dark.
-inline void snapshot(QWidget &widget, const QString &name)
+inline void savePictures(QWidget &widget, const QString &name)
 {
     const QString folder = qEnvironmentVariable("MCPDESK_SHOTS");
     if (folder.isEmpty())
@@ -109,6 +110,18 @@ inline void snapshot(QWidget &widget, const QString &name)
         ui::applyTheme(appearance);
         QTest::qWait(100);
         widget.grab().save(QDir(folder).filePath(name + (ui::isDark() ? "-dark.png" : ".png")));
+    }
+}
+
+/// Marks a state worth looking at. The main window or a dialog must pass the audit in it.
+inline void snapshot(QWidget &widget, const QString &name)
+{
+    savePictures(widget, name);
+    if (widget.inherits("QMainWindow") || widget.inherits("QDialog")) {
+        // Some layouts take a turn of the event loop to settle.
+        QStringList faults;
+        std::ignore = QTest::qWaitFor([&] { return (faults = audit::faultsOf(widget)).isEmpty(); }, patienceMs / 10);
+        QVERIFY2(faults.isEmpty(), qPrintable(name + ":\n" + faults.join('\n')));
     }
 }
 

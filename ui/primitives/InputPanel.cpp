@@ -19,6 +19,15 @@ InputPanel::InputPanel(Shell &shell, desk::Session &session)
     connect(&session, &desk::Session::inputRequested, this, &InputPanel::add);
 }
 
+bool InputPanel::event(QEvent *event)
+{
+    const bool handled = QWidget::event(event);
+    // The dock gives way before a warning in the question is cut short.
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)
+        setMinimumHeight(qMax(0, heightForWidth(width())));
+    return handled;
+}
+
 void InputPanel::add(mcp::InputRequest *request)
 {
     m_waiting.append(request);

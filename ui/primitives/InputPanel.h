@@ -23,6 +23,9 @@ class InputPanel : public QWidget {
 public:
     InputPanel(Shell &shell, desk::Session &session);
 
+protected:
+    bool event(QEvent *event) override;
+
 private:
     void add(mcp::InputRequest *request);
     void showOldest();

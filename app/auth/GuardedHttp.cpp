@@ -2,7 +2,7 @@
 
 #include "app/Async.h"
 #include "app/net/Address.h"
-#include "app/net/Connections.h"
+#include "app/net/RouteSettings.h"
 #include "app/net/Traffic.h"
 #include "app/secrets/Redactor.h"
 
@@ -83,9 +83,13 @@ void GuardedHttp::locate(const QUrl &url, QObject *context, std::function<void(n
 
 void GuardedHttp::locateServer()
 {
-    // Qt's own lookup for the request shares this answer.
-    if (needsLookup(m_server.url) && net::proxyFor(m_server.route, m_server.url).hostName().isEmpty())
-        locate(m_server.url, this, [](const net::Place &) {});
+    if (!needsLookup(m_server.url))
+        return;
+    net::findProxy(m_server.route, m_server.url, this, [this](const QNetworkProxy &proxy) {
+        // Qt's own lookup for the request shares this answer.
+        if (proxy.hostName().isEmpty())
+            locate(m_server.url, this, [](const net::Place &) {});
+    });
 }
 
 void GuardedHttp::judge(const QUrl &url, Step step, QObject *context, Callback<net::Place> done)

@@ -1,10 +1,9 @@
 #include "app/net/Connections.h"
 
 #include "app/net/Address.h"
+#include "app/net/RouteSettings.h"
 
-#include <QFile>
-#include <QNetworkProxy>
-#include <QSslKey>
+#include <QPointer>
 #include <algorithm>
 #include <cctype>
 
@@ -14,15 +13,6 @@ namespace {
 constexpr std::chrono::milliseconds warmTime{750};
 constexpr std::chrono::seconds idleTime{60};
 constexpr size_t maxIdleConnections = 32;
-
-tl::unexpected<Error> badSetting(Step step, const QString &cause)
-{
-    return fail({.kind = Error::Kind::Usage,
-                 .step = step,
-                 .cause = cause,
-                 .advice = Tr::tr("Correct it in the server's settings."),
-                 .remedy = Error::Remedy::EditServer});
-}
 
 Result<> addHeader(QNetworkRequest &request, const Header &header)
 {
@@ -41,65 +31,7 @@ Result<> addHeader(QNetworkRequest &request, const Header &header)
     return {};
 }
 
-QByteArray contentsOf(const QString &path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-Result<QList<QSslCertificate>> certificatesIn(const QString &path)
-{
-    QList<QSslCertificate> certificates = QSslCertificate::fromData(contentsOf(path));
-    if (certificates.isEmpty())
-        return badSetting(Step::Tls, Tr::tr("No PEM certificate can be read from %1.").arg(path));
-    return certificates;
-}
-
-Result<QSslKey> privateKeyIn(const QString &path)
-{
-    for (const QSsl::KeyAlgorithm algorithm : {QSsl::Rsa, QSsl::Ec}) {
-        // A pass phrase, since OpenSSL would otherwise ask for one at the terminal.
-        if (QSslKey key(contentsOf(path), algorithm, QSsl::Pem, QSsl::PrivateKey, "none"); !key.isNull())
-            return key;
-    }
-    return badSetting(Step::Tls, Tr::tr("No unencrypted RSA or EC private key can be read from %1.").arg(path));
-}
-
 } // namespace
-
-Result<QSslConfiguration> tlsConfiguration(const Route &route)
-{
-    QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
-    if (!route.caFile.isEmpty()) {
-        const auto authorities = certificatesIn(route.caFile);
-        if (!authorities)
-            return fail(authorities.error());
-        tls.setCaCertificates(QSslConfiguration::systemCaCertificates() + *authorities);
-    }
-    if (!route.clientCertificateFile.isEmpty()) {
-        const auto chain = certificatesIn(route.clientCertificateFile);
-        const auto key =
-            privateKeyIn(route.clientKeyFile.isEmpty() ? route.clientCertificateFile : route.clientKeyFile);
-        if (!chain || !key)
-            return fail(chain ? key.error() : chain.error());
-        tls.setLocalCertificateChain(*chain);
-        tls.setPrivateKey(*key);
-    }
-    return tls;
-}
-
-QNetworkProxy proxyFor(const Route &route, const QUrl &url)
-{
-    if (route.proxy == Route::Proxy::Custom) {
-        const QUrl &proxy = route.proxyUrl;
-        const bool socks = proxy.scheme().startsWith(u"socks");
-        return {socks ? QNetworkProxy::Socks5Proxy : QNetworkProxy::HttpProxy, proxy.host(),
-                static_cast<quint16>(proxy.port(socks ? 1080 : 80)), proxy.userName(), proxy.password()};
-    }
-    if (route.proxy == Route::Proxy::None || isLoopback(url))
-        return QNetworkProxy::NoProxy;
-    return QNetworkProxyFactory::systemProxyForQuery(QNetworkProxyQuery(url)).value(0, QNetworkProxy::NoProxy);
-}
 
 Connections::Connections(Route route, QObject *parent) : QObject(parent), m_route(std::move(route))
 {
@@ -107,7 +39,31 @@ Connections::Connections(Route route, QObject *parent) : QObject(parent), m_rout
     m_closer.callOnTimeout([this] { m_idle.clear(); });
 }
 
-Result<QNetworkRequest> Connections::prepare(const Request &request)
+void Connections::prepare(const Request &request, QObject *context, Callback<Prepared> done)
+{
+    const Result<QNetworkRequest> built = build(request);
+    if (!built)
+        return done(fail(built.error()));
+    const bool ownTls =
+        request.url.scheme() == u"https" && (!m_route.caFile.isEmpty() || !m_route.clientCertificateFile.isEmpty());
+    if (ownTls && !m_tls) {
+        return loadTls(m_route, context, [=, self = QPointer(this)](const Result<QSslConfiguration> &tls) {
+            if (!tls)
+                return done(fail(tls.error()));
+            if (self) {
+                self->m_tls = *tls;
+                self->prepare(request, context, done);
+            }
+        });
+    }
+    QNetworkRequest prepared = *built;
+    if (ownTls)
+        prepared.setSslConfiguration(*m_tls);
+    findProxy(m_route, request.url, context,
+              [prepared, done = std::move(done)](const QNetworkProxy &proxy) { done(Prepared{prepared, proxy}); });
+}
+
+Result<QNetworkRequest> Connections::build(const Request &request) const
 {
     if (!isWebUrl(request.url) || !isHttpToken(request.method))
         return badSetting(Step::Input, Tr::tr("The request needs an HTTP method and an http or https address."));
@@ -129,18 +85,10 @@ Result<QNetworkRequest> Connections::prepare(const Request &request)
 
     if (m_route.clientCertificateFile.isEmpty() && !m_route.clientKeyFile.isEmpty())
         return badSetting(Step::Tls, Tr::tr("A client key is given without its certificate."));
-    const bool ownTls = !m_route.caFile.isEmpty() || !m_route.clientCertificateFile.isEmpty();
-    if (ownTls && request.url.scheme() == u"https") {
-        const Result<QSslConfiguration> tls = m_tls ? *m_tls : tlsConfiguration(m_route);
-        if (!tls)
-            return fail(tls.error());
-        m_tls = *tls;
-        prepared.setSslConfiguration(*tls);
-    }
     return prepared;
 }
 
-std::unique_ptr<Connection> Connections::take(const QUrl &url, Reuse reuse)
+std::unique_ptr<Connection> Connections::take(const QUrl &url, const QNetworkProxy &proxy, Reuse reuse)
 {
     const QString origin = originOf(url);
     const auto newest =
@@ -153,7 +101,7 @@ std::unique_ptr<Connection> Connections::take(const QUrl &url, Reuse reuse)
     }
     auto connection = std::make_unique<Connection>();
     connection->origin = origin;
-    connection->manager.setProxy(proxyFor(m_route, url));
+    connection->manager.setProxy(proxy);
     return connection;
 }
 

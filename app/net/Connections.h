@@ -4,6 +4,7 @@
 
 #include <QDeadlineTimer>
 #include <QNetworkAccessManager>
+#include <QNetworkProxy>
 #include <QNetworkRequest>
 #include <QSslConfiguration>
 #include <QTimer>
@@ -28,23 +29,26 @@ class Connections : public QObject {
 
 public:
     enum class Reuse { Any, Warm, None };
+    /// What Qt needs to send a request as it is, along this route.
+    struct Prepared {
+        QNetworkRequest request;
+        QNetworkProxy proxy;
+    };
 
     Connections(Route route, QObject *parent);
 
-    /// What Qt needs to send `request` as it is, along this route.
-    Result<QNetworkRequest> prepare(const Request &request);
-    std::unique_ptr<Connection> take(const QUrl &url, Reuse reuse);
+    /// `done` may be called at once.
+    void prepare(const Request &request, QObject *context, Callback<Prepared> done);
+    std::unique_ptr<Connection> take(const QUrl &url, const QNetworkProxy &proxy, Reuse reuse);
     void giveBack(std::unique_ptr<Connection> connection);
 
 private:
+    Result<QNetworkRequest> build(const Request &request) const;
+
     Route m_route;
     std::optional<QSslConfiguration> m_tls;
     std::vector<std::unique_ptr<Connection>> m_idle;
     QTimer m_closer;
 };
-
-/// The system's trust with the route's private CA and client certificate.
-Result<QSslConfiguration> tlsConfiguration(const Route &route);
-QNetworkProxy proxyFor(const Route &route, const QUrl &url);
 
 } // namespace mcpdesk::net

@@ -99,19 +99,18 @@ Transfer::~Transfer()
 void Transfer::start()
 {
     addImpliedHeaders(m_job.request);
-    const Result<QNetworkRequest> prepared = m_connections->prepare(m_job.request);
-    if (!prepared) {
-        end(fail(prepared.error()));
-        return;
-    }
-    const QPointer alive(this);
-    if (const auto handlers = m_job.handlers; handlers->onLeaving && !m_job.repeated)
-        handlers->onLeaving();
-    if (alive)
-        launch(*prepared);
+    m_connections->prepare(m_job.request, this, [this](const Result<Connections::Prepared> &prepared) {
+        if (!prepared)
+            return end(fail(prepared.error()));
+        const QPointer alive(this);
+        if (const auto handlers = m_job.handlers; handlers->onLeaving && !m_job.repeated)
+            handlers->onLeaving();
+        if (alive)
+            launch(prepared->request, prepared->proxy);
+    });
 }
 
-void Transfer::launch(QNetworkRequest prepared)
+void Transfer::launch(QNetworkRequest prepared, const QNetworkProxy &proxy)
 {
     const Request &request = m_job.request;
     m_head.url = request.url;
@@ -123,7 +122,7 @@ void Transfer::launch(QNetworkRequest prepared)
                                        .requestBody = request.body});
     using Reuse = Connections::Reuse;
     const Reuse reuse = request.repeatable ? Reuse::Any : Reuse::Warm;
-    m_connection = m_connections->take(request.url, m_job.repeated ? Reuse::None : reuse);
+    m_connection = m_connections->take(request.url, proxy, m_job.repeated ? Reuse::None : reuse);
     addProxyPassword(prepared, m_connection->manager.proxy());
     if (!m_connection->manager.proxy().hostName().isEmpty())
         m_job.addresses.reset();

@@ -32,7 +32,7 @@ public:
 
 private:
     void start();
-    void launch(QNetworkRequest prepared);
+    void launch(QNetworkRequest prepared, const QNetworkProxy &proxy);
     void schedulePump();
     void pump();
     void takeHead();

@@ -1,5 +1,5 @@
 #include "app/net/Address.h"
-#include "app/net/Connections.h"
+#include "app/net/RouteSettings.h"
 #include "app/secrets/Redactor.h"
 #include "app/support/Text.h"
 #include "app/support/doctor/Visit.h"
@@ -22,10 +22,9 @@ quint16 portOf(const QUrl &url)
 
 bool skipsForProxy(Visit &visit)
 {
-    const QNetworkProxy proxy = net::proxyFor(visit.server.route, visit.server.url);
-    if (proxy.type() == QNetworkProxy::NoProxy)
+    if (visit.proxyHost.isEmpty())
         return false;
-    visit.skip(Tr::tr("Left to the proxy %1; a fault shows at the challenge.").arg(proxy.hostName()));
+    visit.skip(Tr::tr("Left to the proxy %1; a fault shows at the challenge.").arg(visit.proxyHost));
     return true;
 }
 
@@ -84,6 +83,32 @@ void takeEncrypted(Visit &visit, const QSslSocket &socket)
                     .fix = Tr::tr("Check that its renewal works.")});
     }
     visit.pass(Tr::tr("Issued by %1, and valid until %2.").arg(certificate.issuerDisplayName(), until));
+}
+
+void tryTlsHandshake(Visit &visit, const QSslConfiguration &configuration)
+{
+    auto *socket = new QSslSocket(visit.work);
+    socket->setProxy(QNetworkProxy::NoProxy);
+    socket->setSslConfiguration(configuration);
+    const auto noHandshake = [&visit](const QString &why) {
+        visit.fail(
+            {.id = "no-tls",
+             .cause = Tr::tr("The port does not complete a TLS handshake (%1).").arg(why),
+             .fix = Tr::tr("If it speaks plain HTTP, write http://. Otherwise check its TLS versions, and whether it "
+                           "wants a client certificate.")});
+    };
+    QObject::connect(socket, &QSslSocket::encrypted, visit.work, [&visit, socket] { takeEncrypted(visit, *socket); });
+    QObject::connect(socket, &QSslSocket::sslErrors, visit.work, [&visit, socket](const QList<QSslError> &errors) {
+        for (const QSslError &error : errors) {
+            const Finding finding = certificateFinding(error, *socket);
+            if (std::ranges::count(visit.check.findings, finding.id, &Finding::id) == 0)
+                visit.report(finding);
+        }
+        visit.end();
+    });
+    QObject::connect(socket, &QSslSocket::errorOccurred, visit.work, [=] { noHandshake(socket->errorString()); });
+    QTimer::singleShot(visit.patience(), visit.work, [noHandshake] { noHandshake(Tr::tr("no answer in time")); });
+    socket->connectToHostEncrypted(visit.server.url.host(), portOf(visit.server.url));
 }
 
 } // namespace
@@ -147,7 +172,10 @@ void checkUrl(Visit &visit)
 {
     for (const Finding &finding : addressFindings(visit.server))
         visit.warn(finding);
-    visit.pass(visit.diagnosis.address);
+    net::findProxy(visit.server.route, visit.server.url, visit.work, [&visit](const QNetworkProxy &proxy) {
+        visit.proxyHost = proxy.hostName();
+        visit.pass(visit.diagnosis.address);
+    });
 }
 
 void checkDns(Visit &visit)
@@ -203,36 +231,13 @@ void checkTcp(Visit &visit)
 
 void checkTls(Visit &visit)
 {
-    const QUrl &url = visit.server.url;
-    if (url.scheme() != u"https")
+    if (visit.server.url.scheme() != u"https")
         return visit.skip(Tr::tr("The address is not https."));
     if (skipsForProxy(visit))
         return;
-    const Result<QSslConfiguration> configuration = net::tlsConfiguration(visit.server.route);
-    if (!configuration)
-        return visit.fail("tls-settings", configuration.error());
-    auto *socket = new QSslSocket(visit.work);
-    socket->setProxy(QNetworkProxy::NoProxy);
-    socket->setSslConfiguration(*configuration);
-    const auto noHandshake = [&visit](const QString &why) {
-        visit.fail(
-            {.id = "no-tls",
-             .cause = Tr::tr("The port does not complete a TLS handshake (%1).").arg(why),
-             .fix = Tr::tr("If it speaks plain HTTP, write http://. Otherwise check its TLS versions, and whether it "
-                           "wants a client certificate.")});
-    };
-    QObject::connect(socket, &QSslSocket::encrypted, visit.work, [&visit, socket] { takeEncrypted(visit, *socket); });
-    QObject::connect(socket, &QSslSocket::sslErrors, visit.work, [&visit, socket](const QList<QSslError> &errors) {
-        for (const QSslError &error : errors) {
-            const Finding finding = certificateFinding(error, *socket);
-            if (std::ranges::count(visit.check.findings, finding.id, &Finding::id) == 0)
-                visit.report(finding);
-        }
-        visit.end();
+    net::loadTls(visit.server.route, visit.work, [&visit](const Result<QSslConfiguration> &configuration) {
+        configuration ? tryTlsHandshake(visit, *configuration) : visit.fail("tls-settings", configuration.error());
     });
-    QObject::connect(socket, &QSslSocket::errorOccurred, visit.work, [=] { noHandshake(socket->errorString()); });
-    QTimer::singleShot(visit.patience(), visit.work, [noHandshake] { noHandshake(Tr::tr("no answer in time")); });
-    socket->connectToHostEncrypted(url.host(), portOf(url));
 }
 
 } // namespace mcpdesk::support

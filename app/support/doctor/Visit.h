@@ -54,6 +54,7 @@ public:
     desk::Desk &desk;
     DoctorOptions options;
     store::Server server; ///< With its secrets.
+    QString proxyHost;    ///< Empty where the server is reached directly.
     Diagnosis diagnosis;
     Evidence evidence;
 

@@ -66,15 +66,29 @@ private:
         }
     }
 
+    /// Names the two slips that most editors of settings forgive; empty for any other.
+    QString commonSlip(QByteArrayView before) const
+    {
+        const QByteArrayView rest(before.end(), m_text->constEnd());
+        if (rest.startsWith("//") || rest.startsWith("/*"))
+            return Tr::tr("JSON has no comments");
+        if ((rest.startsWith('}') || rest.startsWith(']')) && before.trimmed().endsWith(','))
+            return Tr::tr("no comma may come before a closing bracket");
+        return {};
+    }
+
     tl::unexpected<Error> refusal(const QString &reason) const
     {
         if (!m_reached)
             return fail(Error::Kind::Refused, Step::Input, Tr::tr("Not valid JSON: %1.").arg(reason));
         const QByteArrayView before(m_text->constData(), std::min(m_reached, m_text->constEnd()));
         const qsizetype column = QString::fromUtf8(before.sliced(before.lastIndexOf('\n') + 1)).size() + 1;
-        return fail(
-            Error::Kind::Refused, Step::Input,
-            Tr::tr("Not valid JSON at line %1, column %2: %3.").arg(before.count('\n') + 1).arg(column).arg(reason));
+        const QString slip = commonSlip(before);
+        return fail(Error::Kind::Refused, Step::Input,
+                    Tr::tr("Not valid JSON at line %1, column %2: %3.")
+                        .arg(before.count('\n') + 1)
+                        .arg(column)
+                        .arg(slip.isEmpty() ? reason : slip));
     }
 
     Value value(ondemand::value source, int depth)

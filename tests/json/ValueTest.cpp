@@ -18,6 +18,7 @@ class ValueTest : public QObject {
 private slots:
     void keepsSpellingAndOrder();
     void refusesWhatIsNotJson();
+    void namesCommentsAndTrailingCommas();
     void refusesNestingPastTheLimit();
     void anyTextSurvives();
     void whatItAcceptsQtAcceptsToo();
@@ -47,6 +48,14 @@ void ValueTest::refusesWhatIsNotJson()
           "[,1]", "{\"a\":}", "[1}]",  "[[1]",       R"(["a"b])", "[1]]",        R"({"a":1,})", "NaN",      "-"})
         QVERIFY2(!json::parse(text), text.constData());
     VERIFY_CONTAINS(json::parse("{\n  \"a\": oops\n}").error().cause, "line 2, column 8");
+}
+
+void ValueTest::namesCommentsAndTrailingCommas()
+{
+    for (const char *text : {"// a\n{}", "{/* a */}", "{\"a\": 1, // b\n\"c\": 2}", "[1 // b\n]", "{} // a"})
+        VERIFY_CONTAINS(text + json::parse(text).error().cause, "no comments");
+    for (const char *text : {"[1,]", "{\"a\": 1,\n}", "{\"a\": [{}, ], \"b\": 2}"})
+        VERIFY_CONTAINS(text + json::parse(text).error().cause, "no comma may");
 }
 
 void ValueTest::refusesNestingPastTheLimit()

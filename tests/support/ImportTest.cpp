@@ -19,6 +19,7 @@ private slots:
     void reportsEachBadEntryAndKeepsTheRest();
     void refusesWhatItCannotRead();
     void losesNoArgumentThatLooksLikeANumber();
+    void readsNumbersInQuotesAndAnyLineEnds();
     void savesSecretsApartAndRunsNothingUntilApproved();
     void importsOnlyOnce();
     void tellsWhichEntryLeadsToAServer();
@@ -173,6 +174,18 @@ void ImportTest::losesNoArgumentThatLooksLikeANumber()
 {
     QCOMPARE(read("a.json", R"({"servers":{"a":{"command":"x","args":[007,1.,1.10]}}})").first().server.command,
              QStringList({"x", "007", "1.", "1.10"}));
+}
+
+void ImportTest::readsNumbersInQuotesAndAnyLineEnds()
+{
+    m_office->write("cr.env", "A=1\rB=2\r");
+    const QByteArray variables = json::print(m_office->folder.filePath("cr.env"));
+    const QList<FoundServer> found = read("a.json", R"({"servers":{"a":{"url":"https://a.test","timeout":"5000",
+        "oauth":{"clientId":"c","callbackPort":"8080"}},"b":{"command":"x","envFile":)" +
+                                                        variables + "}}}");
+    QVERIFY(found[0].server.timeout == std::chrono::seconds(5));
+    QCOMPARE(found[0].server.oauth.callbackUrl.port(), 8080);
+    QCOMPARE(found[1].server.environment.size(), 2);
 }
 
 void ImportTest::savesSecretsApartAndRunsNothingUntilApproved()

@@ -123,7 +123,7 @@ void EntryReader::readEnvironment()
 void EntryReader::readEnvironmentFile(const QString &path)
 {
     static const QRegularExpression assignment(
-        R"re(^\h*(?:export\h+)?([\w.-]+)\h*=\h*(?|"([^"]*)"|'([^']*)'|((?:\h*[^\s#]\S*)*)))re",
+        R"re((*ANYCRLF)^\h*(?:export\h+)?([\w.-]+)\h*=\h*(?|"([^"]*)"|'([^']*)'|((?:\h*[^\s#]\S*)*)))re",
         QRegularExpression::MultilineOption);
     const Result<QByteArray> text = m_read(path);
     if (!text || !text->isValidUtf8()) {
@@ -178,8 +178,8 @@ void EntryReader::readOAuth()
     // Only a client registered beforehand is tied to a callback.
     if (settings.clientId.isEmpty())
         return;
-    if (const auto port = oauth["callbackPort"].toInteger())
-        settings.callbackUrl = QString("http://localhost:%1/callback").arg(*port);
+    if (const ushort port = json::plainText(oauth["callbackPort"]).toUShort())
+        settings.callbackUrl = QString("http://localhost:%1/callback").arg(port);
     else
         settings.callbackUrl = oauth["redirectUri"].toString();
 }
@@ -187,8 +187,8 @@ void EntryReader::readOAuth()
 void EntryReader::readTimeout()
 {
     constexpr double longestMs = 24 * 3600 * 1000.0;
-    const double seconds = m_entry["tool_timeout_sec"].toDouble().value_or(0);
-    const double milliseconds = seconds > 0 ? seconds * 1000 : m_entry["timeout"].toDouble().value_or(0);
+    const double seconds = json::plainText(m_entry["tool_timeout_sec"]).toDouble();
+    const double milliseconds = seconds > 0 ? seconds * 1000 : json::plainText(m_entry["timeout"]).toDouble();
     // Programs disagree on the unit of a small "timeout".
     if (milliseconds >= 1000 && milliseconds <= longestMs)
         m_server.timeout = std::chrono::milliseconds(qRound64(milliseconds));

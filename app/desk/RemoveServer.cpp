@@ -20,6 +20,9 @@ void removeServer(Desk &desk, const QString &name, GrantFate fate, QObject *cont
     if (!saved)
         return deliver(context, std::move(done), Result<Removal>(fail(saved.error())));
     desk.servers().readSecrets(*saved, context, [=, &desk](const Result<store::Server> &read) {
+        // A locked keychain would keep the secrets, with no server left to name them.
+        if (!read && read.error().remedy == Error::Remedy::Retry)
+            return done(fail(read.error()));
         const store::Server server = read.value_or(*saved);
         const std::optional<auth::Grant> grant = fate == GrantFate::Revoke ? soleGrant(desk, server) : std::nullopt;
         const auto remove = [=, &desk](const std::optional<auth::Revocation> &revocation) {

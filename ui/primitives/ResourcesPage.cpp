@@ -60,6 +60,10 @@ ResourcesPage::ResourcesPage(Shell &shell, desk::Session &session)
     connect(m_uri, &QLineEdit::textChanged, this, &ResourcesPage::showSubscription);
     connect(m_rereading, &QTimer::timeout, this, &ResourcesPage::catchUp);
     connect(&session, &desk::Session::stateChanged, this, &ResourcesPage::showSubscription);
+    connect(&session, &desk::Session::updatesEnded, this, [this](const Error &why) {
+        m_banner->showError(why);
+        showSubscription();
+    });
     connect(&session, &desk::Session::resourceUpdated, this, &ResourcesPage::takeUpdate);
     connect(&shell, &Shell::resourceRequested, this, [this, &shell](const QString &uri) {
         if (shell.currentSession() != &m_session)

@@ -1,6 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
 #include "app/desk/Desk.h"
+#include "app/desk/Farewell.h"
 #include "ui/settings/ServerSettings.h"
 #include "ui/shell/Dock.h"
 #include "ui/shell/ScopePicker.h"
@@ -369,13 +370,15 @@ void MainWindow::endSessions()
     // A refresh in flight is waited for however long it takes, or its grant would be lost.
     connect(deadline, &QTimer::timeout, this, [this] { m_desk.grants().whenIdle(this, [this] { emit finished(); }); });
     deadline->start(farewellLimit);
-    const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 1)] {
-        if (--*left == 0)
-            deadline->start(0);
-    };
-    for (ServerView *view : std::as_const(m_views))
-        view->session().close(this, ended);
-    m_practice.forgetSignIns(this, ended);
+    desk::Farewell::sayAll(m_desk, this, [this, deadline] {
+        const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 1)] {
+            if (--*left == 0)
+                deadline->start(0);
+        };
+        for (ServerView *view : std::as_const(m_views))
+            view->session().close(this, ended);
+        m_practice.forgetSignIns(this, ended);
+    });
 }
 
 bool MainWindow::focusNextPrevChild(bool next)

@@ -271,7 +271,7 @@ void SuiteView::showStep(qsizetype row)
     m_problem->hide();
     if (!step.messages.isEmpty())
         m_problem->showNotice(step.status == support::StepReport::Status::Failed ? Tone::Danger : Tone::Warning,
-                              statusCell(step.status).text, step.messages.mid(0, 3).join('\n'));
+                              m_suite.steps.at(row).name, step.messages.mid(0, 3).join('\n'));
 }
 
 void SuiteView::showEnd(const support::SuiteReport &report)

@@ -151,11 +151,18 @@ void drawMenuItem(const QStyleOptionMenuItem &item, QPainter &painter)
     if (has(item, QStyle::State_Selected | QStyle::State_Enabled))
         paintBox(painter, rect, color(Color::Hover), {}, 4);
     const QRect mark(rect.left() + space::s, rect.center().y() - 7, iconExtent, iconExtent);
-    if (item.checked)
+    if (item.checkType == QStyleOptionMenuItem::NonExclusive) {
+        QStyleOption box;
+        box.state = item.state;
+        box.rect = mark;
+        box.state.setFlag(QStyle::State_On, item.checked);
+        drawMark(box, painter, false);
+    } else if (item.checked) {
         paintIcon(painter, mark, "check", Color::Accent);
-    else
+    } else {
         item.icon.paint(&painter, mark, Qt::AlignCenter,
                         has(item, QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
+    }
     const QRect text = rect.adjusted(32, 0, -space::s, 0);
     painter.setPen(color(unlessDisabled(item, Color::Text)));
     painter.drawText(text, Qt::AlignVCenter | Qt::TextHideMnemonic | Qt::TextSingleLine, item.text.section('\t', 0, 0));

@@ -1,7 +1,10 @@
 #include "ui/theme/Paint.h"
 #include "ui/theme/Style.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
+#include <QComboBox>
+#include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QStyleOption>
 
@@ -36,6 +39,35 @@ QRect scrollBarPart(const QStyleOptionSlider &bar, QStyle::SubControl part)
     }
 }
 
+/// Qt's own file dialog, for desktops without one, sizes its columns for a style with narrower margins.
+void polishFileDialog(const QWidget &dialog)
+{
+    auto *header = dialog.findChild<QHeaderView *>();
+    if (!header || header->count() == 0)
+        return;
+    header->setStretchLastSection(false);
+    header->setResizeContentsPrecision(0);
+    header->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header->setSectionResizeMode(0, QHeaderView::Stretch);
+    auto *buttons = dialog.findChild<QDialogButtonBox *>();
+    for (QAbstractButton *button : buttons->buttons()) {
+        if (buttons->buttonRole(button) == QDialogButtonBox::AcceptRole)
+            button->setProperty(lookProperty, static_cast<int>(ButtonLook::Primary));
+    }
+}
+
+/// A narrow box still lists its choices in full.
+QRect comboPopup(const QComboBox &combo, QRect rect)
+{
+    constexpr int mostMeasured = 100;
+    constexpr int widest = 480;
+    for (int index = 0; index < qMin(combo.count(), mostMeasured); ++index)
+        rect.setWidth(
+            qMax(rect.width(),
+                 qMin(widest, combo.fontMetrics().horizontalAdvance(combo.itemText(index).left(widest / 2)) + 32)));
+    return rect;
+}
+
 } // namespace
 
 Style::Style() : QProxyStyle("Fusion") {}
@@ -50,14 +82,9 @@ void Style::polish(QWidget *widget)
     if (auto *header = qobject_cast<QHeaderView *>(widget)) {
         header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         header->setHighlightSections(false);
-        // Qt's own file dialog sizes its columns for a style with narrower margins.
-        if (header->window()->inherits("QFileDialog") && header->count() > 0) {
-            header->setStretchLastSection(false);
-            header->setResizeContentsPrecision(0);
-            header->setSectionResizeMode(QHeaderView::ResizeToContents);
-            header->setSectionResizeMode(0, QHeaderView::Stretch);
-        }
     }
+    if (widget->inherits("QFileDialog"))
+        polishFileDialog(*widget);
     if (widget->inherits("QLineEdit"))
         widget->setAttribute(Qt::WA_Hover);
 }
@@ -233,6 +260,9 @@ QRect Style::subControlRect(ComplexControl control, const QStyleOptionComplex *o
         return rect.adjusted(6, 1, -rowHeight, -1);
     if (control == CC_ComboBox && part == SC_ComboBoxArrow)
         return rect.adjusted(rect.width() - rowHeight - 2, 0, -2, 0);
+    if (const auto *combo = qobject_cast<const QComboBox *>(widget);
+        combo && control == CC_ComboBox && part == SC_ComboBoxListBoxPopup)
+        return comboPopup(*combo, rect);
     if (control == CC_SpinBox && part == SC_SpinBoxEditField)
         return rect.adjusted(6, 1, -20, -1);
     if (control == CC_ScrollBar)

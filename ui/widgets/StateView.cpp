@@ -37,9 +37,12 @@ void StateView::showContent()
 
 void StateView::showEmpty(const QString &iconName, const QString &title, const QString &text)
 {
+    Label *explanation = centeredText(hint(text));
+    if (text.isEmpty())
+        explanation->hide();
     m_buttons = row({Stretch{}, Stretch{}});
     showState(column({inTheMiddle(new IconLabel(iconName, Color::Disabled, 28)), Gap{space::xs},
-                      centeredText(new Label(title, Font::Strong)), centeredText(hint(text)), Gap{space::s}, m_buttons},
+                      centeredText(new Label(title, Font::Strong)), explanation, Gap{space::s}, m_buttons},
                      space::xs));
 }
 

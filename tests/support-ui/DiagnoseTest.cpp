@@ -78,6 +78,8 @@ void DiagnoseTest::findsAFaultAndHandsItToAColleague()
         customer.type("What went wrong", "It worked yesterday");
         EVENTUALLY(awaited<QAbstractButton>(customer.window(), "Save the bundle…").isEnabled());
         snapshot(customer.window(), "bundle-new");
+        VERIFY_CONTAINS(awaited<QTextBrowser>(customer.window(), "Summary").toPlainText(),
+                        "This account is suspended. (account_suspended)");
         press(customer.window(), "Save the bundle…");
         chooseFile(customer.window(), ticket);
         VERIFY_CONTAINS(awaitedFile(ticket), "It worked yesterday");

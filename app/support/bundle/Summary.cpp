@@ -38,6 +38,19 @@ QString failedCalls(const Bundle &bundle)
                       {Tr::tr("Time (UTC)"), Tr::tr("Tool"), Tr::tr("Outcome"), Tr::tr("Why")}, rows);
 }
 
+/// What an OAuth or JSON-RPC error says, else the body as it is.
+QString refusalText(const QByteArray &body)
+{
+    constexpr qsizetype longestRefusal = 4096;
+    const json::Value refusal = json::parse(body.left(longestRefusal)).value_or(json::Value());
+    const json::Value &error = refusal["error"];
+    if (error["message"].isString())
+        return error["message"].toString() + " (" + json::plainText(error["code"]) + ')';
+    if (error.isString() && refusal["error_description"].isString())
+        return refusal["error_description"].toString() + " (" + error.toString() + ')';
+    return QString::fromUtf8(body.left(longestSummaryCell));
+}
+
 QString failedExchanges(const Bundle &bundle)
 {
     QList<QStringList> rows;
@@ -48,9 +61,8 @@ QString failedExchanges(const Bundle &bundle)
         const bool refused = QList{400, 401, 404, 405}.contains(exchange.status);
         if ((exchange.status < 400 && exchange.failure.isEmpty()) || (isProbe && refused))
             continue;
-        const QString why = exchange.failure.isEmpty()
-                                ? QString::fromUtf8(exchange.responseBody.left(longestSummaryCell))
-                                : exchange.failure;
+        const QString why =
+            exchange.failure.isEmpty() ? refusalText(exchange.responseBody).left(longestSummaryCell) : exchange.failure;
         rows += QStringList{summaryTime(exchange.started), exchange.summary(),
                             exchange.status ? QString::number(exchange.status) : QString(), why};
     }

@@ -48,10 +48,9 @@ void findSkill(Session &session, const QString &nameOrUri, QObject *context, Cal
         if (skills->size() == 1)
             return done(skills->first());
         if (!nameOrUri.contains(u':') || !mcp::offersSkills(session.info())) {
-            return done(
-                fail(Error::Kind::Usage, Step::Input,
-                     Tr::tr("The server lists %1 skills named “%2”.").arg(QString::number(skills->size()), nameOrUri),
-                     Tr::tr("List its skills, and give the URI of one.")));
+            return done(fail(Error::Kind::Usage, Step::Input,
+                             Tr::tr("The server lists %n skills named “%1”.", nullptr, skills->size()).arg(nameOrUri),
+                             Tr::tr("List its skills, and give the URI of one.")));
         }
         session.request({.method = "skills/get", .params = json::Value::object({{"uri", nameOrUri}})}, context,
                         [done](const Result<mcp::Reply> &reply) {
@@ -66,7 +65,7 @@ void loadSkill(Session &session, const mcp::Skill &skill, QObject *context, Call
     if (files.size() > mcp::maxSkillFiles) {
         return deliver(context, done,
                        fail(Error::Kind::Protocol, Step::Call,
-                            Tr::tr("The skill has more than %1 files.").arg(mcp::maxSkillFiles),
+                            Tr::tr("The skill has more than %n files.", nullptr, mcp::maxSkillFiles),
                             Tr::tr("Read the files that you need as resources.")));
     }
     readSkillFiles(session, skill, files, json::Value::array(), context, std::move(done));

@@ -95,7 +95,7 @@ private:
     {
         const std::string_view token = source.raw_json_token();
         if (++m_values > maxValues)
-            throw Problem{Tr::tr("it holds more than %1 million values").arg(maxValues / 1'000'000)};
+            throw Problem{Tr::tr("it holds more than %n million values", nullptr, maxValues / 1'000'000)};
         // Left unread, a string before a stray colon would pass for a key, and hide the rest of its object.
         if (token.starts_with('"'))
             source.get_raw_json_string().value();
@@ -103,7 +103,7 @@ private:
             return scalar(token);
         m_reached = token.data();
         if (depth == maxDepth)
-            throw Problem{Tr::tr("it is nested more than %1 levels deep").arg(maxDepth)};
+            throw Problem{Tr::tr("it is nested more than %n levels deep", nullptr, maxDepth)};
         return token.starts_with('{') ? object(source.get_object(), depth + 1) : array(source.get_array(), depth + 1);
     }
 

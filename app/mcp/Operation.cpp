@@ -111,7 +111,7 @@ void Operation::supplyInput(const Reply &reply)
 {
     m_begun = true;
     if (++m_rounds > maxInputRounds) {
-        refuse(reply, Tr::tr("The server asked for more input over %1 times.").arg(maxInputRounds));
+        refuse(reply, Tr::tr("The server asked for more input over %n times.", nullptr, maxInputRounds));
         return;
     }
     m_client->m_questions->answerAll(reply.result["inputRequests"], this,

@@ -25,9 +25,9 @@ bool Transport::admitsUnasked(const json::Value &message)
     if (m_floodReported.hasExpired()) {
         m_floodReported.setRemainingTime(std::chrono::seconds(10));
         emit logged({.level = "warning",
-                     .text = Tr::tr("The server sends more than %1 messages a second, so some are left out. Answers "
-                                    "still arrive.")
-                                 .arg(maxEventsPerSecond)});
+                     .text = Tr::tr("The server sends more than %n messages a second, so some are left out. Answers "
+                                    "still arrive.",
+                                    nullptr, maxEventsPerSecond)});
     }
     return false;
 }

@@ -46,7 +46,7 @@ Verdict Evaluator::checkNumber(const Node &node, const json::Value &value)
 
     const Verdict divides = isMultipleOf(number, json::Decimal(node.multipleOf.spelling()));
     if (divides == Verdict::Unknown)
-        skip("multipleOf", Tr::tr("The divisor has more than %1 digits.").arg(maxDivisorDigits));
+        skip("multipleOf", Tr::tr("The divisor has more than %n digits.", nullptr, maxDivisorDigits));
     if (divides == Verdict::Invalid)
         refuse("multipleOf", [&] { return Tr::tr("Must be a multiple of %1.").arg(json::plainText(node.multipleOf)); });
     tally.add(divides);

@@ -77,7 +77,7 @@ Verdict Evaluator::check(const Node &node, const json::Value &value, Seen *seen)
     if (node.admitsNothing())
         return refuse("false", [] { return Tr::tr("Is not allowed."); });
     if (std::ssize(m_scope) > maxNesting)
-        return skip({}, Tr::tr("The schema is nested more than %1 levels deep.").arg(maxNesting));
+        return skip({}, Tr::tr("The schema is nested more than %n levels deep.", nullptr, maxNesting));
 
     Seen own;
     const bool tracksOwn =

@@ -11,15 +11,17 @@ constexpr qsizetype maxQuotedLength = 120;
 
 QString counted(qint64 count, Unit unit)
 {
+    // A schema's bound may not fit the int of %n, so that only chooses the plural form.
+    const int form = std::min<qint64>(count, 1'000'000);
     switch (unit) {
     case Unit::Characters:
-        return count == 1 ? Tr::tr("1 character") : Tr::tr("%1 characters").arg(count);
+        return count == 1 ? Tr::tr("1 character") : Tr::tr("%1 characters", nullptr, form).arg(count);
     case Unit::Items:
-        return count == 1 ? Tr::tr("1 item") : Tr::tr("%1 items").arg(count);
+        return count == 1 ? Tr::tr("1 item") : Tr::tr("%1 items", nullptr, form).arg(count);
     case Unit::Fields:
         break;
     }
-    return count == 1 ? Tr::tr("1 field") : Tr::tr("%1 fields").arg(count);
+    return count == 1 ? Tr::tr("1 field") : Tr::tr("%1 fields", nullptr, form).arg(count);
 }
 
 QString quoted(const json::Value &value)

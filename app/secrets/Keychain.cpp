@@ -55,7 +55,7 @@ void run(QKeychain::Job *job, const QString &key, QObject *context, Callback<> d
     const auto finished = QObject::connect(job, &QKeychain::Job::finished, timer, [=] { finish(outcomeOf(*job)); });
     QObject::connect(timer, &QTimer::timeout, timer, [=] {
         QObject::disconnect(finished);
-        finish(fail(lockedError(Tr::tr("The keychain did not answer within %1 seconds.").arg(timeout.count()))));
+        finish(fail(lockedError(Tr::tr("The keychain did not answer within %n seconds.", nullptr, timeout.count()))));
     });
     timer->start(timeout);
     job->setKey(key);

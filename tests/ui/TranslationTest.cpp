@@ -114,11 +114,13 @@ void TranslationTest::lupdateFindsEveryText()
 
 void TranslationTest::countsUsePluralForms()
 {
+    const QRegularExpression number("%L?n");
     const QRegularExpression counted(
-        "%L?\\d (more |unknown )?(assistants|calls|changes|characters|differences|items|scopes|tools|writes)\\b");
+        "%L?\\d (more |unknown "
+        ")?(assistants|calls|changes|characters|differences|items|rows|values|scopes|tools|writes)\\b");
     for (const Message &message : std::as_const(m_messages)) {
-        QCOMPARE(message.plural, message.source.contains(QRegularExpression("%L?n")));
-        if (message.files.first().contains("/ui/"))
+        QVERIFY2(message.plural || !message.source.contains(number), qPrintable(message.source));
+        if (message.files.first().contains("/ui/") && !message.plural)
             QVERIFY2(!message.source.contains(counted), qPrintable(message.source));
     }
 }

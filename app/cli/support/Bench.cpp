@@ -46,7 +46,7 @@ class BenchCommand : public ServerCommand {
             constexpr int updates = 20;
             const qsizetype done = bench->report().samples.size();
             if (done % std::max(m_plan.count / updates, 1) == 0)
-                printProgress(Tr::tr("%1 of %2 calls").arg(QString::number(done), QString::number(m_plan.count)));
+                printProgress(Tr::tr("%1 of %n calls", nullptr, m_plan.count).arg(done));
         });
         connect(bench, &support::Bench::finished, this, [this, bench](const std::optional<Error> &failure) {
             if (!bench->report().samples.isEmpty())

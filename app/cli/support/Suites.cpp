@@ -169,9 +169,9 @@ class ReplayCommand : public Command {
                            .arg(json::toString(it.path), support::brief(it.before), support::brief(it.after)),
                        Style::Dim});
         if (call.differences.size() > mostDifferences)
-            printLine(
-                {"    " + Tr::tr("%1 more differences are in --json.").arg(call.differences.size() - mostDifferences),
-                 Style::Dim});
+            printLine({"    " + Tr::tr("%n more differences are in --json.", nullptr,
+                                       call.differences.size() - mostDifferences),
+                       Style::Dim});
     }
 
     void conclude(const support::SuiteReport &ended)

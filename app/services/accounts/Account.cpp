@@ -77,7 +77,7 @@ void Account::fetchRecords(const QString &path, Connection (*read)(const json::V
         const bool readable = records->isArray() && std::ranges::all_of(records->items(), hasId);
         if (!readable || records->size() > maxConnections) {
             return done(fail(Error::Kind::Protocol, Step::Account,
-                             readable ? Tr::tr("The account has more than %1 connections.").arg(maxConnections)
+                             readable ? Tr::tr("The account has more than %n connections.", nullptr, maxConnections)
                                       : Tr::tr("The reply from %1 is no list of connections.").arg(origin()),
                              Tr::tr("Use the service's own page.")));
         }

@@ -51,8 +51,8 @@ private:
                          if (!consents)
                              return done(consents);
                          setNotice(consents->size() == stockConsentLimit
-                                       ? Tr::tr("The server lists at most %1 consents at a time; there may be more.")
-                                             .arg(stockConsentLimit)
+                                       ? Tr::tr("The server lists at most %n consents at a time; there may be more.",
+                                                nullptr, stockConsentLimit)
                                        : QString());
                          nameFrom(0, std::make_shared<QList<Connection>>(*consents), context, done);
                      });

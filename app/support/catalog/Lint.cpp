@@ -54,7 +54,7 @@ void lintTools(LintReport &report, const Snapshot &snapshot, const QList<Preset>
         if (report.costs.last().tokens > largeToolTokens) {
             findings += {.severity = LintFinding::Severity::Note,
                          .rule = "large-tool",
-                         .message = Tr::tr("The definition takes more than %1 tokens.").arg(largeToolTokens)};
+                         .message = Tr::tr("The definition takes more than %n tokens.", nullptr, largeToolTokens)};
         }
         addFindings(report, tool.name().isEmpty() ? Tr::tr("Tool %1").arg(report.costs.size()) : tool.name(), findings);
     }
@@ -66,8 +66,9 @@ void lintWholeCatalog(LintReport &report, const Snapshot &snapshot, const QList<
         report.findings += {.severity = LintFinding::Severity::Error, .rule = "listing", .message = warning};
     for (const Preset &client : clients) {
         if (client.maxTools > 0 && snapshot.tools.size() > client.maxTools) {
-            const QString message = Tr::tr("%1 works with at most %2 tools, of all its servers together.")
-                                        .arg(client.title, QString::number(client.maxTools));
+            const QString message =
+                Tr::tr("%1 works with at most %n tools, of all its servers together.", nullptr, client.maxTools)
+                    .arg(client.title);
             report.findings += findingFrom(client, "maxTools", {.rule = "too-many-tools", .message = message});
         }
     }

@@ -98,19 +98,22 @@ std::optional<LintFinding> longName(const mcp::Tool &tool, const Preset &client,
     const qsizetype prefix = QString(client.namePrefix).replace("{server}", server).size();
     if (client.maxNameLength == 0 || prefix + tool.name().size() <= client.maxNameLength)
         return {};
-    const QString limit = QString::number(client.maxNameLength);
     if (client.shortensNames) {
         return lintAt(
             Severity::Warning, "long-name", {},
-            Tr::tr("%1 shortens a name that, with the server's, passes %2 characters.").arg(client.title, limit));
+            Tr::tr("%1 shortens a name that, with the server's, passes %n characters.", nullptr, client.maxNameLength)
+                .arg(client.title));
     }
     // The user chooses the server's name, so only a name that is too long by itself is certain to fail.
     if (tool.name().size() > client.maxNameLength) {
-        return lintAt(Severity::Error, "long-name", {},
-                      Tr::tr("%1 rejects a name of more than %2 characters.").arg(client.title, limit));
+        return lintAt(
+            Severity::Error, "long-name", {},
+            Tr::tr("%1 rejects a name of more than %n characters.", nullptr, client.maxNameLength).arg(client.title));
     }
-    return lintAt(Severity::Warning, "long-name", {},
-                  Tr::tr("%1 rejects a name that, with the server's, passes %2 characters.").arg(client.title, limit));
+    return lintAt(
+        Severity::Warning, "long-name", {},
+        Tr::tr("%1 rejects a name that, with the server's, passes %n characters.", nullptr, client.maxNameLength)
+            .arg(client.title));
 }
 
 } // namespace
@@ -169,8 +172,8 @@ QList<LintFinding> assistantFindings(const mcp::Tool &tool, const Preset &client
         findings += findingFrom(client, "maxNameLength", *finding);
     if (client.maxDescriptionLength > 0 && tool.description().size() > client.maxDescriptionLength) {
         add("maxDescriptionLength", Severity::Warning, "long-description", {},
-            Tr::tr("%1 cuts a description after %2 characters.")
-                .arg(client.title, QString::number(client.maxDescriptionLength)));
+            Tr::tr("%1 cuts a description after %n characters.", nullptr, client.maxDescriptionLength)
+                .arg(client.title));
     }
     if (client.dropsRootCombinators &&
         (input["oneOf"].exists() || input["anyOf"].exists() || input["allOf"].exists())) {

@@ -61,7 +61,7 @@ private:
 void EntryReader::putSetting(QList<store::Setting> &settings, const QString &name, const QString &value)
 {
     if (settings.size() == maxEntrySettings)
-        return refuse(Tr::tr("It has more than %1 variables or headers.").arg(maxEntrySettings));
+        return refuse(Tr::tr("It has more than %n variables or headers.", nullptr, maxEntrySettings));
     settings.removeIf([&name](const store::Setting &setting) { return setting.name == name; });
     settings += {name, value, !isHarmless(name, value)};
 }

@@ -92,7 +92,7 @@ Result<QList<FoundServer>> entriesInFile(const QString &path, const ReadText &re
         listEntries(listed, project.value, origin);
     }
     if (listed.size() > maxServersInFile) {
-        return wrongFile(path, Tr::tr("It lists more than %1 servers.").arg(maxServersInFile),
+        return wrongFile(path, Tr::tr("It lists more than %n servers.", nullptr, maxServersInFile),
                          Tr::tr("Import a copy with only those that you need."));
     }
     QList<FoundServer> found;

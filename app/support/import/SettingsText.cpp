@@ -66,7 +66,7 @@ Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path
         if (reader->parse(text.begin(), text.end(), &root, &problem))
             return asWritten(root, text);
     } catch (const Json::Exception &) {
-        return wrongFile(path, Tr::tr("It nests deeper than %1 levels.").arg(json::maxDepth));
+        return wrongFile(path, Tr::tr("It nests deeper than %n levels.", nullptr, json::maxDepth));
     }
     const QStringList lines = QString::fromStdString(problem).split('\n');
     return wrongFile(path, Tr::tr("It is not JSON. %1: %2").arg(lines.value(0).mid(2), lines.value(1).trimmed()),

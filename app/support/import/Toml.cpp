@@ -25,7 +25,7 @@ bool hasEndlessKey(const QByteArray &text)
 Result<json::Value> parseToml(const QByteArray &text, const QString &path)
 {
     if (hasEndlessKey(text))
-        return wrongFile(path, Tr::tr("A key has more than %1 parts.").arg(maxTomlKeyParts));
+        return wrongFile(path, Tr::tr("A key has more than %n parts.", nullptr, maxTomlKeyParts));
     try {
         const toml::table table = toml::parse(std::string_view(text.constData(), text.size()));
         std::ostringstream asJson;

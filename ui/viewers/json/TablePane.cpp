@@ -85,8 +85,8 @@ void TablePane::showCount()
 {
     const qsizetype all = m_model->table().records.size();
     const QString total = all == 1 ? Tr::tr("1 row") : Tr::tr("%Ln rows", nullptr, all);
-    m_count->setText(
-        m_model->rowCount() == all ? total : Tr::tr("%1 of %2").arg(QLocale().toString(m_model->rowCount()), total));
+    m_count->setText(m_model->rowCount() == all ? total
+                                                : Tr::tr("%L1 of %Ln rows", nullptr, all).arg(m_model->rowCount()));
 }
 
 void TablePane::exportCsv()

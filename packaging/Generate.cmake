@@ -20,6 +20,8 @@ function(json_indexes variable json)
 endfunction()
 
 function(compress file name)
+    # An install through sudo may have left it to root.
+    file(REMOVE ${OUT}/${name}.gz)
     execute_process(COMMAND gzip -9nc ${file} OUTPUT_FILE ${OUT}/${name}.gz COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 

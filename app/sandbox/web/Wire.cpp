@@ -53,6 +53,15 @@ void toWire(const Response &response, httplib::Response &wire)
     }
 }
 
+/// Later releases of cpp-httplib renamed the call.
+void sendPathsAsGiven(auto &client)
+{
+    if constexpr (requires { client.set_path_encode(false); })
+        client.set_path_encode(false);
+    else
+        client.set_url_encode(false);
+}
+
 } // namespace
 
 Listener::Listener() : m_server(std::make_unique<httplib::Server>())
@@ -104,7 +113,7 @@ Posted postToLoopback(const QUrl &url, const HeaderList &headers, const QByteArr
     httplib::Client client(url.host() == "::1" ? "::1" : loopbackAddress, url.port(80));
     client.set_connection_timeout(postTimeoutSeconds);
     client.set_read_timeout(postTimeoutSeconds);
-    client.set_url_encode(false);
+    sendPathsAsGiven(client);
 
     httplib::Request request;
     request.method = "POST";

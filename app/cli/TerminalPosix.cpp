@@ -1,6 +1,7 @@
 #include "app/cli/Terminal.h"
 
 #include <QSocketNotifier>
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <clocale>
@@ -76,9 +77,11 @@ std::optional<int> terminalWidth(Stream stream)
 
 qsizetype displayWidth(const QString &text)
 {
+    if (std::ranges::all_of(text, [](QChar c) { return c.unicode() < 0x80; }))
+        return text.size();
     qsizetype width = 0;
     for (const uint character : text.toUcs4())
-        width += character < 0x80 ? 1 : cellsOf(character);
+        width += cellsOf(character);
     return width;
 }
 

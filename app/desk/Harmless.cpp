@@ -1,5 +1,7 @@
 #include "app/desk/Harmless.h"
 
+#include <algorithm>
+
 namespace mcpdesk::desk {
 namespace {
 
@@ -13,9 +15,10 @@ bool steersTerminal(char16_t c)
 
 QString harmless(const QString &text)
 {
+    const auto isPlain = [](QChar c) { return (c >= u' ' && c <= u'~') || c == u'\n'; };
     QString safe;
     qsizetype copied = 0;
-    for (qsizetype i = 0; i < text.size(); ++i) {
+    for (qsizetype i = std::ranges::find_if_not(text, isPlain) - text.begin(); i < text.size(); ++i) {
         const QChar c = text[i];
         const QChar next = i + 1 < text.size() ? text[i + 1] : QChar();
         if (c.isHighSurrogate() && next.isLowSurrogate()) {

@@ -318,10 +318,12 @@ void Transfer::close(const QString &failure)
 {
     if (!m_reply)
         return;
+    // Qt hangs up on its own thread. Newer releases then fail a request that is already queued on that connection.
+    const bool hangsUp = !m_reply->isFinished();
     m_reply->disconnect(this);
     m_reply->abort();
     delete std::exchange(m_reply, nullptr);
-    if (m_connections)
+    if (m_connections && !hangsUp)
         m_connections->giveBack(std::move(m_connection));
     m_traffic.finish(m_head.exchange, m_kept, m_received, failure);
 }

@@ -20,6 +20,7 @@ private slots:
     void keepsNoCookies();
     void refusesHeaderInjection();
     void openStreamsHoldUpNothing();
+    void aWriteMayFollowAHangUpAtOnce();
     void aHandlerMayDestroyTheClient();
     void decompressesALargeReply();
     void recordsMaskedExchanges();
@@ -78,7 +79,8 @@ void HttpClientTest::repeatsOnlyWhatIsRepeatable()
     const net::Request read{.method = "POST", .url = server.url(), .body = "read", .repeatable = true};
     VERIFY_OK(client.send(read));
     VERIFY_OK(client.send(read));
-    QCOMPARE(server.connections, 2);
+    // Requests, since a later Qt also opens a connection on which it sends nothing.
+    QCOMPARE(server.requests.size(), 3);
     QCOMPARE(client.traffic.exchanges().size(), 3);
 }
 
@@ -172,6 +174,29 @@ void HttpClientTest::openStreamsHoldUpNothing()
     QCOMPARE(client.traffic.exchanges().last().events.value(0).data, "hello");
     context.reset();
     QTRY_COMPARE_WITH_TIMEOUT(closed, 10, test::patienceMs);
+}
+
+void HttpClientTest::aWriteMayFollowAHangUpAtOnce()
+{
+    std::function<void()> hangUpAndWrite;
+    const WireServer server([&hangUpAndWrite](const QByteArray &request, QTcpSocket &socket) {
+        socket.write(wireReply(200));
+        socket.flush();
+        if (request.endsWith("left"))
+            hangUpAndWrite();
+    });
+    WireClient client;
+    // It is a race between the reply and the hang-up.
+    for (int round = 0; round < 50; ++round) {
+        VERIFY_OK(test::await<net::Response>([&](QObject *context, const Callback<net::Response> &done) {
+            auto *reader = new QObject(context);
+            hangUpAndWrite = [&, reader, context, done] {
+                client.http.send({.method = "POST", .url = server.url(), .body = "write"}, context, done);
+                delete reader;
+            };
+            client.http.send({.method = "POST", .url = server.url(), .body = "left"}, reader, [](const auto &) {});
+        }));
+    }
 }
 
 void HttpClientTest::aHandlerMayDestroyTheClient()

@@ -1,6 +1,7 @@
 #include "app/store/ServerList.h"
 
 #include "app/Async.h"
+#include "app/schema/ClosestName.h"
 #include "app/secrets/PrivateFile.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
@@ -32,10 +33,13 @@ Result<qsizetype> indexOfServer(const QList<Server> &servers, const QString &nam
     if (names.contains(name))
         return names.indexOf(name);
     constexpr qsizetype mostNamed = 12;
-    return fail(Error::Kind::Usage, Step::Input, Tr::tr("No server is saved as \"%1\".").arg(name),
-                names.isEmpty() || names.size() > mostNamed
-                    ? Tr::tr("Give a saved name, a URL that starts with https:// or http://, or \"stdio:COMMAND\".")
-                    : Tr::tr("Give a URL, \"stdio:COMMAND\", or a saved name: %1.").arg(names.join(", ")));
+    QString advice = schema::didYouMean(name, names);
+    if (advice.isEmpty()) {
+        advice = names.isEmpty() || names.size() > mostNamed
+                     ? Tr::tr("Give a saved name, a URL that starts with https:// or http://, or \"stdio:COMMAND\".")
+                     : Tr::tr("Give a URL, \"stdio:COMMAND\", or a saved name: %1.").arg(names.join(", "));
+    }
+    return fail(Error::Kind::Usage, Step::Input, Tr::tr("No server is saved as \"%1\".").arg(name), advice);
 }
 
 Result<> checkFitToSave(const Server &server)

@@ -177,6 +177,8 @@ void TerminalTest::suggestsWhatWasMeant()
     VERIFY_CONTAINS(served.cli.run({"history", "setle"}).err, "\"settle\"");
     VERIFY_CONTAINS(served.cli.run({"revoke"}).err, "\"connections revoke\"");
     VERIFY_CONTAINS(served.call({"mirror", "--transport", "see"}).err, "mean \"sse\"");
+    VERIFY_EXIT(served.cli.run({"servers", "add", "billing", served.url}), 0);
+    VERIFY_CONTAINS(served.cli.run({"tools", "biling"}).err, "mean \"billing\"");
     VERIFY_EXIT(served.call({"mirror", "--save", "morning"}), 0);
     VERIFY_CONTAINS(served.cli.run({"saved", "run", "mornign"}).err, "mean \"morning\"");
 }

@@ -124,7 +124,8 @@ void ServerListTest::everySettingComesBackAndNoSecretIsInTheFile()
     QVERIFY2(!servers.fileText().contains("SECRET"), servers.fileText());
     VERIFY_CONTAINS(servers.fileText(), "two words");
     VERIFY_CONTAINS(servers.add(local).error().cause, "already");
-    VERIFY_CONTAINS(servers.list.resolve("wbe").error().advice, "web, local");
+    VERIFY_CONTAINS(servers.list.resolve("wbe").error().advice, "mean \"web\"");
+    VERIFY_CONTAINS(servers.list.resolve("other").error().advice, "web, local");
 }
 
 void ServerListTest::editingKeepsUnreadSecrets()

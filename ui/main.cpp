@@ -1,4 +1,6 @@
 #include "app/desk/Desk.h"
+#include "ui/CursorRest.h"
+#include "ui/Heap.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Translation.h"
 
@@ -39,6 +41,7 @@ Launch readCommandLine(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    ui::tuneHeap();
     QApplication::setApplicationName("mcpdesk");
     QApplication::setApplicationVersion(MCPDESK_VERSION);
     const Launch launch = readCommandLine(argc, argv);
@@ -59,5 +62,6 @@ int main(int argc, char **argv)
     else
         window.restore();
     window.show();
+    const ui::CursorRest cursorRest(*window.windowHandle());
     return QApplication::exec();
 }

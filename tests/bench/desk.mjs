@@ -65,7 +65,7 @@ export function openDesk(bench, display) {
     withWindow([url], titleWith(tools), async ({ screen }) => {
       const earlier = newestCall();
       screen.attend();
-      await screen.type('Ctrl+k', ...'big', 'Enter', 'Ctrl+f', 'Enter', 'Ctrl+a', ...String(bytes));
+      await screen.type('Ctrl+k', ...'big', 'Enter', 'Ctrl+a', ...String(bytes));
       await sleep(SETTLE_MS);
       const figures = await screen.timePress('Ctrl+Enter', RESULT_PATCH);
       const call = newestCall();

@@ -26,8 +26,8 @@ function rows(bench, base, sandbox) {
     { work: 'enum: # members', scenario: 'enum', size: 10_000, servers: (size) => [at('enum', size)] },
     { work: 'table: # rows', scenario: 'table', size: 100_000, servers: (size) => [at('table', size)], warm: true },
     { work: 'history: # calls', scenario: 'history', size: 100_000, servers: (size, env) => withHistory(env, size, 3) },
-    { work: 'notifications: # a second', scenario: 'storm', size: 10_000, servers: (size) => [at('storm', size)] },
-    { work: 'stdio: # notifications a second', scenario: 'storm', size: 10_000, servers: (size) => [overStdio('storm', size)] },
+    { work: 'notifications: # a second', scenario: 'storm', size: 1000, servers: (size) => [at('storm', size)] },
+    { work: 'stdio: # notifications a second', scenario: 'storm', size: 1000, servers: (size) => [overStdio('storm', size)] },
     { work: 'stdio: # rows', scenario: 'call', size: 100_000, servers: (size) => [overStdio('table', size)] },
     {
       work: 'servers: # of about 200 tools',

@@ -54,8 +54,8 @@ void Dock::toggle()
 
 void Dock::showEvent(QShowEvent * /*event*/)
 {
-    // The window's first frame does not wait for the dock.
-    QTimer::singleShot(0, this, &Dock::present);
+    // Neither the first frame nor the handshake waits for the dock.
+    QTimer::singleShot(std::chrono::milliseconds(20), this, &Dock::present);
 }
 
 void Dock::setOpen(bool open)

@@ -8,6 +8,7 @@
 #include "ui/support/SupportPages.h"
 #include "ui/support/SupportParts.h"
 #include "ui/viewers/JsonView.h"
+#include "ui/viewers/Release.h"
 #include "ui/viewers/SaveFile.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
@@ -32,6 +33,7 @@ QWidget *absentPart(const QString &title, const QString &text = {})
 class BundleView : public QWidget {
 public:
     BundleView(Shell &shell, QString path, support::Bundle bundle);
+    ~BundleView() override { releaseInBackground(m_bundle); }
 
 private:
     void showServer(const QString &label);

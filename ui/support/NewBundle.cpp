@@ -5,6 +5,7 @@
 #include "ui/shell/Shell.h"
 #include "ui/support/SupportPages.h"
 #include "ui/support/SupportParts.h"
+#include "ui/viewers/Release.h"
 #include "ui/viewers/TextView.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -21,6 +22,7 @@ namespace {
 class NewBundle : public QWidget {
 public:
     explicit NewBundle(Shell &shell);
+    ~NewBundle() override { releaseInBackground(m_bundle, m_document, m_file->bytes()); }
 
 private:
     void gather();
@@ -103,6 +105,7 @@ void NewBundle::preview()
         return std::pair(document, summaryOf(support::readBundle(document, {}).value_or(support::Bundle())));
     };
     inBackground(m_work, work, [this](const std::pair<json::Value, QString> &made) {
+        releaseInBackground(m_document, m_file->bytes());
         std::tie(m_document, m_markdown) = made;
         m_summary->showMarkdown(m_markdown);
         m_file->setJson(m_document);

@@ -5,8 +5,9 @@
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QPixmap>
+#include <QScreen>
 #include <QTextStream>
-#include <QWidget>
 #include <sys/resource.h>
 
 namespace mcpdesk::bench {
@@ -66,8 +67,8 @@ void timeStep(const QString &name, const std::function<void()> &action, const Co
                                                       {"stall", Value::real(stall)},
                                                       {"mib", Value::real(peakMiB())}}))
                         << '\n';
-    if (const QString folder = qEnvironmentVariable("MCPDESK_SHOTS"); !folder.isEmpty() && QApplication::activeWindow())
-        QApplication::activeWindow()->grab().save(folder + '/' + name + ".png");
+    if (const QString folder = qEnvironmentVariable("MCPDESK_SHOTS"); !folder.isEmpty())
+        QGuiApplication::primaryScreen()->grabWindow().save(folder + '/' + name + ".png");
 }
 
 } // namespace mcpdesk::bench

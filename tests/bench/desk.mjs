@@ -1,5 +1,7 @@
 // Times the real mcpdesk from outside, by the keyboard alone. Each run is a new process.
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SETTLE_MS, activity, freshEnvironment, launch, limited, memory, stop } from './processes.mjs';
 import { openScreen } from './screen.mjs';
@@ -14,13 +16,15 @@ const IDLE_SECONDS = 5;
 
 // One profile serves all runs, as it does for a user.
 export function openDesk(bench, display) {
-  const env = { ...freshEnvironment(), DISPLAY: display };
+  const fresh = freshEnvironment();
+  const env = { ...fresh, DISPLAY: display, MCPDESK_HOME: path.join(fresh.HOME, 'profile') };
   const cli = (...args) => execFileSync(bench.program('mcpdesk-cli'), args, { env, stdio: 'pipe' });
   const titleWith = (tools) => `(${tools} tools) - MCP Desk`;
-  let servers = 0;
   const saved = new Map();
 
   async function withWindow(args, title, use) {
+    // Or the window would connect to the last run's server by itself.
+    fs.rmSync(path.join(env.MCPDESK_HOME, 'window.json'), { force: true });
     const screen = await openScreen(display);
     const shown = screen.titled(title);
     const begin = performance.now();
@@ -33,7 +37,7 @@ export function openDesk(bench, display) {
   }
 
   function savedName(url) {
-    if (!saved.has(url)) cli('servers', 'add', saved.set(url, `load${++servers}`).get(url), url);
+    if (!saved.has(url)) cli('servers', 'add', saved.set(url, `load${saved.size}`).get(url), url);
     return saved.get(url);
   }
 
@@ -50,6 +54,7 @@ export function openDesk(bench, display) {
       screen.attend();
       await screen.type('Ctrl+k', ...name);
       await sleep(SETTLE_MS / 2);
+      if (await screen.isTitled(titleWith(tools))) throw new Error('The window connected before it was asked to');
       const [connect] = await Promise.all([screen.timePress('Enter', TOOLS_PATCH), screen.titled(titleWith(tools))]);
       await screen.type('Ctrl+f');
       await sleep(KEY_STILL_MS);

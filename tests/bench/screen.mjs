@@ -123,5 +123,5 @@ export async function openScreen(name) {
     }
   }
 
-  return { titled, attend, type, timePress, close: () => client.terminate() };
+  return { titled, isTitled: (ending) => hasTitle(window, ending), attend, type, timePress, close: () => client.terminate() };
 }

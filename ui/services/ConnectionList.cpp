@@ -162,11 +162,22 @@ void ConnectionList::askToRevoke()
                                             .arg(m_connections.account()->caveat()),
                                 .details = one ? QString() : namesOf(doomed).join(u'\n'),
                                 .action = Tr::tr("Revoke")};
-    confirm(this, question, [this, doomed](bool /*option*/) {
-        m_revoke->setEnabled(false);
-        // Some may be revoked by the time that the user gives up, so the list is read again.
-        QObject *work = m_outcome->startWork(Tr::tr("Revoking…"), [this] { load(); });
-        m_connections.revoke(doomed, work, [this](const Result<services::RevocationProof> &proof) { report(proof); });
+    confirm(this, question, [this, doomed](bool /*option*/) { revoke(doomed); });
+}
+
+void ConnectionList::revoke(const QList<Connection> &connections)
+{
+    m_revoke->setEnabled(false);
+    // Its own context, so that revoking others meanwhile does not cancel it.
+    const QPointer work = new QObject(this);
+    m_outcome->startWork(Tr::tr("Revoking…"), [this, work] {
+        delete work;
+        // Some may be revoked already.
+        load();
+    });
+    m_connections.revoke(connections, work, [this, work](const Result<services::RevocationProof> &proof) {
+        work->deleteLater();
+        report(proof);
     });
 }
 

@@ -32,6 +32,7 @@ private:
     void filter();
     QList<services::Connection> chosen() const;
     void askToRevoke();
+    void revoke(const QList<services::Connection> &connections);
     void report(const Result<services::RevocationProof> &proof);
     void exportAs(bool csv);
 

@@ -130,8 +130,13 @@ void OwnGrants::askToRevoke(const auth::Grant &grant)
                        "sign in again at any time."),
         .action = Tr::tr("Revoke")};
     confirm(this, question, [this, grant](bool /*option*/) {
-        desk::revokeOwnGrant(m_session, grant, m_banner->startWork(Tr::tr("Revoking…")),
-                             [this, grant](const Result<auth::Revocation> &revocation) { report(grant, revocation); });
+        // Its own context, so that revoking another grant meanwhile does not cancel it.
+        const QPointer work = new QObject(this);
+        m_banner->startWork(Tr::tr("Revoking…"), [work] { delete work; });
+        desk::revokeOwnGrant(m_session, grant, work, [this, grant, work](const Result<auth::Revocation> &revocation) {
+            work->deleteLater();
+            report(grant, revocation);
+        });
     });
 }
 

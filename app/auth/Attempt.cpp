@@ -14,6 +14,8 @@ constexpr int maxNonceRetries = 2;
 QString detailOf(const AccessChallenge &challenge)
 {
     QStringList parts{challenge.error.left(100), challenge.description.left(300).simplified()};
+    if (parts.last().endsWith(u'.'))
+        parts.last().chop(1);
     parts.removeAll(QString());
     return parts.isEmpty() ? QString() : " (" + parts.join(u": ") + u')';
 }

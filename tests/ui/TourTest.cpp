@@ -45,11 +45,11 @@ void TourTest::fromTheWelcomePageToANewTask()
     test::Desktop desktop(test::Desktop::Browser::Chromium);
     ui::MainWindow &window = desktop.window();
     snapshot(window, "welcome");
-    window.resize(1440, 940);
+    window.resize(1440, 947);
     press(window, "Try the sandbox");
     runUntil([&] { return labelsOf(window).contains("Acme Robotics"); });
     desktop.awaitCatalog();
-    window.findChild<QSplitter *>("dock")->setSizes({711, 206});
+    window.findChild<QSplitter *>("dock")->setSizes({711, 213});
     desktop.awaitText("Acme Robotics");
 
     desktop.pickTool("paperclip_list_agents");

@@ -36,6 +36,8 @@ HistoryPanel::HistoryPanel(Shell &shell)
       m_detailState(new StateView(m_detail))
 {
     m_unknownOnly->setCheckable(true);
+    // Tools share their prefixes, and local servers their host.
+    m_table->setTextElideMode(Qt::ElideMiddle);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     QToolButton *more = iconButton("more", Tr::tr("More history actions"));
     more->setMenu(buildMenu());

@@ -17,17 +17,18 @@ const { values: options } = parseArgs({
   options: { kills: { type: 'string', default: '200' }, seed: { type: 'string', default: '1' }, programs: programsOption },
 });
 
-// One round: who is killed, and after which step. A step that ends in "received" is not answered before the kill.
+// One round: who is killed, and after which step. What is "arriving" is then lost on its way, and what is
+// "received" is counted but not answered.
 const ROUND = [
   ['cli', 'write received'], ['cli', 'refresh received'], ['window', 'write received'], ['window', 'refresh received'],
+  ['cli', 'write arriving'], ['cli', 'refresh arriving'], ['window', 'write arriving'], ['window', 'refresh arriving'],
   ['cli', 'write answered'], ['cli', 'refresh answered'], ['cli', 'journal touched'], ['cli', 'grants touched'],
   ['window', 'write answered'], ['window', 'refresh answered'], ['window', 'journal touched'],
   ['cli', 'token refused'], ['cli', 'catalog answered'], ['cli', 'started'], ['servers', 'started'], ['servers', 'servers touched'],
 ];
-// A run of any length reaches the first list. The others last about a millisecond, and so need many tries.
-const CERTAIN_PHASES = ['refresh at the server', 'write at the server'];
-const BRIEF_PHASES = ['before the refresh', 'refresh noted, not sent', 'refresh answered, not stored', 'refresh stored',
-  'write journalled, not sent', 'write answered, not recorded', 'write recorded'];
+// A short run reaches the first list. The others last about a millisecond, and so need many tries.
+const CERTAIN_PHASES = ['refresh noted, not delivered', 'refresh at the server', 'write journalled, not delivered', 'write at the server'];
+const BRIEF_PHASES = ['before the refresh', 'refresh answered, not stored', 'refresh stored', 'write answered, not recorded', 'write recorded'];
 const KILLS_FOR_BRIEF_PHASES = 100;
 
 let draws = 0;
@@ -71,7 +72,7 @@ async function strike({ ledger, profile }, victim, step, delay) {
   ledger.onStep = (it) => {
     steps.add(it);
     if (it === step) reach();
-    return it === step && it.endsWith('received') ? new Promise(() => {}) : undefined;
+    return it === step && /arriving|received/.test(it) ? new Promise(() => {}) : undefined;
   };
   const unwatch = watchFiles(profile, ledger.onStep);
   ledger.expireTokens();
@@ -111,11 +112,11 @@ async function auditServers({ profile }) {
 
 // Where the kill landed, by what the server saw and what the profile holds afterwards.
 function phaseOf(steps, entry, arrived, signedIn, refreshed) {
-  if (!signedIn && !refreshed) return 'refresh noted, not sent';
+  if (!signedIn && !refreshed) return 'refresh noted, not delivered';
   if (!signedIn) return steps.has('refresh answered') ? 'refresh answered, not stored' : 'refresh at the server';
   if (entry?.outcome === 'ok') return 'write recorded';
   if (arrived) return steps.has('write answered') ? 'write answered, not recorded' : 'write at the server';
-  if (entry) return 'write journalled, not sent';
+  if (entry) return 'write journalled, not delivered';
   return refreshed ? 'refresh stored' : 'before the refresh';
 }
 

@@ -88,6 +88,7 @@ export class Ledger {
 
   async #issue(form, response) {
     const presented = form.get('refresh_token');
+    if (presented) await this.onStep('refresh arriving');
     const grant = presented ? this.#grants.get(presented) : {};
     if (presented && grant?.refresh !== presented) {
       this.counts.replays++;
@@ -139,6 +140,7 @@ export class Ledger {
   }
 
   async #record(id, idempotencyKey, send) {
+    await this.onStep('write arriving');
     this.writes.set(idempotencyKey, (this.writes.get(idempotencyKey) ?? 0) + 1);
     await this.onStep('write received');
     for (let line = 0; line < this.logLinesPerCall; line++) {

@@ -11,7 +11,7 @@ inline tl::expected<void, QString> replacePrivateFile(const QString &path, const
 {
     QSaveFile file(path);
     // Before Qt 6.8.2, commit() overlooks a flush that fails, and puts the stump in place.
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) &&
+    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QSaveFile::ReadOwner | QSaveFile::WriteOwner) &&
         file.write(bytes) == bytes.size() && file.flush() && file.commit())
         return {};
     return tl::unexpected(file.errorString());

@@ -74,6 +74,8 @@ int Command::execute()
         printError({.cause = Tr::tr("The output could not be written: %1.").arg(failure)});
         exit = exit == Exit::Done ? Exit::Usage : exit;
     }
+    if (exit == Exit::Done && outputFailure() && wasInterrupted())
+        exit = Exit::Interrupted;
     return static_cast<int>(exit);
 }
 

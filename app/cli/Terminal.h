@@ -20,7 +20,7 @@ bool isTerminal(Stream stream);
 std::optional<int> terminalWidth(Stream stream);
 /// In terminal cells.
 qsizetype displayWidth(const QString &text);
-/// Nothing on success. Otherwise the reason, which is empty where a pipe's reader has left.
+/// Nothing on success. Otherwise the reason, which is empty where a pipe's reader has left, or stalls after Ctrl+C.
 std::optional<QString> writeAll(Stream stream, const QByteArray &bytes);
 
 enum class Echo { On, Off };
@@ -30,5 +30,7 @@ void readLine(QObject *context, std::function<void(std::optional<QString>)> done
 
 /// Calls `handler` from the event loop on Ctrl+C, a hang-up or a request to end. A second one ends the process.
 void catchInterrupts(QObject *context, std::function<void()> handler);
+/// True from that moment on, even before `handler` has run.
+bool wasInterrupted();
 
 } // namespace mcpdesk::cli

@@ -3,7 +3,9 @@
 #include <QSocketNotifier>
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <climits>
 #include <clocale>
 #include <csignal>
 #include <cwchar>
@@ -21,10 +23,12 @@ namespace mcpdesk::cli {
 namespace {
 
 std::array<int, 2> interruptPipe{-1, -1};
+std::atomic<bool> interruptSeen = false;
 
 void noteInterrupt(int signalNumber)
 {
     const int savedError = errno;
+    interruptSeen = true;
     const auto byte = static_cast<char>(signalNumber);
     [[maybe_unused]] const ssize_t written = ::write(interruptPipe[1], &byte, 1);
     errno = savedError;
@@ -89,7 +93,14 @@ std::optional<QString> writeAll(Stream stream, const QByteArray &bytes)
 {
     pollfd target{.fd = static_cast<int>(stream), .events = POLLOUT};
     for (qsizetype done = 0; done < bytes.size();) {
-        const ssize_t written = ::write(target.fd, bytes.constData() + done, bytes.size() - done);
+        qsizetype count = bytes.size() - done;
+        if (interruptSeen) {
+            constexpr int stallMs = 1000;
+            if (poll(&target, 1, stallMs) == 0)
+                return QString();
+            count = std::min(count, qsizetype{PIPE_BUF});
+        }
+        const ssize_t written = ::write(target.fd, bytes.constData() + done, count);
         if (written >= 0)
             done += written;
         else if (errno == EAGAIN)
@@ -139,13 +150,19 @@ void catchInterrupts(QObject *context, std::function<void()> handler)
     });
     struct sigaction action{};
     action.sa_handler = noteInterrupt;
-    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    // Without SA_RESTART, so that a write to a full pipe returns.
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     // nohup ignores hang-ups on purpose.
     struct sigaction before{};
     if (sigaction(SIGHUP, nullptr, &before) == 0 && before.sa_handler != SIG_IGN)
         sigaction(SIGHUP, &action, nullptr);
+}
+
+bool wasInterrupted()
+{
+    return interruptSeen;
 }
 
 } // namespace mcpdesk::cli

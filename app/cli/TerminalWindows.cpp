@@ -174,4 +174,9 @@ void catchInterrupts(QObject *context, std::function<void()> handler)
     SetConsoleCtrlHandler(noteInterrupt, TRUE);
 }
 
+bool wasInterrupted()
+{
+    return interruptTarget().struck.test();
+}
+
 } // namespace mcpdesk::cli

@@ -1,6 +1,7 @@
 #include "tests/cli/Fixtures.h"
 
 #include <QRegularExpression>
+#include <QTcpServer>
 
 using namespace mcpdesk;
 using namespace mcpdesk::test;
@@ -16,6 +17,8 @@ private slots:
     void coloursOnlyATerminal();
     void suggestsWhatWasMeant();
     void ctrlCAtAQuestionSendsNothing();
+    void ctrlCIsNoVerdict();
+    void ctrlCEndsAWriteToAFullPipe();
     void aClosedPipeEndsQuietly();
     void everyCommandHasHelpWithAnExample();
 };
@@ -141,6 +144,35 @@ void TerminalTest::ctrlCAtAQuestionSendsNothing()
     VERIFY_EXIT(run, 130);
     QVERIFY2(run.out.endsWith("^C\r\n"), run.toString());
     QCOMPARE(served.stats()["calls"].size(), 0);
+}
+
+void TerminalTest::ctrlCIsNoVerdict()
+{
+    Served served;
+    putFile(served.cli.scratch("suite.json"), R"({"steps": [{"tool": "stall"}]})");
+    const auto suite = served.cli.startAtTerminal({"test", served.url, "suite.json"});
+    QTRY_COMPARE_WITH_TIMEOUT(served.stats()["calls"].size(), 1, patienceMs);
+    suite->write("\x03");
+    VERIFY_EXIT(served.cli.finish(*suite), 130);
+
+    QTcpServer silent;
+    QVERIFY(silent.listen(QHostAddress::LocalHost));
+    const auto doctor =
+        served.cli.startAtTerminal({"doctor", QString("http://127.0.0.1:%1/mcp").arg(silent.serverPort())});
+    QVERIFY(!Cli::waitForOutput(*doctor, "Checked: TLS").isEmpty());
+    doctor->write("\x03");
+    const CliRun run = served.cli.finish(*doctor);
+    VERIFY_EXIT(run, 130);
+    VERIFY_CONTAINS(run.out, "It was cancelled at the step");
+}
+
+void TerminalTest::ctrlCEndsAWriteToAFullPipe()
+{
+    Served served;
+    // The reader takes one line, and stays.
+    QCOMPARE(inShell(served, R"(mkfifo "$2.pipe"; "$0" call "$1" flood >"$2.pipe" &
+        exec <"$2.pipe"; read -r; kill -INT $!; wait $!; echo $?)"),
+             "130\n");
 }
 
 void TerminalTest::aClosedPipeEndsQuietly()

@@ -1,5 +1,6 @@
 #include "app/cli/Files.h"
 #include "app/cli/Questions.h"
+#include "app/cli/Terminal.h"
 #include "app/cli/support/SupportCommands.h"
 #include "app/cli/support/VariableOption.h"
 #include "app/support/Text.h"
@@ -18,6 +19,8 @@ Exit exitForSuites(const QList<support::SuiteReport> &reports, bool failed)
     const auto any = [&reports](const auto &condition) { return std::ranges::any_of(reports, condition); };
     if (any(&support::SuiteReport::hasUnknownWrite))
         return Exit::Unknown;
+    if (wasInterrupted())
+        return Exit::Interrupted;
     for (const support::SuiteReport &report : reports) {
         if (report.failure)
             return exitFor(*report.failure);

@@ -122,6 +122,8 @@ QString Diagnosis::summary() const
 {
     if (const auto failed = std::ranges::find(checks, Health::Failure, &Check::health); failed != checks.end())
         return Tr::tr("It fails at the step \"%1\": %2").arg(failed->title(), failed->headline());
+    if (const auto cut = std::ranges::find(checks, Tr::tr("Cancelled."), &Check::headline); cut != checks.end())
+        return Tr::tr("It was cancelled at the step \"%1\".").arg(cut->title());
     const auto catalog = std::ranges::find(checks, Step::Catalog, &Check::step);
     const bool whole = catalog != checks.end() && catalog->health != Health::Skipped;
     const QString found =

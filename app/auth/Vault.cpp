@@ -2,6 +2,7 @@
 
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
+#include "app/store/ServerSecrets.h"
 
 #include <QCryptographicHash>
 #include <algorithm>
@@ -79,7 +80,14 @@ std::optional<Grant> Vault::find(const QString &id) const
 
 std::optional<Grant> Vault::find(const store::Server &server) const
 {
-    const QList<Grant> grants = listed(serverPart(server));
+    QList<Grant> grants = listed(serverPart(server));
+    if (grants.isEmpty() && !server.unreadSecrets.isEmpty() && store::holdsMask(server)) {
+        // Its whole address is in the keychain, which a listing does not ask.
+        grants = list();
+        grants.removeIf([&server, shown = QUrl(server.shownAddress())](const Grant &grant) {
+            return grant.url != shown || grant.server != server.name || grant.account != server.account;
+        });
+    }
     return grants.isEmpty() ? std::nullopt : std::optional(grants.first());
 }
 

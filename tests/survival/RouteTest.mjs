@@ -9,6 +9,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { test } from 'node:test';
 import { announcement, launch } from '../bench/processes.mjs';
+import { Ledger } from '../soak/ledger.mjs';
 import { Profile } from '../soak/programs.mjs';
 import { Stage } from './stage.mjs';
 
@@ -108,4 +109,13 @@ test('a key in the path reaches no file and no export', async () => {
     const bytes = fs.readFileSync(path.join(file.parentPath, file.name));
     assert.ok(!bytes.includes(key.slice(0, 40)) && !bytes.includes(key.slice(0, 40), 0, 'utf16le'), file.name);
   }
+});
+
+test('a server with a key in its address is listed as signed in, and its lookalike is not', async () => {
+  const profile = new Profile();
+  const { url } = await new Ledger().listen();
+  for (const name of ['first', 'second']) await profile.cli(['servers', 'add', name, `${url}?api_key=key-of-the-${name}`]);
+  await profile.signIn('first');
+  const { stdout } = await profile.attempt(['servers', 'list']);
+  assert.deepEqual(stdout.match(/^\w+(?=.*signed in)/gm), ['first']);
 });

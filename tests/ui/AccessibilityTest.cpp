@@ -95,7 +95,7 @@ void AccessibilityTest::theAuditFindsFaults()
     dialog.show();
     const QString faults = test::audit::faultsOf(dialog).join('\n');
     for (const char *fault : {"no accessible name", "clipped: \"Earlier", "Tab goes back"})
-        VERIFY_CONTAINS(faults, fault);
+        QVERIFY2(faults.contains(fault), qPrintable(faults));
     const auto pair = test::paintedPairs(dialog).value(color(ui::Color::Border).name() + " on #ffffff");
     QVERIFY(pair.second == u"Pale words" && pair.first < test::leastContrast);
 }

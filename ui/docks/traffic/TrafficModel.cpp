@@ -101,6 +101,10 @@ TrafficModel::Status TrafficModel::statusOf(const net::Exchange &exchange) const
     Status status = readStatus(exchange, reply);
     if (exchange.totalMs && (reply.kind != desk::RecordedReply::Kind::Awaited || exchange.status != 202))
         m_finalStatus.insert(exchange.id, status);
+    // Now and then, the statuses of exchanges that have left the list go too.
+    constexpr qsizetype sweepInterval = 128;
+    if (m_finalStatus.size() % sweepInterval == 0)
+        m_finalStatus.removeIf([oldest = items().front().id](const auto &kept) { return kept.key() < oldest; });
     return status;
 }
 

@@ -1,6 +1,5 @@
 #include "app/desk/Desk.h"
 #include "ui/CursorRest.h"
-#include "ui/Heap.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Translation.h"
 
@@ -41,7 +40,6 @@ Launch readCommandLine(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    ui::tuneHeap();
     QApplication::setApplicationName("mcpdesk");
     QApplication::setApplicationVersion(MCPDESK_VERSION);
     const Launch launch = readCommandLine(argc, argv);

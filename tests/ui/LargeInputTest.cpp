@@ -24,6 +24,7 @@ private slots:
     void filtersDescriptionsOnceTheyAreIndexed();
     void copiesALargeResult();
     void cancelsASlowSave();
+    void forgetsASaveWhoseDialogWasDismissed();
     void restsTheCursorUntilTheNextKey();
 
 private:
@@ -128,6 +129,26 @@ void LargeInputTest::cancelsASlowSave()
     gate->release();
     m_desktop->awaitText("slow.txt was not written");
     QVERIFY(QDir(folder.path()).isEmpty());
+}
+
+void LargeInputTest::forgetsASaveWhoseDialogWasDismissed()
+{
+    const auto produced = std::make_shared<std::atomic_int>(0);
+    const auto save = [&](const QByteArray &text) {
+        ui::saveFile(&window(), text + ".txt", [produced, text] {
+            ++*produced;
+            return text;
+        });
+    };
+    save("first");
+    awaited<QFileDialog>(window()).reject();
+    save("second");
+    QVERIFY(awaited<QFileDialog>(window()).selectedFiles().first().endsWith("/second.txt"));
+    const QTemporaryDir folder;
+    chooseFile(window(), folder.filePath("second.txt"));
+    QCOMPARE(awaitedFile(folder.filePath("second.txt")), "second");
+    QThreadPool::globalInstance()->waitForDone();
+    QCOMPARE(produced->load(), 1);
 }
 
 void LargeInputTest::restsTheCursorUntilTheNextKey()

@@ -22,6 +22,19 @@ QString harmlessFileName(const QString &name)
         .remove(QRegularExpression(R"(\A[. -]+)"));
 }
 
+/// The window keeps one of each kind: destroying Qt's own dialog blocks until the kernel has dropped its watches.
+QFileDialog *fileDialogOf(QWidget *window, const QString &title)
+{
+    if (auto *kept = window->findChild<QFileDialog *>(title, Qt::FindDirectChildrenOnly)) {
+        // Whoever asked last may have been cancelled.
+        QObject::disconnect(kept, &QFileDialog::fileSelected, nullptr, nullptr);
+        return kept;
+    }
+    auto *dialog = new QFileDialog(window, title);
+    dialog->setObjectName(title);
+    return dialog;
+}
+
 void writeInBackground(QWidget *window, const QString &path, const std::function<Result<QByteArray>()> &produce)
 {
     const QString name = QFileInfo(path).fileName();
@@ -54,21 +67,21 @@ void saveFile(QWidget *parent, const QString &suggestedName, std::function<Resul
 {
     // The window owns the job, since the viewer that asked is replaced when the next result arrives.
     QWidget *window = parent->window();
-    auto *dialog = new QFileDialog(window, Tr::tr("Save"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QFileDialog *dialog = fileDialogOf(window, Tr::tr("Save"));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(harmlessFileName(suggestedName));
-    QObject::connect(dialog, &QFileDialog::fileSelected, window,
-                     [=](const QString &path) { writeInBackground(window, path, produce); });
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, window,
+        [=](const QString &path) { writeInBackground(window, path, produce); }, Qt::SingleShotConnection);
     dialog->open();
 }
 
 void chooseFile(QWidget *parent, const QString &filter, std::function<void(const QString &path)> chosen)
 {
-    auto *dialog = new QFileDialog(parent, Tr::tr("Open"), {}, filter + ";;" + Tr::tr("All files (*)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QFileDialog *dialog = fileDialogOf(parent->window(), Tr::tr("Open"));
+    dialog->setNameFilters({filter, Tr::tr("All files (*)")});
     dialog->setFileMode(QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen), Qt::SingleShotConnection);
     dialog->open();
 }
 

@@ -1,13 +1,11 @@
 // Usage: bench-window SCENARIO SIZE SERVER...   It is run by tests/bench/wide-window.mjs.
 #include "tests/bench/wide-window/Scenarios.h"
-#include "ui/Heap.h"
 #include "ui/theme/Theme.h"
 
 #include <QApplication>
 
 int main(int argc, char **argv)
 {
-    mcpdesk::ui::tuneHeap();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("mcpdesk");
     QApplication::setQuitOnLastWindowClosed(false);

@@ -71,7 +71,7 @@ export function openDesk(bench, display) {
       const earlier = newestCall();
       screen.attend();
       await screen.type('Ctrl+k', ...'big', 'Enter', 'Ctrl+a', ...String(bytes));
-      await sleep(SETTLE_MS);
+      await sleep(SETTLE_MS / 2);
       const figures = await screen.timePress('Ctrl+Enter', RESULT_PATCH);
       const call = newestCall();
       if (call?.id === earlier?.id || call.outcome !== 'ok' || call.resultBytes < bytes) throw new Error('The window ran another call');

@@ -9,8 +9,8 @@ const MANY_TOOLS = 5000;
 // Each of its keys narrows the list.
 const TYPED = '4999';
 // The Inspector takes seconds for these, so it runs less often, and is given up on after a while.
-const PEER_RUNS = { catalog: 3, megabyte: 2, tenMegabytes: 1 };
-const PEER_CAP_MS = 45_000;
+const PEER_RUNS = { catalog: 3, result: 1 };
+const PEER_CAP_MS = 40_000;
 
 const longest = (numbers) => Math.max(...numbers);
 const compare = (work, figures, goal, unit = 'ms') => printComparison(work, figures, ['Inspector'], unit, goal);
@@ -41,9 +41,9 @@ async function measureCatalog(bench, both) {
 
 async function measureResults(bench, both) {
   const url = bench.endpoint(FEW_TOOLS);
-  const measure = async (bytes, peerRuns) => {
+  const measure = async (bytes) => {
     await warmUp(url, 'tools/call', { name: 'big', arguments: { bytes } });
-    return both((side) => side.timeResult(url, FEW_TOOLS, bytes, PEER_CAP_MS), peerRuns);
+    return both((side) => side.timeResult(url, FEW_TOOLS, bytes, PEER_CAP_MS), PEER_RUNS.result);
   };
   const print = (work, figures, goal) => {
     const { [US]: ms, Inspector } = figures('ms');
@@ -56,13 +56,14 @@ async function measureResults(bench, both) {
     }
     compare('its longest stall in any run', stalls, 'under 50 ms');
   };
-  const small = await measure(1_000_000, PEER_RUNS.megabyte);
+  const small = await measure(1_000_000);
   print('a 1 MB result of JSON rows on screen', small, '200x');
-  print('the same at 10 MB', await measure(10_000_000, PEER_RUNS.tenMegabytes), `${shown(10 * small('ms')[US], 'ms')}, ten times our 1 MB`);
+  print('the same at 10 MB', await measure(10_000_000), `${shown(10 * small('ms')[US], 'ms')}, ten times our 1 MB`);
 }
 
 export async function measureWindow(bench) {
-  printHead(`The window: medians of ${bench.runs} runs`, 'work', US, 'Inspector', 'ratio', 'goal');
+  const title = `The window: medians of ${bench.runs} runs; the Inspector runs its catalog ${PEER_RUNS.catalog} times at most, and each result once`;
+  printHead(title, 'work', US, 'Inspector', 'ratio', 'goal');
   const xvfb = await startXvfb();
   const desk = openDesk(bench, xvfb.display);
   const both = (time, peerRuns) => sample(bench, { [US]: () => time(desk), Inspector: () => time(inspector) }, peerRuns);

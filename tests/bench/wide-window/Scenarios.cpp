@@ -19,7 +19,7 @@ void fillForm(int fields, const QStringList &addresses)
     User user;
     timeStep(
         "connect and open", [&] { user.window.openAddress(addresses.first()); }, [&] { return user.field("field0"); });
-    timeStep("type in the first field", [&] { User::type(user.field("field0"), "a"); });
+    timeEdit("type in the first field", [&] { User::type(user.field("field0"), "a"); });
     // Every ninth field is plain text.
     const QString last = "field" + QString::number((fields - 1) / 9 * 9);
     QScrollBar *bar = user.sees<ui::FieldsPane>()->verticalScrollBar();
@@ -29,7 +29,7 @@ void fillForm(int fields, const QStringList &addresses)
             bar->triggerAction(QAbstractSlider::SliderToMaximum);
             return user.field(last) != nullptr;
         });
-    timeStep("type in the last field", [&] { User::type(user.field(last), "a"); });
+    timeEdit("type in the last field", [&] { User::type(user.field(last), "a"); });
     user.timeRun();
     timeStep("widen the form", [&] { user.chooseInMenu("Show or hide the sidebar"); });
     timeStep("view as JSON", [&] { user.chooseTab("JSON"); });
@@ -53,7 +53,7 @@ void chooseFromEnum(int /*members*/, const QStringList &addresses)
     timeStep("open the list", open, [&] { return listed() > 0; });
     const int all = listed();
     timeStep("search it", [&] { User::type(user.field("place"), "7"); }, [&] { return listed() < all; });
-    timeStep("pick a member", [&] {
+    timeEdit("pick a member", [&] {
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Down);
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
     });

@@ -14,8 +14,6 @@ namespace mcpdesk::bench {
 namespace {
 
 constexpr int probeMs = 2;
-/// Long enough for what follows an edit or a result: the form's check, the draft, the history.
-constexpr int aftermathMs = 700;
 
 double peakMiB()
 {
@@ -24,23 +22,7 @@ double peakMiB()
     return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-} // namespace
-
-void waitFor(const Condition &done)
-{
-    QEventLoop loop;
-    QTimer probe;
-    probe.setTimerType(Qt::PreciseTimer);
-    probe.callOnTimeout([&] {
-        if (done())
-            loop.quit();
-    });
-    probe.start(probeMs);
-    QTimer::singleShot(test::patienceMs, &loop, [] { qFatal("The window never got there."); });
-    loop.exec();
-}
-
-void timeStep(const QString &name, const std::function<void()> &action, const Condition &done)
+void timeAndWatch(const QString &name, const std::function<void()> &action, const Condition &done, int aftermathMs)
 {
     QElapsedTimer clock;
     const auto now = [&clock] { return static_cast<double>(clock.nsecsElapsed()) / 1e6; };
@@ -69,6 +51,34 @@ void timeStep(const QString &name, const std::function<void()> &action, const Co
                         << '\n';
     if (const QString folder = qEnvironmentVariable("MCPDESK_SHOTS"); !folder.isEmpty())
         QGuiApplication::primaryScreen()->grabWindow().save(folder + '/' + name + ".png");
+}
+
+} // namespace
+
+void waitFor(const Condition &done)
+{
+    QEventLoop loop;
+    QTimer probe;
+    probe.setTimerType(Qt::PreciseTimer);
+    probe.callOnTimeout([&] {
+        if (done())
+            loop.quit();
+    });
+    probe.start(probeMs);
+    QTimer::singleShot(test::patienceMs, &loop, [] { qFatal("The window never got there."); });
+    loop.exec();
+}
+
+void timeStep(const QString &name, const std::function<void()> &action, const Condition &done)
+{
+    constexpr int untilTrafficIsStoredMs = 300;
+    timeAndWatch(name, action, done, untilTrafficIsStoredMs);
+}
+
+void timeEdit(const QString &name, const std::function<void()> &action)
+{
+    constexpr int untilCheckedMs = 700;
+    timeAndWatch(name, action, [] { return true; }, untilCheckedMs);
 }
 
 } // namespace mcpdesk::bench

@@ -73,7 +73,9 @@ void LargeInputTest::leavesAFormThatIsStillBeingPrepared()
     auto &list = awaited<QAbstractItemView>(window(), "Tools");
     const auto choose = [&list](int row) { list.setCurrentIndex(list.model()->index(row, 0)); };
     choose(1);
+    test::runTool(*m_desktop);
     choose(0);
+    QVERIFY(!visible<ui::ResultView>(window()));
     VERIFY_CONTAINS(labelsOf(window()), "Preparing the form");
     QVERIFY(!awaited<QAbstractButton>(window(), "Run").isEnabled());
     choose(1);

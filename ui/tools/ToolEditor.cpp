@@ -207,6 +207,7 @@ void ToolEditor::showTool(const mcp::Tool &tool, std::function<void()> then)
         m_form->setSchema({});
         m_form->hide();
         m_notice->showNotice(Tone::Neutral, Tr::tr("Preparing the form…"));
+        showRunState();
         setEnabled(false);
     }
     const schema::Schema rules(tool.inputSchema());

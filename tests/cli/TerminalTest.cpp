@@ -129,7 +129,7 @@ void TerminalTest::columnsAlignByCells()
 void TerminalTest::aLongCellIsCutToTheScreen()
 {
     Served served(shrillServer);
-    const QString shown = inShell(served, R"(NO_COLOR=1 script -qc "stty cols 120; '$0' tools $1" /dev/null)");
+    const QByteArray shown = inShell(served, R"(NO_COLOR=1 script -qc "stty cols 120; '$0' tools $1" /dev/null)");
     const qsizetype room = 120 - shown.indexOf("DESCRIPTION");
     VERIFY_CONTAINS(shown, "  " + QString("語\u0301").repeated((room - 1) / 2) + "…\r\n");
 }

@@ -1,5 +1,6 @@
 #include "app/desk/Session.h"
 #include "tests/docks/Servers.h"
+#include "ui/forms/Form.h"
 #include "ui/primitives/QuestionCard.h"
 
 #include <QPlainTextEdit>
@@ -15,6 +16,7 @@ private slots:
     void initTestCase();
     void cleanupTestCase() { m_desktop.reset(); }
     void formIsValidatedAndSent();
+    void aLargeFormIsCheckedBeforeItIsSent();
     void formCanBeDeclinedOrCancelled();
     void keysAnswerTheQuestionAndNotTheToolBehindIt();
     void samplingIsAnsweredByTheUser();
@@ -60,6 +62,26 @@ void QuestionsTest::formIsValidatedAndSent()
     VERIFY_CONTAINS(textsOf(window()), "dark and stormy night");
     EVENTUALLY(!visible<ui::QuestionCard>(window()));
     snapshot(window(), "question-answered");
+}
+
+void QuestionsTest::aLargeFormIsCheckedBeforeItIsSent()
+{
+    using json::Value;
+    Value places = Value::array();
+    for (int index = 0; index < 40'000; ++index)
+        places.append("place " + QString::number(index));
+    const Value place = Value::object({{"type", "string"}, {"enum", places}, {"default", "place 7"}});
+    const Value rules = Value::object({{"type", "object"}, {"properties", Value::object({{"place", place}})}});
+    m_answer = {};
+    ask(mcp::InputRequest::Kind::Form, Value::object({{"message", "Where?"}, {"requestedSchema", rules}}));
+    const auto *form = window().findChild<ui::QuestionCard *>()->findChild<ui::Form *>();
+    QVERIFY(!form->isReady());
+    QTest::keyClick(window().focusWidget(), Qt::Key_Return, Qt::ControlModifier);
+    EVENTUALLY(form->isReady());
+    QVERIFY(!m_answer.exists());
+    press(card(), "Send answer");
+    EVENTUALLY_EQUAL(m_answer["content"]["place"], Value("place 7"));
+    EVENTUALLY(!visible<ui::QuestionCard>(window()));
 }
 
 void QuestionsTest::formCanBeDeclinedOrCancelled()

@@ -32,7 +32,7 @@ void FormCasesTest::passes()
     }
 
     const json::Value typed = user.form.value();
-    const schema::Report report = user.form.validate();
+    const schema::Report report = user.validate();
     QCOMPARE(test::refusedNames(report.problems), one.refuses);
     QCOMPARE(user.form.value(), one.sends.exists() ? one.sends : typed);
     for (const schema::Problem &problem : report.problems)

@@ -112,7 +112,7 @@ void FormTest::editsLists()
     user.click("l[2]/clear");
     QCOMPARE(user.sent(), R"({"l":[2,0]})");
     user.type("l[0]", "");
-    QCOMPARE(user.form.validate().problems.at(0).toString(), "l[0]: Must be an integer, not a string.");
+    QCOMPARE(user.validate().problems.at(0).toString(), "l[0]: Must be an integer, not a string.");
     user.click("l[0]/clear");
     user.click("l[0]/clear");
     QCOMPARE(user.sent(), "{}");
@@ -149,7 +149,7 @@ void FormTest::switchesVariantsWithoutLoss()
         {"properties":{"by":{"const":"locker"},"box":{"type":"integer","default":1}},"required":["by","box"]}])"));
     user.type("id", "7");
     QVERIFY(!user.find("street"));
-    user.form.validate();
+    user.validate();
     VERIFY_CONTAINS(user.label("/note"), "by: Is required");
     QCOMPARE(user.focusedName(), "/variant");
     user.choose("/variant", "post");
@@ -193,7 +193,7 @@ void FormTest::keepsTextThatIsNotJson()
     text->setPlainText(R"({"z":1.10,"a":)");
     user.form.setView(ui::Form::View::Fields);
     QCOMPARE(user.form.view(), ui::Form::View::Json);
-    QVERIFY(!user.form.readable() && !user.form.validate().isValid() && !user.form.setField({"a"}, 1));
+    QVERIFY(!user.form.readable() && !user.validate().isValid() && !user.form.setField({"a"}, 1));
     VERIFY_CONTAINS(user.label("/json/note"), "line 1");
     test::driving::snapshot(user.form, "form-json");
     text->setPlainText(R"({"z":1.10,"a":"5"})");
@@ -216,7 +216,7 @@ void FormTest::showsProblemsUntilTheFieldChanges()
     EVENTUALLY_EQUAL(user.label("n/note"), "Must be at most 9.");
     VERIFY_CONTAINS(user.label("d/note"), "format date");
     QCOMPARE(user.label("a/note"), "");
-    user.form.validate();
+    user.validate();
     QCOMPARE(user.label("a/note") + user.focusedName(), "Is required.a");
     test::driving::snapshot(user.form, "form-problems");
 
@@ -336,7 +336,7 @@ void FormTest::buildsRowsAsTheyAreSeen()
     QScrollBar *bar = user.form.findChild<QScrollArea *>()->verticalScrollBar();
     EVENTUALLY((bar->triggerAction(QScrollBar::SliderToMaximum), user.find("f60")));
 
-    user.form.validate();
+    user.validate();
     QCOMPARE(user.focusedName(), "f450");
     EVENTUALLY(!user.find("f450")->visibleRegion().isEmpty());
     QVERIFY(user.form.inputFields().size() < 150);

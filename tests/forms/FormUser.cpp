@@ -29,7 +29,7 @@ void replaceText(QWidget *editor, const QString &text)
 FormUser::FormUser(const json::Value &schema, const json::Value &value)
 {
     [[maybe_unused]] static const bool themed = (ui::applyTheme(ui::Appearance::Light), true);
-    form.setSchema(schema::Schema(schema));
+    std::ignore = await([&](QObject *, const Callback<> &done) { form.setSchema(schema, [done] { done({}); }); });
     if (value.exists())
         form.setValue(value);
     form.setContentsMargins(ui::space::s, ui::space::s, ui::space::s, 0);

@@ -33,6 +33,10 @@ public:
     /// The text of a label, such as "path/state" or "path/note"; empty if it is not on show.
     QString label(const QString &name) const;
     QString focusedName() const;
+    schema::Report validate()
+    {
+        return *await<schema::Report>([this](QObject *, auto done) { form.validate(done); });
+    }
     QByteArray sent() const { return json::print(form.value()); }
     /// Lets all that was put off until the next turn of the event loop happen.
     static void settle();

@@ -52,7 +52,7 @@ void RoundTripTest::valueToFormToValueIsTheIdentity()
         const json::Value source = generator.rootSchema();
         const json::Value value = generator.objectFor(source, source);
         const QByteArray description = json::print(json::Value::array({source, value}));
-        user.form.setSchema(schema::Schema(source));
+        user.form.setSchema(source);
         user.form.setValue(value);
         user.settle();
         verifyShown(user);
@@ -87,7 +87,7 @@ void RoundTripTest::anyUseKeepsFieldsAndValueInStep()
     QRandomGenerator random(4);
     test::FormUser user({});
     for (int round = 0; round < 60; ++round) {
-        user.form.setSchema(schema::Schema(generator.rootSchema()));
+        user.form.setSchema(generator.rootSchema());
         for (int step = 0; step < 25; ++step) {
             user.settle();
             verifyShown(user);
@@ -109,7 +109,7 @@ void RoundTripTest::anyUseKeepsFieldsAndValueInStep()
                 user.press(
                     std::array{Qt::Key_A, Qt::Key_T, Qt::Key_1, Qt::Key_Backspace, Qt::Key_Return}[random.bounded(5)]);
         }
-        user.form.validate();
+        user.validate();
     }
 }
 

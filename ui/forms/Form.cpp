@@ -16,6 +16,11 @@ namespace {
 /// Long enough that a half-typed number is not called wrong.
 constexpr int checkAfterTypingMs = 600;
 
+json::Value startValueOf(const schema::Schema &rules)
+{
+    return schema::buildArguments(rules, {}, {})->value;
+}
+
 } // namespace
 
 struct Form::Parts {
@@ -53,6 +58,8 @@ struct Form::Parts {
     View view = View::Fields;
 
     schema::Schema rules;
+    LatestJob compiling;
+    bool isReady = true;
     json::Value value;
 
     QTimer checkTimer;
@@ -86,15 +93,29 @@ Form::~Form()
     delete m_parts->fields;
 }
 
-void Form::setSchema(const schema::Schema &schema, const json::Value &start)
+void Form::setSchema(const json::Value &source, std::function<void()> then)
 {
-    m_parts->rules = schema;
-    showValue(start.exists() ? start : startValue(schema), true);
+    const auto start = [this](const schema::Schema &rules, const json::Value &value, bool isReady) {
+        m_parts->rules = rules;
+        if (std::exchange(m_parts->isReady, isReady) != isReady)
+            setEnabled(isReady);
+        showValue(value, true);
+    };
+    const qsizetype size = workSize(source);
+    if (size >= backgroundThreshold)
+        start({}, json::Value::object(), false);
+    const schema::Schema rules(source);
+    m_parts->compiling.run(
+        size, [rules] { return startValueOf(rules); },
+        [start, rules, then = std::move(then)](const json::Value &value) {
+            start(rules, value, true);
+            then();
+        });
 }
 
-json::Value Form::startValue(const schema::Schema &schema)
+bool Form::isReady() const
 {
-    return schema::buildArguments(schema, {}, {})->value;
+    return m_parts->isReady;
 }
 
 const schema::Schema &Form::schema() const
@@ -109,7 +130,7 @@ json::Value Form::value() const
 
 void Form::setValue(const json::Value &value)
 {
-    showValue(value.exists() ? value : startValue(m_parts->rules), !value.exists());
+    showValue(value.exists() ? value : startValueOf(m_parts->rules), !value.exists());
 }
 
 void Form::showValue(const json::Value &value, bool anew)
@@ -202,20 +223,23 @@ Result<> Form::readable() const
     return problem ? schema::Report{.problems = {*problem}}.toResult() : Result<>();
 }
 
-schema::Report Form::validate()
-{
-    m_parts->checkTimer.stop();
-    m_parts->checking.cancel();
-    return takeVerdict(m_parts->rules.validate(m_parts->value));
-}
-
 void Form::validate(std::function<void(const schema::Report &)> done)
 {
+    if (!m_parts->isReady)
+        return;
     m_parts->checkTimer.stop();
     m_parts->checking.run(
         workSize(m_parts->value) + workSize(m_parts->rules.source()),
         [rules = m_parts->rules, value = m_parts->value] { return rules.validate(value); },
         [this, done = std::move(done)](const schema::Report &checked) { done(takeVerdict(checked)); });
+}
+
+void Form::ifValid(std::function<void()> then)
+{
+    validate([then = std::move(then)](const schema::Report &report) {
+        if (report.isValid())
+            then();
+    });
 }
 
 schema::Report Form::takeVerdict(const schema::Report &checked)

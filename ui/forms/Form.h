@@ -27,10 +27,10 @@ public:
     explicit Form(QWidget *parent = nullptr);
     ~Form() override;
 
-    /// Starts afresh: required fields hold their defaults, and all else is omitted. For a large schema, work out
-    /// startValue() in the background and pass it in; that also compiles the schema.
-    void setSchema(const schema::Schema &schema, const json::Value &start = {});
-    static json::Value startValue(const schema::Schema &schema);
+    /// Starts afresh: required fields hold their defaults, and all else is omitted. A large schema is
+    /// compiled in the background, while the form is empty and disabled; a small one calls `then` at once.
+    void setSchema(const json::Value &source, std::function<void()> then = [] {});
+    bool isReady() const;
     const schema::Schema &schema() const;
 
     /// What would be sent. While the JSON view holds text that is not JSON, the last value that was.
@@ -51,10 +51,10 @@ public:
     /// Goes to the JSON view, and puts such text back.
     void resumeJson(const QString &text);
     /// Shows each problem beside its field and moves to the first. Text that is not JSON is a problem too.
-    schema::Report validate();
-    /// The same, in the background where the value or the schema is large. `done` is not called if the value changes
-    /// meanwhile, or if another check is asked for.
+    /// It runs in the background where the value or the schema is large. `done` is not called if the value changes
+    /// meanwhile, if another check is asked for, or while the schema is being compiled.
     void validate(std::function<void(const schema::Report &)> done);
+    void ifValid(std::function<void()> then);
     /// Shows problems found elsewhere, such as by the server, each until its field changes.
     void showProblems(const std::vector<schema::Problem> &problems);
 

@@ -146,26 +146,25 @@ QPushButton *QuestionCard::answering(QPushButton *button, std::function<void(mcp
 QuestionCard::Parts QuestionCard::formParts()
 {
     auto *form = named(new Form, Tr::tr("Your answer"));
-    form->setSchema(schema::Schema(m_request->schema()));
-    form->setValue(m_request->defaults());
+    form->setSchema(m_request->schema(), [form, defaults = m_request->defaults()] { form->setValue(defaults); });
     form->setContentsMargins(space::m, space::s, space::xs, 0);
     constexpr qsizetype heightOfField = 72;
     form->setFixedHeight(std::clamp<qsizetype>(m_request->schema()["properties"].size() * heightOfField,
                                                2 * heightOfField, questionHeight));
-    const auto send = [this, form](mcp::InputRequest &request) {
-        if (!form->validate().isValid())
+    const auto send = [this, form] {
+        if (!m_request)
             return;
         const json::Value content = form->value();
         for (const json::Path &path : schema::secretPaths(form->schema(), content))
             m_session.desk().redactor().remember(json::plainText(json::find(content, path)));
-        request.accept(content);
+        m_request->accept(content);
     };
     return {.iconName = "message",
             .title = Tr::tr("%1 asks for information"),
             .message = m_request->message(),
             .note = Tr::tr("Your answer goes to this server. It should never ask for a password or a key this way."),
             .body = form,
-            .answer = answering(primaryButton(Tr::tr("Send answer")), send),
+            .answer = onClick(primaryButton(Tr::tr("Send answer")), this, [form, send] { form->ifValid(send); }),
             .focusField = [form] { form->focusField(); }};
 }
 

@@ -53,7 +53,6 @@ RequestPage::RequestPage(Shell &shell, desk::Session &session)
     for (const MethodSample &sample : methodSamples)
         m_method->addItem(sample.method, QByteArray(sample.params));
     m_params->setContentsMargins(space::m, space::xs, 12, space::s);
-    m_params->setSchema(schema::Schema());
     m_params->setValue(m_sample);
     m_params->setView(Form::View::Json);
     m_reply->reset("send", Tr::tr("No reply yet"),

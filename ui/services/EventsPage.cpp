@@ -41,7 +41,7 @@ public:
             if (m_session.state() == desk::Session::State::Open)
                 load();
         });
-        onClick(m_start, this, &EventsPage::start);
+        onClick(m_start, this, [this] { m_form->ifValid([this] { start(); }); });
         load();
     }
 
@@ -94,19 +94,18 @@ private:
         const services::EventType type = m_listed.value(index);
         const json::Value typed = m_form->value();
         m_about->setText(type.description().left(400));
-        m_form->setSchema(schema::Schema(type.inputSchema()));
-        // Several events of one task are often wanted.
-        for (const json::Member &member : typed.members()) {
-            if (type.inputSchema()["properties"][member.name()].exists())
-                std::ignore = m_form->setField({member.name()}, member.value);
-        }
-        fillOrganization(*m_form, m_session);
+        m_form->setSchema(type.inputSchema(), [this, type, typed] {
+            // Several events of one task are often wanted.
+            for (const json::Member &member : typed.members()) {
+                if (type.inputSchema()["properties"][member.name()].exists())
+                    std::ignore = m_form->setField({member.name()}, member.value);
+            }
+            fillOrganization(*m_form, m_session);
+        });
     }
 
     void start()
     {
-        if (!m_form->validate().isValid())
-            return;
         if (!m_watch || m_watch->subscriptions().isEmpty())
             makeWatch();
         const QPointer work = m_banner->startWork(Tr::tr("Subscribing…"), [this] { m_start->setEnabled(true); });

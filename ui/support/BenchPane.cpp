@@ -29,6 +29,10 @@ public:
 private:
     void listTools();
     void showTools(const mcp::Listing &listing);
+    void start()
+    {
+        m_form->ifValid([this] { run(); });
+    }
     void run();
     void showFigures();
     void showEnd(const std::optional<Error> &failure);
@@ -39,7 +43,7 @@ private:
     QComboBox *m_tool = named(new QComboBox, Tr::tr("Tool to time"));
     QLineEdit *m_count = smallNumberField(Tr::tr("Calls"), support::BenchPlan().count);
     QLineEdit *m_concurrency = smallNumberField(Tr::tr("At a time"), support::BenchPlan().concurrency);
-    QPushButton *m_run = onClick(primaryButton(Tr::tr("Start"), "play"), this, [this] { run(); });
+    QPushButton *m_run = onClick(primaryButton(Tr::tr("Start"), "play"), this, [this] { start(); });
     QPushButton *m_stop = onClick(secondaryButton(Tr::tr("Stop"), "stop"), this, [this] { m_bench->stop(); });
     Label *m_progress = new Label({}, Font::Body, Color::Muted);
     Form *m_form = new Form;
@@ -66,7 +70,7 @@ BenchPane::BenchPane(desk::Session &session) : m_session(session)
     m_redraw.setInterval(std::chrono::milliseconds(150));
     m_redraw.callOnTimeout(this, [this] { showFigures(); });
     connect(m_tool, &QComboBox::currentIndexChanged, this,
-            [this](int index) { m_form->setSchema(schema::Schema(m_tools.value(index).inputSchema())); });
+            [this](int index) { m_form->setSchema(m_tools.value(index).inputSchema()); });
     setRunning(false);
     listTools();
 }
@@ -98,8 +102,6 @@ void BenchPane::showTools(const mcp::Listing &listing)
 
 void BenchPane::run()
 {
-    if (!m_form->validate().isValid())
-        return;
     m_planned = m_count->text().toInt();
     delete m_bench;
     m_bench = new support::Bench(
@@ -140,7 +142,8 @@ void BenchPane::showEnd(const std::optional<Error> &failure)
     for (const auto &[message, count] : m_bench->report().errors.asKeyValueRange())
         errors += QString::number(count) + " × " + message;
     if (m_bench->report().samples.isEmpty())
-        failure ? m_results->showError(*failure, [this] { run(); }) : m_results->showEmpty("clock", Tr::tr("Stopped"));
+        failure ? m_results->showError(*failure, [this] { start(); })
+                : m_results->showEmpty("clock", Tr::tr("Stopped"));
     else if (failure)
         m_banner->showError(*failure);
     else if (!errors.isEmpty())

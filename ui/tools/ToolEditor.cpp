@@ -202,25 +202,19 @@ void ToolEditor::showTool(const mcp::Tool &tool, std::function<void()> then)
     m_origin = {};
     m_heading->setTool(tool);
     m_anywayButton->hide();
-    const qsizetype size = workSize(tool.inputSchema());
-    if (size >= backgroundThreshold) {
-        m_form->setSchema({});
+    m_form->setSchema(tool.inputSchema(), [this, then = std::move(then)] {
+        setEnabled(true);
+        m_notice->hide();
+        showView(m_viewTabs->currentIndex());
+        showRunState();
+        then();
+    });
+    if (!m_form->isReady()) {
         m_form->hide();
         m_notice->showNotice(Tone::Neutral, Tr::tr("Preparing the form…"));
         showRunState();
         setEnabled(false);
     }
-    const schema::Schema rules(tool.inputSchema());
-    bySize(
-        size, m_opening.get(), [rules] { return Form::startValue(rules); },
-        [this, rules, then = std::move(then)](const json::Value &start) {
-            setEnabled(true);
-            m_form->setSchema(rules, start);
-            m_notice->hide();
-            showView(m_viewTabs->currentIndex());
-            showRunState();
-            then();
-        });
 }
 
 void ToolEditor::showView(int index)

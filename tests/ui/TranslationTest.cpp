@@ -188,6 +188,10 @@ void TranslationTest::aPseudoTranslationReachesEveryPage()
         "«|»|^\\W*$|^[\\w.]+://|^/|^Ctrl\\+|^Alt\\+|^F\\d|^(Enter|Esc|Down)$|^[\\d.]+$|^MCP Desk |^Streamable "
         "HTTP|^n$|^notes 1|^[a-z]+_notes?|^cursor|^string");
     english.removeIf([&](const QString &words) { return words.contains(untranslatable); });
+    // Where Qt's own translation is installed, the keys have German names.
+    const QString control = QKeySequence(Qt::CTRL | Qt::Key_A).toString(QKeySequence::NativeText).chopped(1);
+    const QString down = QKeySequence(Qt::Key_Down).toString(QKeySequence::NativeText);
+    english.removeIf([&](const QString &words) { return words.startsWith(control) || words == down; });
     english.removeDuplicates();
     QVERIFY2(english.isEmpty(), qPrintable(english.join('\n')));
 }

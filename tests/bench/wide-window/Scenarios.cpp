@@ -114,9 +114,11 @@ void keepServers(int /*servers*/, const QStringList &addresses)
         "connect to each in turn", [&] { user.window.openAddress(addresses.first()); },
         [&] {
             const desk::Session *session = user.window.currentSession();
-            if (session && session->server().url == QUrl(addresses.at(opened)) && user.seesCatalog() &&
-                ++opened < addresses.size())
-                user.window.openAddress(addresses.at(opened));
+            if (session && session->server().url == QUrl(addresses.at(opened)) && user.seesCatalog()) {
+                ++opened;
+                if (opened < addresses.size())
+                    user.window.openAddress(addresses.at(opened));
+            }
             return opened == addresses.size();
         });
     timeStep("go to the next server", [&] { user.chooseInMenu("Next server"); });

@@ -41,7 +41,7 @@ jobs:
           msystem: UCRT64
           pacboy: >-
             gcc:p cmake:p ninja:p pkgconf:p nsis:p qt6-base:p qt6-svg:p qt6-imageformats:p qtkeychain-qt6:p boost:p
-            simdjson:p jsoncpp:p tomlplusplus:p openssl:p sqlite3:p libyaml:p cli11:p tl-expected:p
+            simdjson:p jsoncpp:p tomlplusplus:p openssl:p sqlite3:p libyaml:p cli11:p tl-expected:p zlib:p
       - run: |
           cmake -S build/httplib -B build/httplib/out -G Ninja -DCMAKE_INSTALL_PREFIX="$MINGW_PREFIX"
           cmake --install build/httplib/out

@@ -20,7 +20,7 @@ Result<> addHeader(QNetworkRequest &request, const Header &header)
         return badSetting(Step::Input, Tr::tr("The header “%1” has an invalid name, or a line break in its value.")
                                            .arg(QString::fromUtf8(header.name).simplified()));
     }
-    // Qt frames and decodes the bodies.
+    // How bodies are framed and packed is not the caller's choice.
     const QByteArray name = header.name.toLower();
     if (name == "content-length" || name == "transfer-encoding" || name == "accept-encoding")
         return {};
@@ -81,7 +81,8 @@ Result<QNetworkRequest> Connections::build(const Request &request) const
     prepared.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
     prepared.setAttribute(QNetworkRequest::AuthenticationReuseAttribute, QNetworkRequest::Manual);
     prepared.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    prepared.setDecompressedSafetyCheckThreshold(maxMessageBytes);
+    // With this header set, Qt leaves the unpacking to us.
+    prepared.setRawHeader("Accept-Encoding", "gzip");
 
     if (m_route.clientCertificateFile.isEmpty() && !m_route.clientKeyFile.isEmpty())
         return badSetting(Step::Tls, Tr::tr("A client key is given without its certificate."));

@@ -67,14 +67,6 @@ Error explainFailure(const QNetworkReply &reply, const QUrl &url, Step step, boo
                        Tr::tr("Check that the server is running, and that the address and port are right."),
                        Error::Remedy::Retry);
     }
-    if (code == QNetworkReply::UnknownContentError && reply.hasRawHeader("Content-Encoding")) {
-        return {.kind = Error::Kind::Protocol,
-                .step = step,
-                .cause = Tr::tr("The compressed reply from %1 is damaged, or unpacks to more than %2 MiB.")
-                             .arg(host, QString::number(maxMessageBytes >> 20)),
-                .advice = Tr::tr("Ask the server for less at a time."),
-                .mayHaveRun = true};
-    }
     const bool dropped = code == QNetworkReply::ContentReSendError || code == QNetworkReply::RemoteHostClosedError;
     return failure(step,
                    dropped ? Tr::tr("%1 closed the connection before its reply was complete.").arg(host)

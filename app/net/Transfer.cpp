@@ -170,17 +170,26 @@ void Transfer::pump()
         takeHead();
     if (!alive)
         return;
-    const bool readable = m_head.status != 0 && m_reply->isOpen();
-    QByteArray bytes = readable ? m_reply->read(std::clamp(m_reply->bytesAvailable(), smallestRead,
-                                                           m_events ? largestEventRead : largestRead))
-                                : QByteArray();
-    if (!bytes.isEmpty()) {
+    std::optional<QByteArray> bytes = readPiece();
+    if (!bytes) {
+        refuseReply(Tr::tr("The compressed reply is damaged."),
+                    Tr::tr("Look at the server's log, and at any proxy in between."));
+    } else if (!bytes->isEmpty()) {
         schedulePump();
-        bytes.squeeze();
-        takeData(bytes);
+        bytes->squeeze();
+        takeData(*bytes);
     } else if (m_reply->isFinished()) {
         conclude();
     }
+}
+
+std::optional<QByteArray> Transfer::readPiece()
+{
+    if (m_head.status == 0 || !m_reply->isOpen())
+        return QByteArray();
+    const qint64 most = m_events ? largestEventRead : largestRead;
+    return m_inflater ? m_inflater->read(*m_reply, most)
+                      : m_reply->read(std::clamp(m_reply->bytesAvailable(), smallestRead, most));
 }
 
 void Transfer::takeHead()
@@ -194,6 +203,9 @@ void Transfer::takeHead()
         m_head.headers.append({name, value});
     if (m_head.mediaType() == "text/event-stream")
         m_events.emplace(maxKeptBodyBytes);
+    if (const QByteArray packing = m_head.headers.value("Content-Encoding").toLower();
+        packing == "gzip" || packing == "x-gzip" || packing == "deflate")
+        m_inflater.emplace();
     m_traffic.addHead(m_head.exchange, m_head.status, m_head.headers);
     if (!m_events && m_job.request.method != "HEAD" &&
         m_head.headers.value("Content-Length").toLongLong() > maxMessageBytes) {
@@ -292,10 +304,16 @@ void Transfer::timeOut()
 
 void Transfer::refuseAsTooLarge()
 {
+    refuseReply(Tr::tr("The reply is larger than %1 MiB.").arg(maxMessageBytes >> 20),
+                Tr::tr("Ask the server for less at a time."));
+}
+
+void Transfer::refuseReply(const QString &cause, const QString &advice)
+{
     end(fail({.kind = Error::Kind::Protocol,
               .step = m_job.request.step,
-              .cause = Tr::tr("The reply is larger than %1 MiB.").arg(maxMessageBytes >> 20),
-              .advice = Tr::tr("Ask the server for less at a time."),
+              .cause = cause,
+              .advice = advice,
               .mayHaveRun = true}));
 }
 

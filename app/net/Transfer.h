@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/net/Connections.h"
+#include "app/net/Inflater.h"
 #include "app/net/Sse.h"
 
 #include <QPointer>
@@ -35,12 +36,14 @@ private:
     void launch(QNetworkRequest prepared, const QNetworkProxy &proxy);
     void schedulePump();
     void pump();
+    std::optional<QByteArray> readPiece();
     void takeHead();
     void takeData(const QByteArray &bytes);
     void conclude();
     void redirect();
     void timeOut();
     void refuseAsTooLarge();
+    void refuseReply(const QString &cause, const QString &advice);
     bool isRedirect() const;
     bool wasSent() const;
     void close(const QString &failure);
@@ -57,6 +60,7 @@ private:
     QStringList m_tlsProblems;
     Response m_head;
     std::optional<SseParser> m_events;
+    std::optional<Inflater> m_inflater;
     QByteArray m_kept;
     qint64 m_received = 0;
     bool m_pumpScheduled = false;

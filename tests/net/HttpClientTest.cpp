@@ -23,6 +23,8 @@ private slots:
     void aWriteMayFollowAHangUpAtOnce();
     void aHandlerMayDestroyTheClient();
     void decompressesALargeReply();
+    void unpacksEventsAsTheyCome();
+    void refusesADamagedPacking();
     void recordsMaskedExchanges();
     void goesThroughAProxy();
 };
@@ -219,8 +221,35 @@ void HttpClientTest::decompressesALargeReply()
     const auto response = client.send({.url = server.url()});
     VERIFY_OK(response);
     QVERIFY(response->body == body);
+    VERIFY_CONTAINS(server.requests.last().toLower(), "accept-encoding: gzip\r\n");
     QCOMPARE(client.traffic.exchanges().last().responseSize, body.size());
     QVERIFY(client.traffic.exchanges().last().responseBody.size() <= net::maxKeptBodyBytes);
+}
+
+void HttpClientTest::unpacksEventsAsTheyCome()
+{
+    // From Node.js: gzip of "data: 1\n\n", flushed but not ended.
+    const QByteArray flushed = QByteArray::fromHex("1f8b08000000000000034a492c49b45230e4e202000000ffff");
+    const WireServer server([&flushed](const QByteArray &, QTcpSocket &socket) {
+        socket.write("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Encoding: gzip\r\n\r\n" + flushed);
+    });
+    WireClient client;
+    QByteArray seen;
+    QObject reader;
+    client.http.stream(
+        {.url = server.url()}, &reader,
+        {.onData = [&seen](const QByteArray &bytes) { seen += bytes; }, .onEnd = [](const Result<> &) {}});
+    QTRY_COMPARE_WITH_TIMEOUT(seen, "data: 1\n\n", test::patienceMs);
+}
+
+void HttpClientTest::refusesADamagedPacking()
+{
+    const WireServer server([](const QByteArray &, QTcpSocket &socket) {
+        socket.write(wireReply(200, "Content-Encoding: gzip\r\n", "plain text"));
+    });
+    const auto response = WireClient().send({.method = "POST", .url = server.url(), .body = "x"});
+    QVERIFY(!response && response.error().mayHaveRun);
+    VERIFY_CONTAINS(response.error().cause, "compressed reply is damaged");
 }
 
 void HttpClientTest::recordsMaskedExchanges()

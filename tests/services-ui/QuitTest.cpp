@@ -56,9 +56,9 @@ void QuitTest::endsAnEventSubscriptionAndAnAccountSession()
     awaited<QAbstractItemView>(window, "Assistants");
 
     desktop.restart();
-    const QString accepted = acceptedExchanges(desktop).join(u'\n');
-    VERIFY_CONTAINS(accepted, "events/unsubscribe");
-    VERIFY_CONTAINS(accepted, "/sign-out");
+    const QStringList accepted = acceptedExchanges(desktop);
+    VERIFY_CONTAINS(accepted.join(u'\n'), "events/unsubscribe");
+    VERIFY_CONTAINS(accepted.join(u'\n'), "/sign-out");
 }
 
 void QuitTest::revokesATrialSignIn()

@@ -7,8 +7,8 @@
 namespace mcpdesk::mcp {
 
 constexpr int maxEventsPerSecond = 2500;
-/// So many may come at once before the rate counts.
-constexpr int maxEventBurst = 10'000;
+/// So many may come at once before the rate counts. It is more than the Server log holds, so a long dump keeps its end.
+constexpr int maxEventBurst = 15'000;
 
 class EventRate {
 public:

@@ -79,6 +79,8 @@ Result<Snapshot> readSnapshot(const json::Value &document, const QString &path)
         return wrongFile(path, Tr::tr("It holds no list of tools."),
                          Tr::tr("Save one with \"mcpdesk-cli catalog SERVER --json\"."));
     }
+    QStringList warnings = document["warnings"].toStringList();
+    warnings.removeAll(QString());
     return Snapshot{
         .server = document["server"].isString() ? document["server"].toString() : fileName,
         .handshake = document["handshake"],
@@ -86,7 +88,7 @@ Result<Snapshot> readSnapshot(const json::Value &document, const QString &path)
         .prompts = document["prompts"],
         .resources = document["resources"],
         .resourceTemplates = document["resourceTemplates"],
-        .warnings = document["warnings"].toStringList(),
+        .warnings = warnings,
     };
 }
 

@@ -44,7 +44,7 @@ export function launch(command, args, options) {
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));
   child.failed = new Promise((_, reject) => {
-    child.on('error', reject).on('close', () => reject(new Error(`${command} ended early\n${stderr}`)));
+    child.on('error', reject).on('close', (code, signal) => reject(new Error(`${command} ended early (${signal ?? code})\n${stderr}`)));
   });
   child.failed.catch(() => {});
   return child;

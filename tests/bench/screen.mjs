@@ -22,6 +22,8 @@ const overlap = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h 
 export async function openScreen(name) {
   const display = await promisify(x11.createClient)({ display: name });
   const { client } = display;
+  // The library shares one table of atoms among its clients, and another server numbers them differently.
+  client.atoms = { ...client.atoms };
   const { root } = display.screen[0];
   const ask = (request, ...args) => promisify(client[request]).call(client, ...args);
   const [xtest, damage] = [await ask('require', 'xtest'), await ask('require', 'damage')];

@@ -71,6 +71,7 @@ Authenticator::Authenticator(store::Server server, Grants &grants, QObject *pare
                                         .grants = grants,
                                         .http = std::make_shared<GuardedHttp>(grants.traffic(), std::move(server))}))
 {
+    connect(m_state->http.get(), &GuardedHttp::tolerated, this, &Authenticator::tolerated);
     connect(&grants, &Grants::changed, this, [this] {
         if (!m_state->signingIn)
             m_state->currentGrant();

@@ -3,6 +3,7 @@
 #include "app/auth/Grant.h"
 #include "app/auth/Prompt.h"
 #include "app/net/Http.h"
+#include "app/net/ToleratedFaults.h"
 #include "app/store/Server.h"
 
 #include <QObject>
@@ -89,6 +90,7 @@ signals:
     void promptChanged();
     /// A sign-in or sign-out changed who is calling or what is allowed, so a catalog may be out of date.
     void grantChanged();
+    void tolerated(const mcpdesk::net::SeenFault &fault);
 
 private:
     class Attempt;

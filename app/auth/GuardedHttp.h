@@ -2,6 +2,7 @@
 
 #include "app/net/Address.h"
 #include "app/net/HttpClient.h"
+#include "app/net/ToleratedFaults.h"
 #include "app/store/Server.h"
 
 #include <QDeadlineTimer>
@@ -42,6 +43,10 @@ public:
     net::Headers customHeaders() const;
     net::Http &plain() { return m_client; }
     secrets::Redactor &redactor() const { return m_redactor; }
+
+signals:
+    /// Emitted by each step of a sign-in that gets through a fault.
+    void tolerated(const mcpdesk::net::SeenFault &fault);
 
 private:
     struct Progress {

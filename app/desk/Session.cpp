@@ -36,6 +36,7 @@ void Session::setServer(store::Server server)
     m_authenticator = nullptr;
     m_prepared = {};
     m_info = {};
+    m_faults.clear();
 }
 
 void Session::prepare(QObject *context, Callback<> done)
@@ -61,6 +62,7 @@ void Session::adopt(store::Server prepared)
     if (m_options.browser)
         m_authenticator->setBrowser(*m_options.browser);
     connect(m_authenticator, &auth::Authenticator::promptChanged, this, &Session::promptChanged);
+    connect(m_authenticator, &auth::Authenticator::tolerated, this, &Session::noteFault);
     connect(m_authenticator, &auth::Authenticator::grantChanged, this, [this] {
         if (m_state == State::Open)
             invalidateAll();
@@ -88,6 +90,7 @@ void Session::startClient()
 {
     m_client = new mcp::Client(m_prepared, *m_authenticator, m_desk.traffic(), m_options.client, this);
     connect(m_client, &mcp::Client::logged, this, &Session::addToLog);
+    connect(m_client, &mcp::Client::tolerated, this, &Session::noteFault);
     connect(m_client, &mcp::Client::notified, m_attempt,
             [this](const QString &method, const json::Value &params) { emit notified(method, params); });
     connect(m_client, &mcp::Client::listChanged, m_attempt, [this](mcp::ListKind kind) { invalidate(kind); });
@@ -221,6 +224,14 @@ void Session::signOut(QObject *context, Callback<auth::Revocation> done)
                 done(fail(prepared.error()));
         });
     });
+}
+
+void Session::noteFault(const net::SeenFault &fault)
+{
+    if (std::ranges::count(m_faults, fault.fault, &net::SeenFault::fault) > 0)
+        return;
+    m_faults += fault;
+    addToLog({.level = "warning", .text = fault.toString()});
 }
 
 void Session::addToLog(mcp::LogEntry entry)

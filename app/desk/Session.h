@@ -104,6 +104,10 @@ public:
 
     /// The newest entries, oldest first, with secrets masked.
     const QList<mcp::LogEntry> &log() const { return m_log; }
+    /// The server's faults that were got through, each kind once.
+    const QList<net::SeenFault> &faults() const { return m_faults; }
+    /// Names the fault in the log, unless its kind has been named.
+    void noteFault(const net::SeenFault &fault);
 
 signals:
     void stateChanged();
@@ -164,6 +168,7 @@ private:
     std::array<KeptList, 5> m_lists;
     QHash<QString, KeptRead> m_reads;
     QList<mcp::LogEntry> m_log;
+    QList<net::SeenFault> m_faults;
 };
 
 } // namespace mcpdesk::desk

@@ -35,6 +35,7 @@ Client::Client(store::Server server, net::Http &http, net::TrafficLog &traffic, 
     connect(m_rpc, &Rpc::asked, m_questions, &Questions::serve);
     connect(m_rpc, &Rpc::notified, this, &Client::takeNotification);
     connect(m_rpc, &Rpc::logged, this, &Client::logged);
+    connect(m_rpc, &Rpc::tolerated, this, &Client::tolerated);
     connect(m_rpc, &Rpc::lost, this, [this](const Error &error) {
         m_questions->withdrawAll();
         // During the handshake, the request that was lost with it tells.

@@ -3,6 +3,7 @@
 #include "app/Waiters.h"
 #include "app/mcp/Catalog.h"
 #include "app/mcp/InputRequest.h"
+#include "app/net/ToleratedFaults.h"
 #include "app/store/ProtocolMemory.h"
 
 namespace mcpdesk::net {
@@ -65,6 +66,7 @@ signals:
     /// Every notification but progress.
     void notified(const QString &method, const mcpdesk::json::Value &params);
     void logged(const mcpdesk::mcp::LogEntry &entry);
+    void tolerated(const mcpdesk::net::SeenFault &fault);
     void lost(const mcpdesk::Error &error);
 
 private:

@@ -60,6 +60,8 @@ void Rpc::attach(Transport *transport)
     };
     connect(transport, &Transport::received, this, queued([this](const Incoming &incoming) { take(incoming); }));
     connect(transport, &Transport::logged, this, queued([this](const LogEntry &entry) { emit logged(entry); }));
+    connect(transport, &Transport::tolerated, this,
+            queued([this](const net::SeenFault &fault) { emit tolerated(fault); }));
     connect(transport, &Transport::lost, this, queued([this](const Error &error) {
                 failAll(error);
                 attach(nullptr);

@@ -41,6 +41,7 @@ signals:
     void asked(const mcpdesk::json::Value &request);
     void lost(const mcpdesk::Error &error);
     void logged(const mcpdesk::mcp::LogEntry &entry);
+    void tolerated(const mcpdesk::net::SeenFault &fault);
     void drained();
 
 private:

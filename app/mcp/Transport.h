@@ -3,6 +3,7 @@
 #include "app/mcp/EventRate.h"
 #include "app/mcp/Protocol.h"
 #include "app/net/Http.h"
+#include "app/net/ToleratedFaults.h"
 
 #include <QDeadlineTimer>
 #include <QObject>
@@ -67,6 +68,7 @@ signals:
     /// The process or the stream that carried everything is gone.
     void lost(const mcpdesk::Error &error);
     void logged(const mcpdesk::mcp::LogEntry &entry);
+    void tolerated(const mcpdesk::net::SeenFault &fault);
     void listeningChanged(mcpdesk::mcp::Transport::Listening state, const mcpdesk::Error &why);
 
 protected:

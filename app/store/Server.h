@@ -20,6 +20,8 @@ struct Setting {
 
 struct OAuthSettings {
     enum class Flow { Browser, Device, ClientCredentials };
+    /// How the client proves itself at the token endpoint. A signing key needs no choice.
+    enum class ClientAuth { Automatic, None, SecretInBody, SecretInHeader };
 
     Flow flow = Flow::Browser;
     std::optional<QString> scope;    ///< Unset follows the server; empty sends none.
@@ -35,6 +37,10 @@ struct OAuthSettings {
     /// An identity provider's token endpoint, which first exchanges that JWT, an ID token, for a grant.
     QUrl identityEndpoint;
     QString identityClientId;
+    ClientAuth clientAuth = ClientAuth::Automatic;
+    QString keyId; ///< The `kid` under which the provider knows the private key.
+    /// Set on the sign-in page's address; an empty value takes that parameter away. None is a secret.
+    QList<Setting> authorizationParameters;
 
     bool operator==(const OAuthSettings &) const = default;
 };
@@ -55,10 +61,12 @@ struct Server {
     QStringList command; ///< Program and arguments of a stdio server.
     QList<Setting> environment;
     QString workingFolder;
+    bool inheritsEnvironment = false; ///< The program gets all our variables, and not only the harmless ones.
 
     QString protocolVersion; ///< Empty detects it.
     QStringList roots;       ///< Folders named to the server when it asks for roots.
     std::optional<std::chrono::milliseconds> timeout;
+    std::optional<std::chrono::milliseconds> timeLimit; ///< For a whole request, whatever progress it reports.
 
     /// Where an imported entry came from, such as "Claude Code"; empty for the user's own. Only imported entries
     /// have `${VAR}`, `${env:VAR}` and `${VAR:-default}` expanded, in every text but the name.
@@ -91,6 +99,9 @@ struct Server {
 /// Untranslated, for files and flags: "detect", "http", "sse".
 QString keyword(Server::Transport transport);
 std::optional<Server::Transport> transportNamed(const QString &keyword);
+/// "auto", then OAuth's own "none", "client_secret_post" and "client_secret_basic".
+QString keyword(OAuthSettings::ClientAuth method);
+std::optional<OAuthSettings::ClientAuth> clientAuthNamed(const QString &keyword);
 
 /// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected.
 Result<Server> parseAddress(const QString &text);

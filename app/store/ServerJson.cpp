@@ -11,6 +11,7 @@ using json::Value;
 
 constexpr std::array transportKeywords{"detect", "http", "sse"};
 constexpr std::array flowKeywords{"browser", "device", "client-credentials"};
+constexpr std::array clientAuthKeywords{"auto", "none", "client_secret_post", "client_secret_basic"};
 constexpr std::array proxyKeywords{"system", "none", "custom"};
 
 template <class Enum, size_t Size>
@@ -30,6 +31,17 @@ Value ifSet(const Value &value)
 {
     const bool empty = value.isFalse() || value.is("") || ((value.isArray() || value.isObject()) && value.size() == 0);
     return empty ? Value() : value;
+}
+
+Value durationAsJson(const std::optional<std::chrono::milliseconds> &duration)
+{
+    return duration ? Value(qint64{duration->count()}) : Value();
+}
+
+std::optional<std::chrono::milliseconds> durationFromJson(const Value &value)
+{
+    const std::optional<qint64> milliseconds = value.toInteger();
+    return milliseconds ? std::optional(std::chrono::milliseconds(*milliseconds)) : std::nullopt;
 }
 
 Value settingsAsJson(const QList<Setting> &settings)
@@ -62,7 +74,10 @@ Value oauthAsJson(const OAuthSettings &oauth)
                                 {"identityEndpoint", ifSet(oauth.identityEndpoint.toString())},
                                 {"identityClientId", ifSet(oauth.identityClientId)},
                                 {"callbackUrl", ifSet(oauth.callbackUrl.toString())},
-                                {"allowPrivateAddresses", ifSet(oauth.allowPrivateAddresses)}}));
+                                {"allowPrivateAddresses", ifSet(oauth.allowPrivateAddresses)},
+                                {"clientAuth", keywordIfSet(clientAuthKeywords, oauth.clientAuth)},
+                                {"keyId", ifSet(oauth.keyId)},
+                                {"authorizationParameters", settingsAsJson(oauth.authorizationParameters)}}));
 }
 
 OAuthSettings oauthFromJson(const Value &oauth)
@@ -82,7 +97,10 @@ OAuthSettings oauthFromJson(const Value &oauth)
             .allowPrivateAddresses = oauth["allowPrivateAddresses"].isTrue(),
             .assertionFile = oauth["assertionFile"].toString(),
             .identityEndpoint = QUrl(oauth["identityEndpoint"].toString()),
-            .identityClientId = oauth["identityClientId"].toString()};
+            .identityClientId = oauth["identityClientId"].toString(),
+            .clientAuth = clientAuthNamed(oauth["clientAuth"].toString()).value_or(OAuthSettings::ClientAuth{}),
+            .keyId = oauth["keyId"].toString(),
+            .authorizationParameters = settingsFromJson(oauth["authorizationParameters"])};
 }
 
 Value routeAsJson(const net::Route &route)
@@ -116,6 +134,16 @@ std::optional<Server::Transport> transportNamed(const QString &keyword)
     return enumNamed<Server::Transport>(transportKeywords, keyword);
 }
 
+QString keyword(OAuthSettings::ClientAuth method)
+{
+    return clientAuthKeywords.at(static_cast<size_t>(method));
+}
+
+std::optional<OAuthSettings::ClientAuth> clientAuthNamed(const QString &keyword)
+{
+    return enumNamed<OAuthSettings::ClientAuth>(clientAuthKeywords, keyword);
+}
+
 Value toJson(const Server &withSecrets)
 {
     const Server server = separateSecrets(withSecrets).server;
@@ -130,9 +158,11 @@ Value toJson(const Server &withSecrets)
                           {"command", ifSet(server.command)},
                           {"environment", settingsAsJson(server.environment)},
                           {"workingFolder", ifSet(server.workingFolder)},
+                          {"inheritsEnvironment", ifSet(server.inheritsEnvironment)},
                           {"protocolVersion", ifSet(server.protocolVersion)},
                           {"roots", ifSet(server.roots)},
-                          {"timeoutMs", server.timeout ? Value(qint64{server.timeout->count()}) : Value()},
+                          {"timeoutMs", durationAsJson(server.timeout)},
+                          {"timeLimitMs", durationAsJson(server.timeLimit)},
                           {"importedFrom", ifSet(server.importedFrom)},
                           {"needsApproval", ifSet(server.needsApproval)},
                           {"keychainEntry", ifSet(server.unreadSecrets)}});
@@ -140,7 +170,6 @@ Value toJson(const Server &withSecrets)
 
 std::optional<Server> serverFromJson(const Value &entry)
 {
-    const std::optional<qint64> timeoutMs = entry["timeoutMs"].toInteger();
     Server server{.name = entry["name"].toString(),
                   .url = QUrl(entry["url"].toString()),
                   .transport = transportNamed(entry["transport"].toString()).value_or(Server::Transport{}),
@@ -151,9 +180,11 @@ std::optional<Server> serverFromJson(const Value &entry)
                   .command = entry["command"].toStringList(),
                   .environment = settingsFromJson(entry["environment"]),
                   .workingFolder = entry["workingFolder"].toString(),
+                  .inheritsEnvironment = entry["inheritsEnvironment"].isTrue(),
                   .protocolVersion = entry["protocolVersion"].toString(),
                   .roots = entry["roots"].toStringList(),
-                  .timeout = timeoutMs ? std::optional(std::chrono::milliseconds(*timeoutMs)) : std::nullopt,
+                  .timeout = durationFromJson(entry["timeoutMs"]),
+                  .timeLimit = durationFromJson(entry["timeLimitMs"]),
                   .importedFrom = entry["importedFrom"].toString(),
                   .urlTemplate = entry["urlTemplate"].toString(),
                   .needsApproval = entry["needsApproval"].isTrue(),

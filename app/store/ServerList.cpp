@@ -17,7 +17,8 @@ namespace mcpdesk::store {
 namespace {
 
 constexpr auto serversFile = "servers.json";
-constexpr qint64 serversFormat = 1;
+/// Format 2 only adds settings, so format 1 reads as it is. The number keeps release 0.1.0 from dropping them.
+constexpr qint64 serversFormat = 2;
 constexpr int serversLockMs = 10'000;
 
 bool looksLikeAddress(const QString &text)

@@ -1,1 +1,1 @@
-mcpdesk_tests(docs NEEDS mcpdesk-cli mcpdesk-sandbox)
+mcpdesk_tests(docs LINK mcpdesk_net NEEDS mcpdesk-cli mcpdesk-sandbox)

@@ -167,7 +167,7 @@ void ServerListTest::leavesDamagedAndNewerFilesAlone()
 {
     Servers servers;
     for (const QByteArray text :
-         {"", R"({"format":1,"servers":[)", R"({"format":2,"servers":[]})", R"({"format":1,"servers":[{}]})", "[]"}) {
+         {"", R"({"format":1,"servers":[)", R"({"format":3,"servers":[]})", R"({"format":1,"servers":[{}]})", "[]"}) {
         VERIFY_OK(servers.profile.write("servers.json", text));
         VERIFY_CONTAINS(servers.add(webServer()).error().cause, "untouched");
         QCOMPARE(servers.fileText(), text);

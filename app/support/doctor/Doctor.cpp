@@ -98,6 +98,8 @@ Doctor::Doctor(desk::Desk &desk, store::Server server, DoctorOptions options, QO
         visit.evidence.isStdio = ready->isStdio();
         visit.evidence.url = ready->url;
         visit.http = new auth::GuardedHttp(visit.desk.traffic(), *ready, this);
+        connect(visit.http, &auth::GuardedHttp::tolerated, this,
+                [&visit](const net::SeenFault &fault) { visit.warnOf(fault); });
         runNext();
     });
 }

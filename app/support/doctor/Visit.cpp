@@ -1,6 +1,7 @@
 #include "app/support/doctor/Visit.h"
 
 #include "app/desk/Desk.h"
+#include "app/desk/Session.h"
 
 namespace mcpdesk::support {
 
@@ -22,6 +23,20 @@ void Visit::warn(Finding finding)
 {
     finding.health = Health::Warning;
     report(std::move(finding));
+}
+
+void Visit::warnOf(const net::SeenFault &fault)
+{
+    const net::FaultEntry &entry = fault.entry();
+    if (!hasFound(entry.id))
+        warn(
+            {.id = entry.id, .cause = fault.cause(), .rule = entry.rule, .fix = entry.fix, .exchange = fault.exchange});
+}
+
+bool Visit::hasFound(const QString &id) const
+{
+    const auto holds = [&id](const Check &it) { return std::ranges::count(it.findings, id, &Finding::id) > 0; };
+    return holds(check) || std::ranges::any_of(diagnosis.checks, holds);
 }
 
 void Visit::pass(const QString &detail)
@@ -52,6 +67,8 @@ void Visit::end()
     // Two events of one step may both be on their way.
     if (!std::exchange(underWay, false))
         return;
+    for (const net::SeenFault &fault : session ? session->faults() : QList<net::SeenFault>())
+        warnOf(fault);
     check.durationMs = clock.elapsed();
     diagnosis.checks += check;
     prompt.reset();
@@ -81,10 +98,7 @@ void checkClock(Visit &visit, qint64 seconds)
 {
     constexpr qint64 noticeable = 60;
     constexpr qint64 fatal = 300;
-    const auto isKnown = [](const Check &check) {
-        return std::ranges::count(check.findings, "clock-skew", &Finding::id) > 0;
-    };
-    if (std::abs(seconds) <= noticeable || isKnown(visit.check) || std::ranges::any_of(visit.diagnosis.checks, isKnown))
+    if (std::abs(seconds) <= noticeable || visit.hasFound("clock-skew"))
         return;
     const QString cause = seconds > 0 ? Tr::tr("The server's clock is %1 s ahead of this machine's.")
                                       : Tr::tr("The server's clock is %1 s behind this machine's.");

@@ -38,6 +38,9 @@ public:
     /// These two leave the step going. Rule and exchange are the step's own unless given.
     void report(Finding finding);
     void warn(Finding finding);
+    /// Warns of a fault that the client got through, unless the checkup has named it already.
+    void warnOf(const net::SeenFault &fault);
+    bool hasFound(const QString &id) const;
 
     void pass(const QString &detail);
     void skip(const QString &reason);

@@ -5,9 +5,20 @@ if(MCPDESK_SANITIZE)
     set(sanitizer_wrapper ${CMAKE_CURRENT_SOURCE_DIR}/sanitizers/with-reports ${sanitizer_reports})
 endif()
 
+# mcpdesk_add_test(name [KEYRING] COMMAND words...) is the one way to add a ctest test, so that each runs isolated.
+# KEYRING gives it a private, unlocked Secret Service. To give it a variable, begin the words with `env NAME=VALUE`.
+function(mcpdesk_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "KEYRING" "" "COMMAND")
+    set(wrappers ${PROJECT_SOURCE_DIR}/tests/harness/isolated ${sanitizer_wrapper})
+    if(arg_KEYRING)
+        list(APPEND wrappers ${PROJECT_SOURCE_DIR}/tests/harness/with-keyring)
+    endif()
+    add_test(NAME ${name} COMMAND ${wrappers} ${arg_COMMAND})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endfunction()
+
 # mcpdesk_tests(name [WIDGETS] [KEYRING] LINK libraries... [NEEDS programs...]) builds the current folder into
 # test-<name>. Each XTest.cpp holds the class XTest and becomes the ctest test <name>/XTest.
-# KEYRING gives each test a private, unlocked Secret Service; the others get none, and never the developer's.
 function(mcpdesk_tests name)
     cmake_parse_arguments(arg "KEYRING" "" "LINK;NEEDS" ${ARGN})
     add_executable(test-${name})
@@ -22,18 +33,13 @@ function(mcpdesk_tests name)
         add_dependencies(test-${name} ${arg_NEEDS})
     endif()
     if(arg_KEYRING)
-        set(wrapper ${PROJECT_SOURCE_DIR}/tests/harness/with-keyring)
+        set(keyring KEYRING)
     endif()
 
     file(GLOB_RECURSE files CONFIGURE_DEPENDS *Test.cpp)
     foreach(file IN LISTS files)
         cmake_path(GET file STEM class)
-        add_test(NAME ${name}/${class} COMMAND ${sanitizer_wrapper} ${wrapper} $<TARGET_FILE:test-${name}> ${class})
-        set_tests_properties(${name}/${class} PROPERTIES
-            TIMEOUT 600
-            SKIP_RETURN_CODE 77
-            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;DBUS_SESSION_BUS_ADDRESS=disabled:;LC_ALL=C.UTF-8"
-            ENVIRONMENT_MODIFICATION "BROWSER=unset:;MCPDESK_HOME=unset:")
+        mcpdesk_add_test(${name}/${class} ${keyring} COMMAND $<TARGET_FILE:test-${name}> ${class})
     endforeach()
 endfunction()
 

@@ -30,6 +30,10 @@ int run(QStringList arguments)
         qCritical("Name one of: %s", qPrintable(registry().keys().join(u' ')));
         return 2;
     }
+    if (!qEnvironmentVariableIsSet("MCPDESK_TEST_ISOLATED")) {
+        qCritical("Run this through ctest or tests/harness/isolated, which keep it from your keychain and settings.");
+        return 2;
+    }
     arguments.removeAt(1);
     const std::unique_ptr<QObject> test(create());
     if (QTest::qExec(test.get(), arguments) != 0)

@@ -15,8 +15,7 @@ add_executable(test-sanitizers Faulty.cpp)
 set_target_properties(test-sanitizers PROPERTIES AUTOMOC OFF)
 target_link_libraries(test-sanitizers PRIVATE mcpdesk_sanitizers)
 foreach(fault heap-use-after-free overflow leak)
-    add_test(NAME sanitizers/${fault}
-             COMMAND ${sanitizer_wrapper} sh -c "env -i $<TARGET_FILE:test-sanitizers> ${fault}; true")
+    mcpdesk_add_test(sanitizers/${fault} COMMAND sh -c "env -i $<TARGET_FILE:test-sanitizers> ${fault} || true")
     set_tests_properties(sanitizers/${fault} PROPERTIES
         PASS_REGULAR_EXPRESSION "SUMMARY: [^\n]*(${fault}|undefined-behavior).*failed by a sanitizer" RUN_SERIAL ON)
 endforeach()

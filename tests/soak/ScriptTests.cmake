@@ -6,10 +6,9 @@ function(mcpdesk_script_test name script)
         return()
     endif()
     cmake_path(ABSOLUTE_PATH script)
-    add_test(NAME ${name} COMMAND ${sanitizer_wrapper}
-        ${PROJECT_SOURCE_DIR}/tests/harness/with-keyring ${PROJECT_SOURCE_DIR}/tests/node_modules/.bin/node
+    mcpdesk_add_test(${name} KEYRING COMMAND
+        env MCPDESK_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR}/tests/node_modules/.bin/node
         --test-force-exit ${script} ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT MCPDESK_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endfunction()
 
 # Each XTest.mjs of the current folder becomes the ctest test <folder>/XTest.

@@ -19,7 +19,8 @@ async function unlock(password) {
 }
 
 test('a locked keychain is named as the cause, and nothing in it is lost', async () => {
-  assert.equal(process.env.HOME, process.env.XDG_RUNTIME_DIR, 'This locks the keyring, so it runs only beside a private one.');
+  const { HOME, XDG_RUNTIME_DIR, MCPDESK_TEST_ISOLATED } = process.env;
+  assert.ok(MCPDESK_TEST_ISOLATED && HOME === XDG_RUNTIME_DIR, 'This locks the keyring, so it runs only isolated, beside a private one.');
   const ledger = await new Ledger().listen();
   const profile = new Profile();
   await profile.cli(['servers', 'add', 'ledger', ledger.url]);

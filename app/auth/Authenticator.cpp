@@ -91,6 +91,11 @@ void Authenticator::setPolicy(Policy policy)
     m_state->policy = policy;
 }
 
+void Authenticator::setDepartures(Departures departures)
+{
+    m_state->departures = departures;
+}
+
 void Authenticator::setBrowser(Browser browser)
 {
     m_state->browser = std::move(browser);

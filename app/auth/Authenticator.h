@@ -49,12 +49,17 @@ public:
         SignInAndStepUp, ///< Also on `insufficient_scope`.
     };
 
+    /// What to do about a provider's departures from the specification that only the user can accept.
+    enum class Departures { Refuse, Ask, Accept };
+
     /// `server` has its secrets filled in.
     Authenticator(store::Server server, Grants &grants, QObject *parent = nullptr);
     ~Authenticator() override;
 
     /// Policy::Never at first.
     void setPolicy(Policy policy);
+    /// Departures::Refuse at first. What is accepted is remembered for the server, until it changes.
+    void setDepartures(Departures departures);
     /// net::openInBrowser at first; an empty one opens nothing.
     void setBrowser(Browser browser);
     /// How long a sign-in waits for the user; ten minutes at first.

@@ -25,6 +25,7 @@ struct Authenticator::State {
     Grants &grants;
     std::shared_ptr<GuardedHttp> http;
     Policy policy = Policy::Never;
+    Departures departures = Departures::Refuse;
     Browser browser = net::openInBrowser;
     std::chrono::milliseconds signInTimeout = defaultSignInTimeout;
 

@@ -29,6 +29,12 @@ void overrideText(QString &setting, const QString &given)
         setting = given;
 }
 
+void overrideDuration(std::optional<std::chrono::milliseconds> &setting, std::optional<double> seconds)
+{
+    if (seconds)
+        setting = std::chrono::milliseconds(qint64(std::ceil(std::min(*seconds, longestTimeoutSeconds) * 1000)));
+}
+
 /// A saved path must hold in any working folder.
 void overridePath(QString &setting, const QString &given)
 {
@@ -55,7 +61,10 @@ void ServerOptions::declareSettings(Options &options)
     options.section(Tr::tr("Connection"));
     options.option("-H,--header", "\"NAME: VALUE\"", m_headers, Tr::tr("Send this header, and treat it as a secret"));
     options.option("--timeout", "SECONDS", m_timeout, Tr::tr("Wait this long for each answer; 0 is for ever"));
+    options.option("--max-time", "SECONDS", m_timeLimit,
+                   Tr::tr("End a request by then, whatever its progress; 0 is never"));
     options.option("--env", "NAME=VALUE", m_variables, Tr::tr("Give a stdio server this variable"));
+    options.flag("--inherit-env", m_inheritsEnvironment, Tr::tr("Give it all our variables, secret ones too"));
     options.option("--plain", "NAME", m_plainNames, Tr::tr("That header or variable is no secret"));
     options.option("--cwd", "FOLDER", m_workingFolder, Tr::tr("Start a stdio server there"));
     options.option("--root", "FOLDER", m_roots, Tr::tr("Name this folder when the server asks for roots"));
@@ -104,11 +113,12 @@ Result<store::Server> ServerOptions::appliedTo(store::Server server) const
 {
     if (server.isStdio() && !m_headers.isEmpty())
         return wrongUsage(Tr::tr("A stdio server takes no --header."), Tr::tr("Give it variables with --env."));
-    if (!server.isStdio() && (!m_variables.isEmpty() || !m_workingFolder.isEmpty()))
-        return wrongUsage(Tr::tr("--env and --cwd are for stdio servers."),
+    if (!server.isStdio() && (!m_variables.isEmpty() || !m_workingFolder.isEmpty() || m_inheritsEnvironment))
+        return wrongUsage(Tr::tr("--env, --inherit-env and --cwd are for stdio servers."),
                           Tr::tr("Give a URL headers with --header."));
 
     overridePath(server.workingFolder, m_workingFolder);
+    server.inheritsEnvironment |= m_inheritsEnvironment;
     overrideText(server.protocolVersion, m_protocol);
     if (!m_assistant.isEmpty()) {
         const Result<support::Preset> preset = support::findAssistant(m_assistant);
@@ -120,9 +130,8 @@ Result<store::Server> ServerOptions::appliedTo(store::Server server) const
     server.account = m_account.value_or(server.account);
     for (const QString &root : m_roots)
         server.roots.append(QFileInfo(root).absoluteFilePath());
-    if (m_timeout)
-        server.timeout =
-            std::chrono::milliseconds(qint64(std::ceil(std::min(*m_timeout, longestTimeoutSeconds) * 1000)));
+    overrideDuration(server.timeout, m_timeout);
+    overrideDuration(server.timeLimit, m_timeLimit);
     return applySettings(server)
         .and_then([&] { return applyRoute(server.route); })
         .and_then([&] { return applySignIn(server.oauth); })

@@ -37,6 +37,8 @@ private:
     QStringList m_plainNames;
     QStringList m_roots;
     std::optional<double> m_timeout;
+    std::optional<double> m_timeLimit;
+    bool m_inheritsEnvironment = false;
     QString m_workingFolder;
     QString m_protocol;
     QString m_transport;

@@ -59,6 +59,7 @@ void Session::adopt(store::Server prepared)
         m_desk.redactor().remember(secret);
     m_authenticator = new auth::Authenticator(m_prepared, m_desk.grants(), this);
     m_authenticator->setPolicy(m_options.signIn);
+    m_authenticator->setDepartures(m_options.departures);
     if (m_options.browser)
         m_authenticator->setBrowser(*m_options.browser);
     connect(m_authenticator, &auth::Authenticator::promptChanged, this, &Session::promptChanged);

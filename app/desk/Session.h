@@ -15,6 +15,7 @@ class Desk;
 struct SessionOptions {
     mcp::ClientOptions client;
     auth::Authenticator::Policy signIn = auth::Authenticator::Policy::Never;
+    auth::Authenticator::Departures departures = auth::Authenticator::Departures::Refuse;
     /// Replaces net::openInBrowser.
     std::optional<auth::Browser> browser;
 };

@@ -10,7 +10,25 @@ namespace mcpdesk::net {
 /// doctor and docs/compatibility.md all take them from here.
 enum class Fault {
     // Signing in
+    ChallengeRenamed,
+    NoResourceMetadata,
+    MetadataMisplaced,
+    MetadataMissing,
     IssuerSlash,
+    IssuerTemplate,
+    IssuerMismatch,
+    PkceUnlisted,
+    GateScopeOnly,
+    ScopeClosed,
+    LoopbackIpRefused,
+    RegistrationMemberRefused,
+    ClientAuthRefused,
+    ResourceUnknown,
+    TokenNotJson,
+    ScopeList,
+    RefreshScopeRefused,
+    RevocationWantsSecret,
+    DeadTokenRefused,
 
     // Connecting
     SessionLostAs400,

@@ -7,13 +7,14 @@ endif()
 
 # mcpdesk_add_test(name [KEYRING] COMMAND words...) is the one way to add a ctest test, so that each runs isolated.
 # KEYRING gives it a private, unlocked Secret Service. To give it a variable, begin the words with `env NAME=VALUE`.
+# In a folder that sets test_configurations, ctest sees the tests only when its -C names one of those.
 function(mcpdesk_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "KEYRING" "" "COMMAND")
     set(wrappers ${PROJECT_SOURCE_DIR}/tests/harness/isolated ${sanitizer_wrapper})
     if(arg_KEYRING)
         list(APPEND wrappers ${PROJECT_SOURCE_DIR}/tests/harness/with-keyring)
     endif()
-    add_test(NAME ${name} COMMAND ${wrappers} ${arg_COMMAND})
+    add_test(NAME ${name} COMMAND ${wrappers} ${arg_COMMAND} CONFIGURATIONS ${test_configurations})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
 

@@ -1,0 +1,91 @@
+#include "tests/harness/widgets/Desktop.h"
+#include "tests/interop/stories/Stack.h"
+#include "ui/viewers/ResultView.h"
+
+using namespace mcpdesk;
+using test::Desktop;
+using test::Stack;
+
+/// What must work in the window on the real stacks.
+class WindowStoryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theMainJob_data() { Stack::addRows(); }
+    void theMainJob();
+    void outlivesANodeBehindTheBalancer();
+};
+
+namespace {
+
+/// Unlike Desktop::connectTo, this lets the next row run after a failure.
+bool connectsAndListsBothTools(Desktop &desktop, const Stack &stack)
+{
+    desktop.enter(stack.url());
+    return QTest::qWaitFor([&] { return desktop.window().windowTitle().contains("(2 tools)"); }, test::patienceMs);
+}
+
+/// Runs a tool from its form. Yields the result's text once it is `expected`, or else all that the window says.
+QString textShownBy(Desktop &desktop, const QString &tool, const QString &text, const QString &expected)
+{
+    desktop.pickTool(tool);
+    desktop.fill("text", text);
+    test::driving::press(desktop.window(), "Run");
+    const auto shown = [&] {
+        const auto *view = test::driving::visible<ui::ResultView>(desktop.window());
+        return view ? view->result().value["content"].at(0)["text"].toString() : QString();
+    };
+    const bool arrived = QTest::qWaitFor([&] { return shown() == expected; }, test::patienceMs);
+    return arrived ? shown() : shown() + u'\n' + test::driving::labelsOf(desktop.window());
+}
+
+} // namespace
+
+#define VERIFY_SHOWS(desktop, tool, text, expected) QCOMPARE(textShownBy(desktop, tool, text, expected), expected)
+
+void WindowStoryTest::theMainJob()
+{
+    QFETCH(QString, name);
+    const Stack stack(name);
+    Desktop desktop(Desktop::Browser::Curl, desk::Desk::Secrets::Keychain);
+    QVERIFY2(connectsAndListsBothTools(desktop, stack), qPrintable(test::driving::labelsOf(desktop.window())));
+    VERIFY_SHOWS(desktop, "echo", "hello", "hello");
+    QCOMPARE(stack.granted(), "1 registered, 1 signed in, 0 refreshed");
+
+    stack.control("expire");
+    VERIFY_SHOWS(desktop, "add_note", "a", "note 1");
+    QCOMPARE(stack.granted(), "1 registered, 1 signed in, 1 refreshed");
+
+    // The keychain must hold the rotated token.
+    desktop.restart();
+    desktop.awaitCatalog();
+    stack.control("expire");
+    VERIFY_SHOWS(desktop, "add_note", "b", "note 2");
+    QCOMPARE(stack.granted(), "1 registered, 1 signed in, 2 refreshed");
+    test::driving::snapshot(desktop.window(), name + " call");
+
+    test::driving::chooseTab(desktop.window(), "Connections");
+    test::driving::press(desktop.window(), "Revoke");
+    desktop.answer("Revoke");
+    desktop.awaitText("The server confirmed the revocation");
+    test::driving::snapshot(desktop.window(), name + " revoked");
+    QVERIFY(desktop.desk().grants().list().isEmpty());
+    QCOMPARE(stack.honouredTokens(), stack.outlivingRevocation());
+}
+
+void WindowStoryTest::outlivesANodeBehindTheBalancer()
+{
+    const Stack stack("HAProxy");
+    Desktop desktop;
+    QVERIFY2(connectsAndListsBothTools(desktop, stack), qPrintable(test::driving::labelsOf(desktop.window())));
+    VERIFY_SHOWS(desktop, "add_note", "a", "note 1");
+    stack.control("restart");
+    VERIFY_SHOWS(desktop, "add_note", "b", "note 2");
+    stack.control("stop");
+    VERIFY_SHOWS(desktop, "add_note", "c", "note 3");
+    QCOMPARE(stack.sessionsOpened(), 3);
+    QCOMPARE(stack.granted(), "1 registered, 1 signed in, 0 refreshed");
+}
+
+MCPDESK_TEST(WindowStoryTest)
+#include "WindowStoryTest.moc"

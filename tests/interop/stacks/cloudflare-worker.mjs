@@ -1,6 +1,6 @@
-// The Worker of cloudflare.mjs, in the two shapes that the library's README shows.
-import { OAuthAuthorizationServer, OAuthProvider, OAuthResourceServer } from './node_modules/@cloudflare/workers-oauth-provider/dist/oauth-provider.js';
+// The Worker of cloudflare.mjs, in the two shapes that the library's README shows. That script supplies library.js.
 import { watched } from './ledger.mjs';
+import * as library from './library.js';
 
 const scopesSupported = ['mcp:read', 'mcp:write', 'offline_access'];
 const requiredScopes = ['mcp:read'];
@@ -15,7 +15,7 @@ async function approve(oauth, page) {
 
 // One resource, which covers every URL under /mcp.
 function combined(origin) {
-  return new OAuthProvider({
+  return new library.OAuthProvider({
     apiRoute: '/mcp',
     apiHandler: tools,
     defaultHandler: {
@@ -35,10 +35,10 @@ function combined(origin) {
 // One issuer for the resources /mcp and /other/mcp.
 function split(issuer) {
   const paths = ['/other/mcp', '/mcp'];
-  const authorization = new OAuthAuthorizationServer({
+  const authorization = new library.OAuthAuthorizationServer({
     issuer, resources: paths.map((path) => issuer + path), scopesSupported, clientRegistrationEndpoint,
   });
-  const resourceAt = (path) => new OAuthResourceServer({
+  const resourceAt = (path) => new library.OAuthResourceServer({
     resourceMetadata: { resource: issuer + path, authorization_servers: [issuer] },
     requiredScopes,
     validateToken: (env) => (resource, token) => authorization.validateToken(resource, token, env),

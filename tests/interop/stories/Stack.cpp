@@ -11,14 +11,19 @@ struct StackKind {
     const char *name;
     const char *program;
     const char *script;
+    QStringList environment;
     bool signsAccessTokens = false;
 };
 
 constexpr auto pinnedNode = "tests/node_modules/.bin/node";
-constexpr std::array stackKinds{
+const std::array stackKinds{
     StackKind{.name = "FastMCP", .program = "build/python/bin/python", .script = "fastmcp_stack.py"},
     StackKind{.name = "Better Auth", .program = pinnedNode, .script = "better-auth.mjs", .signsAccessTokens = true},
     StackKind{.name = "Cloudflare", .program = pinnedNode, .script = "cloudflare.mjs"},
+    StackKind{.name = "Cloudflare 0.2",
+              .program = pinnedNode,
+              .script = "cloudflare.mjs",
+              .environment = {"LIBRARY=workers-oauth-provider-0.2"}},
     StackKind{.name = "HAProxy", .program = pinnedNode, .script = "haproxy.mjs"},
 };
 
@@ -87,7 +92,7 @@ void Stack::addRows()
 Stack::Stack(const QString &name, const QStringList &environment)
     : m_name(name),
       m_server(sourcePath(kindNamed(name).program), {sourcePath("tests/interop/stacks/") + kindNamed(name).script},
-               environment)
+               kindNamed(name).environment + environment)
 {
 }
 

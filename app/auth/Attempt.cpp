@@ -20,6 +20,16 @@ QString detailOf(const AccessChallenge &challenge)
     return parts.isEmpty() ? QString() : " (" + parts.join(u": ") + u')';
 }
 
+/// The pairs of a Cookie header whose names are not in `own`, which the user has set.
+QByteArray cookiesBeside(const QByteArray &kept, const QByteArray &own)
+{
+    const auto nameOf = [](const QByteArray &pair) { return pair.left(pair.indexOf('=')).trimmed(); };
+    QByteArrayList pairs = kept.split(';');
+    for (const QByteArray &typed : own.split(';'))
+        pairs.removeIf([&](const QByteArray &pair) { return nameOf(pair) == nameOf(typed); });
+    return pairs.join(';').trimmed();
+}
+
 } // namespace
 
 Authenticator::Attempt::Attempt(State &state, net::Request request, QObject *context, net::StreamHandlers handlers)
@@ -30,9 +40,12 @@ Authenticator::Attempt::Attempt(State &state, net::Request request, QObject *con
 {
     connect(context, &QObject::destroyed, this, [this] { delete this; });
     const net::Headers custom = m_state.http->customHeaders();
+    const QByteArray cookies = cookiesBeside(m_request.headers.value("Cookie"), custom.value("Cookie"));
     for (const net::Header &header : custom)
         m_request.headers.unset(header.name);
     m_request.headers.append(custom);
+    if (custom.has("Cookie") && !cookies.isEmpty())
+        m_request.headers.append({"Cookie", cookies});
     m_state.http->locateServer();
     loadCredentials();
 }

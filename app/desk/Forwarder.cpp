@@ -135,6 +135,8 @@ void Forwarder::attach(ForwardedBy carrier)
     // Queued, so that no caller's code runs inside the transport's.
     connect(m_transport, &mcp::Transport::received, this,
             [this](const mcp::Incoming &incoming) { later(this, [this, incoming] { take(incoming); }); });
+    connect(m_transport, &mcp::Transport::tolerated, this,
+            [this](const net::SeenFault &fault) { later(this, [this, fault] { m_session.noteFault(fault); }); });
     connect(m_transport, &mcp::Transport::logged, this,
             [this](const mcp::LogEntry &entry) { emit logged(m_session.desk().redactor().redact(entry.text)); });
     connect(m_transport, &mcp::Transport::lost, this, [this](Error error) {

@@ -110,11 +110,12 @@ void Session::startClient()
             request->decline();
     });
     connect(m_client, &mcp::Client::lost, m_attempt, [this](const Error &error) { failWith(error); });
-    m_client->open(store::recallProtocol(m_desk.profile(), m_server), m_attempt,
-                   [this, attempt = m_attempt](const Result<> &outcome) {
-                       if (attempt == m_attempt)
-                           opened(outcome);
-                   });
+    const store::KnownProtocol hint =
+        m_options.recallsProtocol ? store::recallProtocol(m_desk.profile(), m_server) : store::KnownProtocol();
+    m_client->open(hint, m_attempt, [this, attempt = m_attempt](const Result<> &outcome) {
+        if (attempt == m_attempt)
+            opened(outcome);
+    });
 }
 
 void Session::opened(const Result<> &outcome)

@@ -18,6 +18,8 @@ struct SessionOptions {
     auth::Authenticator::Departures departures = auth::Authenticator::Departures::Refuse;
     /// Replaces net::openInBrowser.
     std::optional<auth::Browser> browser;
+    /// Greets the server first in the way that worked last time. Off, it is met as on a first visit.
+    bool recallsProtocol = true;
 };
 
 /// What `completion/complete` is asked.

@@ -21,6 +21,8 @@ struct Request {
     std::function<void(const Progress &)> onProgress;
     /// Tells whether cancelling now would leave a request that the server may act on.
     std::function<void(bool)> onInFlight;
+    /// See net::Request::tentative.
+    bool tentative = false;
 };
 
 struct Reply {

@@ -8,7 +8,7 @@
 namespace mcpdesk::mcp {
 
 SseTransport::SseTransport(net::Http &http, QUrl url, QObject *parent)
-    : Transport(parent), m_http(http), m_url(std::move(url))
+    : Transport(parent), m_http(http, url), m_url(std::move(url))
 {
 }
 
@@ -69,6 +69,7 @@ void SseTransport::takeEndpoint(const net::SseEvent &event)
         return;
     }
     m_endpoint = endpoint;
+    noteCookies(m_http.routingNames(), m_stream->response().exchange);
     for (const Waiting &waiting : std::exchange(m_waiting, {})) {
         if (waiting.scope)
             post(waiting);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/mcp/Awaited.h"
+#include "app/net/CookieKeeper.h"
 
 #include <QPointer>
 
@@ -35,7 +36,7 @@ private:
     void post(const Waiting &waiting);
     void end(const Result<> &outcome);
 
-    net::Http &m_http;
+    net::CookieKeeper m_http;
     QUrl m_url;
     QUrl m_endpoint;
     QPointer<HttpStream> m_stream;

@@ -57,8 +57,11 @@ private:
 
     void takeHead(const net::Response &head)
     {
-        if (initializes() && head.ok() && !m_resuming)
-            m_transport.m_sessionId = head.headers.value("Mcp-Session-Id");
+        if (!initializes() || !head.ok() || m_resuming)
+            return;
+        m_transport.m_sessionId = head.headers.value("Mcp-Session-Id");
+        if (m_transport.hasSession())
+            m_transport.noteCookies(m_transport.m_http.routingNames(), head.exchange);
     }
 
     void take(Incoming incoming)
@@ -239,7 +242,7 @@ private:
 };
 
 StreamableTransport::StreamableTransport(net::Http &http, QUrl url, QObject *parent)
-    : Transport(parent), m_http(http), m_url(std::move(url))
+    : Transport(parent), m_http(http, url), m_url(std::move(url))
 {
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/mcp/Transport.h"
+#include "app/net/CookieKeeper.h"
 
 #include <QPointer>
 
@@ -23,7 +24,7 @@ private:
 
     net::Request inSession(net::Request request, const QString &lastEventId = {}) const;
 
-    net::Http &m_http;
+    net::CookieKeeper m_http;
     QUrl m_url;
     QByteArray m_sessionId;
     QByteArray m_version;

@@ -32,6 +32,12 @@ bool Transport::admitsUnasked(const json::Value &message)
     return false;
 }
 
+void Transport::noteCookies(const QStringList &names, ExchangeId exchange)
+{
+    if (!names.isEmpty())
+        emit tolerated({net::Fault::StickyCookie, Tr::tr("It sets %1.").arg(names.join(", ")), exchange});
+}
+
 Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus)
 {
     constexpr QByteArrayView byteOrderMark("\xEF\xBB\xBF");

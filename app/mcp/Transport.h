@@ -76,6 +76,8 @@ protected:
     QObject *scopeOf(QObject *context);
     /// Whether a message that nobody waits for is within the event rate; Missing stands for a line of text.
     bool admitsUnasked(const json::Value &message);
+    /// Names the cookies that came with a session, if there are any.
+    void noteCookies(const QStringList &names, ExchangeId exchange);
 
 private:
     EventRate m_chatter; ///< Counted apart, so that a flood of logging hides no question or change.

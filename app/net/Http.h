@@ -49,6 +49,8 @@ struct Request {
     bool longLived = false;
     /// Follows a redirect that keeps the origin and the method, and fails on any other. Off, a 3xx is the reply.
     bool followRedirects = true;
+    /// The caller has another request to try, so a 401 starts a sign-in only where it is sure to mean that.
+    bool tentative = false;
 };
 
 struct Response {

@@ -32,6 +32,23 @@ enum class Fault {
 
     // Connecting
     SessionLostAs400,
+    SessionChanged,
+    StickyCookie,
+    DiscoverRefused,
+    DiscoverIgnored,
+    DiscoverFatal,
+    VersionRefused,
+    GreetingRefused,
+    VersionUnknown,
+    WrongContentType,
+    EventUnfinished,
+    AnswerElsewhere,
+    EndpointWrong,
+    LengthFraming,
+    NotUtf8,
+    IdAsText,
+    EmptyCursor,
+    ListNull,
 };
 
 /// What is known of one kind of fault.

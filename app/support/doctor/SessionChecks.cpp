@@ -25,7 +25,7 @@ desk::Session *sessionAs(Visit &visit, const std::optional<Preset> &assistant, b
     }
     const mcp::ClientOptions client{.identity = assistant ? identityOf(*assistant) : mcp::Identity(),
                                     .watchesLists = watchesLists};
-    return new desk::Session(visit.desk, server, {.client = client}, visit.owner);
+    return new desk::Session(visit.desk, server, {.client = client, .recallsProtocol = false}, visit.owner);
 }
 
 /// The newest exchange of this checkup's sessions that fits.

@@ -32,7 +32,7 @@ async function followToCallback(start) {
   return url.searchParams.get('code');
 }
 
-function memoryProvider() {
+export function memoryProvider() {
   const kept = {};
   return {
     kept,

@@ -1,1 +1,1 @@
-mcpdesk_tests(sandbox LINK mcpdesk_json PkgConfig::httplib NEEDS mcpdesk-sandbox)
+mcpdesk_tests(sandbox LINK mcpdesk_json Qt6::Network PkgConfig::httplib NEEDS mcpdesk-sandbox)

@@ -17,7 +17,7 @@ private slots:
     void tokensForOtherResourcesAreRefused();
     void refusalsCanBeToldApart();
     void stockLimitsApplyOnRequest();
-    void grantsAreManagedOnlyOnTheWebsite();
+    void onlyTheWebsiteEndsAGrant();
     void sessionsTakeGetAndDelete();
     void scopesFilterToolsAndPrompts();
     void sevenGuidesArePublic();
@@ -153,10 +153,27 @@ void DeputiseAuthTest::stockLimitsApplyOnRequest()
     QCOMPARE(m_server->registerClient().json["code"], "RATE_LIMIT_UNAVAILABLE");
 }
 
-void DeputiseAuthTest::grantsAreManagedOnlyOnTheWebsite()
+void DeputiseAuthTest::onlyTheWebsiteEndsAGrant()
 {
-    const Value tokens = m_server->signIn();
-    QCOMPARE(m_server->get("/api/auth/oauth2/get-consents", m_server->session).status, 404);
+    const QString oauth = m_server->oauth;
+    m_server->signIn();
+    Value tokens = m_server->signIn();
+    QCOMPARE(m_server->get("/api/auth/ok").json["ok"], true);
+    QCOMPARE(m_server->get(oauth + "get-consents").status, 401);
+    const Value consents = m_server->get(oauth + "get-consents", m_server->session).json;
+    QCOMPARE(consents.size(), 3);
+    QCOMPARE(consents.at(2)["clientId"], m_server->clientId);
+    QCOMPARE(
+        m_server->get(oauth + "public-client?client_id=" + m_server->clientId, m_server->session).json["client_name"],
+        "Test client");
+    const Value ours = Value::object({{"id", consents.at(2)["id"]}});
+    QCOMPARE(m_server->postJson(oauth + "delete-consent", ours, {{"Cookie", m_server->session["Cookie"]}}).status, 403);
+    QCOMPARE(m_server->postJson(oauth + "delete-consent", ours, m_server->session).status, 200);
+    QCOMPARE(m_server->postJson(oauth + "delete-consent", ours, m_server->session).status, 404);
+    QCOMPARE(m_server->refresh(tokens).status, 200);
+
+    m_server->advance(1);
+    tokens = m_server->signIn();
     QCOMPARE(m_server->get("/settings/connections").status, 303);
     const QByteArray page = m_server->get("/settings/connections", m_server->session).body;
     VERIFY_CONTAINS(page, "Kitchen Speaker");

@@ -26,6 +26,10 @@ private slots:
     void disabledFeatureLeavesManagement();
     void ownersManageTheirConnections();
     void cookieSignIn();
+    void aClientHasTenPendingRequests();
+    void anAgentsGrantNamesTheAgent();
+    void anInstanceMayLackTheEndpointOrAccounts();
+    void aSecondHostNameIsNoBrowserOrigin();
 
 private:
     Value startDevice();
@@ -60,18 +64,19 @@ void PaperclipAuthTest::discoveryFollowsFromTheChallenge()
     QCOMPARE(refused.status, 401);
     QCOMPARE(refused.error(), "invalid_token");
     const QString path = "/.well-known/oauth-protected-resource";
-    QCOMPARE(refused.headers["www-authenticate"],
-             "Bearer resource_metadata=\"" + m_server->origin + path +
-                 "/mcp/paperclip\", scope=\"paperclip:read paperclip:write\", error=\"invalid_token\"");
+    QCOMPARE(
+        refused.headers["www-authenticate"],
+        "Bearer resource_metadata=\"" + m_server->origin + path +
+            "/mcp/paperclip\", scope=\"paperclip:read paperclip:write paperclip:configure\", error=\"invalid_token\"");
     const Value resource = m_server->get(path + "/mcp/paperclip").json;
     QCOMPARE(m_server->get(path).json, resource);
     QCOMPARE(resource["resource"], m_server->origin + "/mcp/paperclip");
     QCOMPARE(resource["resource_name"], "Paperclip");
-    QCOMPARE(resource["scopes_supported"], QStringList({"paperclip:read", "paperclip:write"}));
+    QCOMPARE(resource["scopes_supported"], QStringList({"paperclip:read", "paperclip:write", "paperclip:configure"}));
     const Value metadata = m_server->get("/.well-known/oauth-authorization-server").json;
     QCOMPARE(metadata["issuer"], m_server->origin);
     QCOMPARE(metadata["grant_types_supported"].size(), 3);
-    QCOMPARE(m_server->scope, "paperclip:read paperclip:write offline_access");
+    QCOMPARE(m_server->scope, "paperclip:read paperclip:write paperclip:configure offline_access");
 }
 
 void PaperclipAuthTest::registrationChecksMetadata()
@@ -100,6 +105,7 @@ void PaperclipAuthTest::authorizeErrorsNeverReachTheCallback()
         {{"code_challenge_method", "plain"}, "invalid_request"},
         {{"state", QString(2049, 's')}, "invalid_request"},
         {{"resource", m_server->url + '/'}, "invalid_target"},
+        {{"company_id", "acme"}, "invalid_request"},
         {{"resource", {}}, "invalid_target"},
         {{"scope", "paperclip:write"}, "invalid_scope"},
         {{"scope", "paperclip:read other"}, "invalid_scope"}};
@@ -146,7 +152,7 @@ void PaperclipAuthTest::codeIsBoundAndWorksOnce()
 
 void PaperclipAuthTest::consentDecidesScopeAndOrganization()
 {
-    QCOMPARE(m_server->signIn({}, {{"allowWrites", {}}})["scope"], "paperclip:read offline_access");
+    QCOMPARE(m_server->signIn({}, {{"allowWrites", {}}})["scope"], "paperclip:read paperclip:configure offline_access");
     const Value minimal = m_server->signIn({{"scope", {}}}, {{"allowWrites", "on"}});
     QCOMPARE(minimal["scope"], "paperclip:read");
     QVERIFY(!minimal["refresh_token"].exists());
@@ -154,6 +160,8 @@ void PaperclipAuthTest::consentDecidesScopeAndOrganization()
     const Value northwind = m_server->get("/api/mcp/connections", m_server->session).json.at(1)["companyId"];
     m_server->signIn({{"company_id", northwind}});
     QCOMPARE(m_server->data("paperclip_connection")["company"]["name"], "Northwind Labs");
+    const Value acme = m_server->get("/api/mcp/connections", m_server->session).json.at(0)["companyId"];
+    QCOMPARE(m_server->consent(m_server->authorize({{"company_id", northwind}}), {{"companyId", acme}}).status, 403);
     m_server->become("vic@acme.test");
     QCOMPARE(m_server->consent(m_server->authorize(), {{"companyId", northwind}}).status, 403);
     QCOMPARE(m_server->signIn({}, {{"allowWrites", "on"}})["scope"], "paperclip:read offline_access");
@@ -240,8 +248,10 @@ void PaperclipAuthTest::consentApiNeedsCookieAndOrigin()
 {
     const QString path = "/api/mcp/requests/" + m_server->authorize().headers["location"].section('/', -1);
     const Value shown = m_server->get(path, m_server->session).json;
-    const Value decision =
-        Value::object({{"decision", "approve"}, {"companyId", shown["companies"].at(0)["id"]}, {"allowWrites", true}});
+    const Value decision = Value::object({{"decision", "approve"},
+                                          {"companyId", shown["companies"].at(0)["id"]},
+                                          {"allowWrites", true},
+                                          {"allowConfiguration", true}});
     QCOMPARE(m_server->postJson(path + "/consent", decision).status, 401);
     QCOMPARE(m_server->postJson(path + "/consent", decision, {{"Cookie", m_server->session["Cookie"]}}).status, 403);
     const QString callback =
@@ -305,7 +315,7 @@ void PaperclipAuthTest::disabledFeatureLeavesManagement()
     QCOMPARE(m_server->get("/api/mcp/setup", m_server->session).json["enabled"], false);
     m_server->postForm("/mcp/oauth/revoke",
                        Value::object({{"token", tokens["access_token"]}, {"client_id", m_server->clientId}}));
-    QVERIFY(m_server->get("/api/mcp/connections", m_server->session).json.at(4)["revokedAt"].isString());
+    QVERIFY(m_server->get("/api/mcp/connections", m_server->session).json.at(5)["revokedAt"].isString());
 }
 
 void PaperclipAuthTest::ownersManageTheirConnections()
@@ -324,12 +334,12 @@ void PaperclipAuthTest::ownersManageTheirConnections()
     QCOMPARE(column(m_server->get(list, m_server->session).json, "clientName"), QStringList{"Wall Board"});
     QCOMPARE(m_server->send("DELETE", own, m_server->session).status, 204);
     QCOMPARE(m_server->legacy("ping").status, 200);
-    QCOMPARE(m_server->get(list, dana).json.at(4)["revokedAt"], nullptr);
+    QCOMPARE(m_server->get(list, dana).json.at(5)["revokedAt"], nullptr);
 
     QCOMPARE(m_server->send("DELETE", own, {{"Cookie", dana["Cookie"]}, {"Referer", m_server->origin + "/x"}}).status,
              204);
     QCOMPARE(m_server->legacy("ping").status, 401);
-    QVERIFY(m_server->get(list, dana).json.at(4)["revokedAt"].isString());
+    QVERIFY(m_server->get(list, dana).json.at(5)["revokedAt"].isString());
 }
 
 void PaperclipAuthTest::cookieSignIn()
@@ -353,6 +363,55 @@ void PaperclipAuthTest::cookieSignIn()
     for (int i = 0; i < 3; ++i)
         QCOMPARE(signIn({}).status, 200);
     QVERIFY(signIn({}).headers["x-retry-after"].toInt() > 0);
+}
+
+void PaperclipAuthTest::aClientHasTenPendingRequests()
+{
+    for (int i = 0; i <= 10; ++i)
+        QCOMPARE(m_server->authorize().status, i < 10 ? 303 : 429);
+    QCOMPARE(m_server->counter("authorizations"), 10);
+    m_server->advance(600);
+    QCOMPARE(m_server->authorize().status, 303);
+}
+
+void PaperclipAuthTest::anAgentsGrantNamesTheAgent()
+{
+    const Value listed = m_server->get("/api/mcp/connections", m_server->session).json;
+    QCOMPARE(listed.at(0)["agent"], nullptr);
+    QCOMPARE(listed.at(4)["agent"]["name"], "Scout");
+    QVERIFY(listed.at(4)["scopes"].toStringList().contains("paperclip:agent"));
+}
+
+void PaperclipAuthTest::anInstanceMayLackTheEndpointOrAccounts()
+{
+    QCOMPARE(m_server->get("/api/health").json["deploymentMode"], "authenticated");
+    m_server->fault("local-trusted");
+    QCOMPARE(m_server->get("/api/health").json["deploymentMode"], "local_trusted");
+    QCOMPARE(m_server->postJson("/api/auth/sign-in/email", Value::object()).status, 404);
+    QCOMPARE(m_server->get("/api/mcp/setup", m_server->session).status, 401);
+    QCOMPARE(m_server->consent(m_server->authorize()).status, 401);
+
+    m_server->fault("no-endpoint");
+    for (const Reply &reply : {m_server->legacy("ping"), m_server->get("/.well-known/oauth-protected-resource"),
+                               m_server->get("/api/mcp/setup"), m_server->get("/mcp/setup")})
+        QCOMPARE(reply.status, 404);
+    QCOMPARE(m_server->get("/api/health").status, 200);
+}
+
+void PaperclipAuthTest::aSecondHostNameIsNoBrowserOrigin()
+{
+    const QString host = QString("localhost:%1").arg(m_server->process.url().port());
+    const auto signIn = [&] {
+        return m_server->postJson("/api/auth/sign-in/email",
+                                  Value::object({{"email", "dana@acme.test"}, {"password", "practice"}}),
+                                  {{"Host", host}, {"Origin", "http://" + host}});
+    };
+    QCOMPARE(signIn().json["code"], "INVALID_ORIGIN");
+    m_server->fault("consent-origin");
+    QCOMPARE(signIn().status, 200);
+    const Value metadata = m_server->get("/.well-known/oauth-authorization-server").json;
+    QCOMPARE(metadata["authorization_endpoint"], "http://" + host + "/mcp/oauth/authorize");
+    QCOMPARE(metadata["token_endpoint"], m_server->origin + "/mcp/oauth/token");
 }
 
 MCPDESK_TEST(PaperclipAuthTest)

@@ -1,5 +1,9 @@
 #include "tests/sandbox/Receiver.h"
 
+#include <QTcpServer>
+#include <QTcpSocket>
+#include <future>
+
 using namespace mcpdesk;
 using namespace mcpdesk::test;
 
@@ -18,6 +22,8 @@ private slots:
     void failedDeliveryIsTriedSixTimes();
     void goneEndsTheSubscription();
     void duplicatesOnRequest();
+    void aGrantHasTwoVerificationsAtOnce();
+    void cloudRefusesSubscriptions();
 
 private:
     Value delivery(const Fields &changes = {}) const;
@@ -224,6 +230,34 @@ void PaperclipEventsTest::duplicatesOnRequest()
     act({{"comment", "One"}});
     QTRY_COMPARE_WITH_TIMEOUT(m_receiver->events().size(), 2, patienceMs);
     QCOMPARE(m_receiver->events().first().body, m_receiver->events().last().body);
+}
+
+void PaperclipEventsTest::aGrantHasTwoVerificationsAtOnce()
+{
+    QTcpServer silent;
+    QVERIFY(silent.listen(QHostAddress::LocalHost));
+    std::vector<std::future<Reply>> waiting;
+    std::vector<std::unique_ptr<QTcpSocket>> callers;
+    for (int i = 0; i < 2; ++i) {
+        const QString url = QString("http://127.0.0.1:%1/%2").arg(silent.serverPort()).arg(i);
+        waiting.push_back(std::async(std::launch::async,
+                                     [this, url] { return subscribe({{"delivery", delivery({{"url", url}})}}); }));
+        QVERIFY(silent.waitForNewConnection(patienceMs));
+        callers.emplace_back(silent.nextPendingConnection());
+    }
+    QCOMPARE(subscribe().json["error"]["code"], -32602);
+    callers.clear();
+    for (std::future<Reply> &reply : waiting)
+        QCOMPARE(reply.get().json["error"]["code"], -32015);
+    QCOMPARE(subscribe().status, 200);
+}
+
+void PaperclipEventsTest::cloudRefusesSubscriptions()
+{
+    m_server->fault("cloud");
+    QCOMPARE(m_server->get("/api/health").json["cloud"]["managed"], true);
+    QCOMPARE(subscribe().json["error"]["code"], -32602);
+    QVERIFY(m_receiver->verifications().isEmpty());
 }
 
 MCPDESK_TEST(PaperclipEventsTest)

@@ -1,5 +1,7 @@
 #include "tests/sandbox/Practice.h"
 
+#include <QCryptographicHash>
+
 using namespace mcpdesk;
 using namespace mcpdesk::test;
 
@@ -13,18 +15,23 @@ private slots:
     void statelessEra();
     void catalogIgnoresScopes();
     void searchFiltersAndPages();
-    void badCallsGetOnlyText();
+    void badCallsGetTextOrIssues();
     void createdTaskIsQueuedThenWorkedOn();
     void receiptsReplayAcrossSignIns();
     void refusalsAreRecorded();
     void droppedReplyLeavesOneTask();
     void unknownOutcomesResolveOrStay();
     void rateLimitNamesTheWait();
+    void configuringTakesItsOwnScope();
+    void callApiSharesTheToolsReceipts();
+    void documentsNeedTheirLatestRevision();
+    void ticketsMoveOneFileForTenMinutes();
 
 private:
     Value run(const QString &tool, const Fields &arguments = {});
     Value create(const Fields &changes = {});
     qsizetype createdCount();
+    Value firstTask() { return run("search_tasks", {{"query", "ACME-1"}})["structuredContent"]["tasks"].at(0)["id"]; }
 
     std::optional<Practice> m_server;
     Value m_companyId;
@@ -131,7 +138,7 @@ void PaperclipToolsTest::catalogIgnoresScopes()
 {
     m_server->signIn({{"scope", "paperclip:read"}});
     const Value tools = m_server->legacy("tools/list").json["result"]["tools"];
-    QCOMPARE(tools.size(), 10);
+    QCOMPARE(tools.size(), 19);
     QStringList writes;
     for (const Value &tool : tools.items()) {
         QVERIFY(!tool["outputSchema"].exists());
@@ -140,7 +147,9 @@ void PaperclipToolsTest::catalogIgnoresScopes()
         if (tool["annotations"]["readOnlyHint"].isFalse())
             writes.append(tool["name"].toString());
     }
-    QCOMPARE(writes, QStringList({"paperclip_create_task", "paperclip_add_comment"}));
+    QCOMPARE(writes, QStringList({"paperclip_create_task", "paperclip_add_comment", "paperclip_finish_task",
+                                  "paperclip_write_document", "paperclip_update_agent", "paperclip_get_upload_url",
+                                  "paperclip_call_api"}));
     QCOMPARE(tools.at(3)["inputSchema"]["required"], QStringList({"companyId", "limit", "offset"}));
     QVERIFY(isTextOnlyFailure(create()));
 }
@@ -157,14 +166,21 @@ void PaperclipToolsTest::searchFiltersAndPages()
     QCOMPARE(found({{"status", "todo"}, {"assigneeAgentId", m_agents.at(0)["id"]}}), QStringList{"ACME-5"});
 }
 
-void PaperclipToolsTest::badCallsGetOnlyText()
+void PaperclipToolsTest::badCallsGetTextOrIssues()
 {
     const Value otherCompany = m_server->get("/api/mcp/connections", m_server->session).json.at(1)["companyId"];
     for (const Value &result : {run("nothing"), run("list_agents", {{"companyId", otherCompany}}),
-                                run("list_agents", {{"extra", 1}}), run("search_tasks", {{"limit", 101}}),
-                                run("read_task", {{"taskId", "ACME-1"}}), run("read_task", {{"taskId", randomUuid()}}),
-                                create({{"title", "  "}}), create({{"description", QString(50001, 'x')}})})
+                                run("read_task", {{"taskId", randomUuid()}})})
         QVERIFY2(isTextOnlyFailure(result), json::print(result));
+    for (const auto &[result, path] :
+         {std::pair(run("search_tasks", {{"limit", 101}}), "limit"),
+          std::pair(run("read_task", {{"taskId", "ACME-1"}}), "taskId"), std::pair(create({{"title", "  "}}), "title"),
+          std::pair(create({{"description", QString(50001, 'x')}}), "description")}) {
+        QCOMPARE(result["structuredContent"]["outcome"], "rejected");
+        QCOMPARE(result["structuredContent"]["phase"], "validation");
+        QCOMPARE(result["structuredContent"]["issues"].at(0)["path"], path);
+    }
+    QCOMPARE(run("list_agents", {{"extra", 1}})["structuredContent"]["phase"], "validation");
 }
 
 void PaperclipToolsTest::createdTaskIsQueuedThenWorkedOn()
@@ -235,6 +251,81 @@ void PaperclipToolsTest::rateLimitNamesTheWait()
     const Reply limited = m_server->legacy("tools/call", {{"name", "paperclip_connection"}});
     QCOMPARE(limited.status, 429);
     QCOMPARE(limited.headers["retry-after"], "9");
+}
+
+void PaperclipToolsTest::configuringTakesItsOwnScope()
+{
+    const Fields change{
+        {"agentId", m_agents.at(0)["id"]}, {"requestId", m_requestId}, {"changes", parsed(R"({"title":"Lead"})")}};
+    m_server->signIn({{"scope", "paperclip:read paperclip:write"}});
+    const Value refused = run("update_agent", change);
+    QVERIFY(isTextOnlyFailure(refused));
+    VERIFY_CONTAINS(refused["content"].at(0)["text"].toString(), "paperclip:configure permission is required");
+    m_server->signIn({{"scope", "paperclip:read paperclip:configure"}});
+    QCOMPARE(run("update_agent", change)["structuredContent"]["agent"]["title"], "Lead");
+    VERIFY_CONTAINS(create()["content"].at(0)["text"].toString(), "paperclip:write permission is required");
+}
+
+void PaperclipToolsTest::callApiSharesTheToolsReceipts()
+{
+    const auto through = [this](const char *operation, const Value &arguments) {
+        return run("call_api", {{"operationId", operation}, {"arguments", arguments}});
+    };
+    const Fields comment{{"taskId", firstTask()}, {"body", "Hello"}};
+    QCOMPARE(column(through("paperclip_add_comment", Value::object(comment))["structuredContent"]["issues"], "path"),
+             QStringList({"companyId", "requestId"}));
+    const Value whole = changed(comment, {{"companyId", m_companyId}, {"requestId", m_requestId}});
+    const Value first = through("paperclip_add_comment", whole);
+    QCOMPARE(first["structuredContent"]["comment"]["body"], "Hello");
+    QCOMPARE(m_server->call("paperclip_add_comment", whole), first);
+    QCOMPARE(m_server->counter("writes"), 1);
+    QVERIFY(isTextOnlyFailure(through("paperclip_call_api", whole)));
+    QCOMPARE(column(run("search_api", {{"query", "changes SETTINGS"}})["structuredContent"]["operations"], "scope"),
+             QStringList{"paperclip:configure"});
+}
+
+void PaperclipToolsTest::documentsNeedTheirLatestRevision()
+{
+    const Fields plan{{"taskId", firstTask()}, {"key", "plan"}};
+    const auto write = [&](const Value &base) {
+        Fields fields = plan;
+        fields.push_back({"requestId", randomUuid()});
+        fields.push_back(
+            {"document", Value::object({{"format", "markdown"}, {"body", "New"}, {"baseRevisionId", base}})});
+        return run("write_document", fields)["structuredContent"];
+    };
+    const Value latest = run("read_document", plan)["structuredContent"]["document"]["latestRevisionId"];
+    QCOMPARE(write(nullptr)["status"], 409);
+    QCOMPARE(write(latest)["document"]["latestRevisionNumber"], 4);
+    QCOMPARE(write(latest)["status"], 409);
+    QCOMPARE(column(run("list_document_revisions", plan)["structuredContent"]["revisions"], "revisionNumber"),
+             QStringList({"4", "3"}));
+}
+
+void PaperclipToolsTest::ticketsMoveOneFileForTenMinutes()
+{
+    const QByteArray bytes = "a,b\n";
+    const Fields file{{"taskId", firstTask()},
+                      {"requestId", m_requestId},
+                      {"filename", "a.csv"},
+                      {"contentType", "text/csv"},
+                      {"byteSize", bytes.size()},
+                      {"sha256", QString(QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex())}};
+    const auto pathIn = [this](const Value &result) {
+        return result["structuredContent"]["url"].toString().mid(m_server->origin.size());
+    };
+    const QString up = pathIn(run("get_upload_url", file));
+    QVERIFY(up.startsWith("/mcp/files/upload?ticket="));
+    const HeaderMap csv{{"Content-Type", "text/csv"}};
+    QCOMPARE(m_server->send("PUT", up, csv, "b,a\n").status, 403);
+    const Value id = m_server->send("PUT", up, csv, bytes).json["attachment"]["id"];
+    QCOMPARE(run("get_upload_url", file)["structuredContent"]["status"], "completed");
+
+    const QString down = pathIn(run("get_download_url", {{"attachmentId", id}}));
+    QCOMPARE(m_server->get(down).body, bytes);
+    QCOMPARE(m_server->get(QString(up).replace("/upload", "/download")).status, 403);
+    m_server->advance(600);
+    QCOMPARE(m_server->get(down).status, 403);
 }
 
 MCPDESK_TEST(PaperclipToolsTest)

@@ -198,7 +198,7 @@ void ProgramTest::anyArgumentsGetAnAnswer()
 
 void ProgramTest::officialSdkCallsEveryTool()
 {
-    for (const auto &[service, count] : {std::pair("paperclip", 10), std::pair("deputise", 29)}) {
+    for (const auto &[service, count] : {std::pair("paperclip", 19), std::pair("deputise", 29)}) {
         const Practice server(service, {"--auto-approve"});
         const Finished tour = runNode("tests/sandbox/tour.mjs", {server.url});
         QVERIFY2(tour.exitCode == 0, qPrintable(tour.errors));

@@ -1,6 +1,6 @@
 // Signs in to the practice server at the given URL with the official SDK, and calls every tool that it lists.
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import Ajv2020 from 'ajv/dist/2020.js';
 import { connect } from '../interop/sdk-client.mjs';
 
@@ -30,6 +30,20 @@ async function tourPaperclip() {
   const { documents } = await run('list_deliverables', { taskId });
   assert.deepEqual((await run('read_document', { taskId, key: documents[0].key })).document, documents[0]);
   assert.equal((await run('pending_approvals')).approvals.length, 2);
+
+  const write = (name, args) => run(name, { requestId: randomUUID(), ...args });
+  const ofTask = { taskId: task.id };
+  await write('write_document', { ...ofTask, key: 'notes', document: { format: 'markdown', body: 'A', baseRevisionId: null } });
+  assert.equal((await run('list_document_revisions', { ...ofTask, key: 'notes' })).revisions.length, 1);
+  await write('update_agent', { agentId: agents[0].id, changes: { budgetMonthlyCents: 500 } });
+  assert.equal((await run('get_agent', { agentId: agents[0].id })).agent.budgetMonthlyCents, 500);
+  const sha256 = createHash('sha256').update('hi').digest('hex');
+  const upload = await write('get_upload_url', { ...ofTask, filename: 'a.txt', contentType: 'text/plain', byteSize: 2, sha256 });
+  const { attachment } = await (await fetch(upload.url, { method: upload.method, headers: upload.headers, body: 'hi' })).json();
+  assert.equal(await (await fetch((await run('get_download_url', { attachmentId: attachment.id })).url)).text(), 'hi');
+  await write('finish_task', ofTask);
+  const { operationId } = (await run('search_api', { query: 'read_task' })).operations[0];
+  assert.equal((await run('call_api', { operationId, arguments: { companyId, ...ofTask } })).task.status, 'done');
 }
 
 async function tourDeputise() {

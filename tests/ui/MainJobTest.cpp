@@ -50,7 +50,7 @@ void MainJobTest::signsInRunsRestartsAndRevokes()
     Desktop desktop(Desktop::Browser::Chromium, desk::Desk::Secrets::Keychain);
     QCOMPARE(desktop.window().windowTitle(), "MCP Desk");
     desktop.connectTo(sandbox.url().toString());
-    QCOMPARE(desktop.window().windowTitle(), sandbox.url().authority() + " (10 tools) - MCP Desk");
+    QCOMPARE(desktop.window().windowTitle(), sandbox.url().authority() + " (19 tools) - MCP Desk");
 
     desktop.pickTool("paperclip_connection");
     const QString company = test::runTool(desktop)["companyId"].toString();
@@ -144,7 +144,7 @@ void MainJobTest::keepsTwoAccountsApart()
     Desktop desktop;
     desktop.connectTo(sandbox.url().toString());
     desktop.choose("Add another account");
-    EVENTUALLY_EQUAL(desktop.window().windowTitle(), sandbox.url().authority() + " (account 2) (10 tools) - MCP Desk");
+    EVENTUALLY_EQUAL(desktop.window().windowTitle(), sandbox.url().authority() + " (account 2) (19 tools) - MCP Desk");
     QCOMPARE(desktop.desk().grants().list().size(), 2);
     QCOMPARE(sandboxCount(sandbox, "revocations"), 0);
 
@@ -181,7 +181,7 @@ void MainJobTest::practiceServersLeaveNothingBehind()
     for (int run = 0; run < 2; ++run) {
         press(desktop.window(), "Try the sandbox");
         desktop.awaitCatalog();
-        QCOMPARE(desktop.window().windowTitle(), "Paperclip practice (10 tools) - MCP Desk");
+        QCOMPARE(desktop.window().windowTitle(), "Paperclip practice (19 tools) - MCP Desk");
         QCOMPARE(columnOf(awaited<QAbstractItemView>(desktop.window(), "Servers"), 0),
                  QStringList({"Paperclip practice", "Deputise practice"}));
         QCOMPARE(desktop.desk().grants().list().size(), 1);

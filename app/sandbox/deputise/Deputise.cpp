@@ -1,5 +1,6 @@
 #include "app/sandbox/deputise/Deputise.h"
 
+#include "app/sandbox/deputise/ConsentRoutes.h"
 #include "app/sandbox/deputise/Guidance.h"
 
 namespace mcpdesk::sandbox::deputise {
@@ -46,6 +47,7 @@ Policy Deputise::policy(Deputise *self, const Site &site)
 Deputise::Deputise(Site &site) : Service(site, policy(this, site))
 {
     addMethods();
+    addConsentRoutes(site, m_accounts, m_authority.grants);
     for (const char *method : {"GET", "POST"})
         site.router.add(method, "/subscribe", handledBy(this, &Deputise::plansPage));
     site.router.add("GET", referencePath, [&site](const Request &) {

@@ -7,16 +7,6 @@ namespace {
 
 constexpr int readsPerMinute = 60;
 
-QString dottedPath(const json::Path &path)
-{
-    QStringList steps;
-    for (const json::PathStep &step : path) {
-        const auto *key = std::get_if<QString>(&step);
-        steps.append(key ? *key : QString::number(std::get<qsizetype>(step)));
-    }
-    return steps.join('.');
-}
-
 void checkInput(const Tool &tool, const Value &arguments, const Grant &grant)
 {
     if (const auto problems = tool.input.problems(arguments); !problems.empty()) {

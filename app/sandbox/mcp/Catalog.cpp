@@ -136,6 +136,16 @@ Value mirroredResult(const Value &structured, bool isError)
     return toolResult(json::plainText(structured), structured, isError);
 }
 
+QString dottedPath(const json::Path &path)
+{
+    QStringList steps;
+    for (const json::PathStep &step : path) {
+        const auto *key = std::get_if<QString>(&step);
+        steps.append(key ? *key : QString::number(std::get<qsizetype>(step)));
+    }
+    return steps.join('.');
+}
+
 QString describeProblems(const std::vector<schema::Problem> &problems)
 {
     QStringList sentences;

@@ -43,6 +43,7 @@ std::vector<Tool> loadTools(const Value &catalog);
 Value toolResult(const QString &text, const Value &structured, bool isError);
 /// A result whose text is its structured content.
 Value mirroredResult(const Value &structured, bool isError = false);
+QString dottedPath(const json::Path &path);
 QString describeProblems(const std::vector<schema::Problem> &problems);
 
 } // namespace mcpdesk::sandbox

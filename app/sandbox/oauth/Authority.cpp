@@ -52,7 +52,7 @@ Value Authority::serverMetadata() const
     const QString base = m_site.origin + policy.endpointPath;
     return Value::object(
         {{"issuer", m_site.origin + policy.issuerPath},
-         {"authorization_endpoint", base + "authorize"},
+         {"authorization_endpoint", m_site.browserOrigin() + policy.endpointPath + "authorize"},
          {"token_endpoint", base + "token"},
          {"registration_endpoint", base + "register"},
          {"revocation_endpoint", base + "revoke"},

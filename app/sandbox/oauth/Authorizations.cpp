@@ -116,14 +116,24 @@ Authorization Authorizations::requested(const Value &fields, Client &client) con
                      "This client may ask for: " + client.scopes.join(' '));
     requireOfRequest(m_policy.mandatoryScope.isEmpty() || authorization.scopes.contains(m_policy.mandatoryScope),
                      "invalid_scope", "The scope must include " + m_policy.mandatoryScope + '.');
+    requireOfRequest(!m_policy.organizations || !fields["company_id"].exists() ||
+                         isUuid(authorization.organizationHint),
+                     "invalid_request", "company_id is a UUID.");
     return authorization;
+}
+
+void Authorizations::open(const Authorization &authorization)
+{
+    checkQuota(authorization);
+    m_all.push_back(authorization);
+    ++m_site.counters.authorizations;
 }
 
 void Authorizations::checkQuota(const Authorization &authorization) const
 {
-    if (!m_policy.quotas || !m_site.faults.isOn(Fault::StrictLimits))
-        return;
     // Device requests count per address, and here there is only one; the others count per client.
+    if (!m_policy.quotas || (authorization.isDevice() && !m_site.faults.isOn(Fault::StrictLimits)))
+        return;
     const auto competes = [&](const Authorization &other) {
         return authorization.isDevice() ? other.isDevice() && other.expiresAt > m_site.clock.now()
                                         : isOpen(other) && other.client == authorization.client;
@@ -144,8 +154,7 @@ Response Authorizations::startCodeFlow(const Value &query, Client &client)
     authorization.redirectUri = query["redirect_uri"].toString();
     authorization.clientState = query["state"];
     authorization.challenge = challenge;
-    checkQuota(authorization);
-    m_all.push_back(authorization);
+    open(authorization);
     return Response::redirect(m_policy.consentPath + authorization.id);
 }
 
@@ -185,9 +194,8 @@ Response Authorizations::startDeviceFlow(const Request &request)
     Authorization authorization = requested(fields, *client);
     authorization.code = newSecret(m_policy.secretPrefix + "device_");
     authorization.userCode = newUserCode();
-    checkQuota(authorization);
-    m_all.push_back(authorization);
-    const QString page = m_site.origin + "/mcp-device";
+    open(authorization);
+    const QString page = m_site.browserOrigin() + "/mcp-device";
     return Response::ofJson(Value::object(
         {{"device_code", authorization.code},
          {"user_code", authorization.userCode},

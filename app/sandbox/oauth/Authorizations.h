@@ -12,7 +12,7 @@ struct Authorization {
     Client *client = nullptr;
     QString resource;
     QStringList scopes;
-    QString organizationHint;
+    QString organizationHint; ///< Where there is one, no other organization can be chosen.
     Time expiresAt;
     State state = State::Pending;
     Grant *grant = nullptr;
@@ -48,6 +48,7 @@ private:
     QString callbackUrl(const Authorization &authorization, Value parameters) const;
     bool acceptsResource(const QString &resource) const;
     Authorization requested(const Value &fields, Client &client) const;
+    void open(const Authorization &authorization);
     void checkQuota(const Authorization &authorization) const;
     Response startCodeFlow(const Value &query, Client &client);
     Response authorize(const Request &request);

@@ -15,9 +15,14 @@ Consent::Consent(Site &site, const Policy &policy, Accounts &accounts, Grants &g
         site.router.add("GET", "/mcp-device", handledBy(this, &Consent::devicePage));
 }
 
-std::vector<Organization> Consent::organizationsOf(const Account &account) const
+std::vector<Organization> Consent::choicesFor(const Authorization &authorization, const Account &account) const
 {
-    return m_policy.organizations ? m_policy.organizations(account) : std::vector<Organization>();
+    std::vector<Organization> choices;
+    if (m_policy.organizations)
+        choices = m_policy.organizations(account);
+    if (const QString &hint = authorization.organizationHint; !hint.isEmpty())
+        std::erase_if(choices, [&](const Organization &choice) { return choice.id != hint; });
+    return choices;
 }
 
 Value Consent::describeScopes(const QStringList &names) const
@@ -32,11 +37,10 @@ Value Consent::describeScopes(const QStringList &names) const
 
 Value Consent::describe(const Authorization &authorization, const Account &account) const
 {
-    const std::vector<Organization> organizations = organizationsOf(account);
-    const bool hinted = std::ranges::count(organizations, authorization.organizationHint, &Organization::id) > 0;
+    const std::vector<Organization> organizations = choicesFor(authorization, account);
     Value companies = Value::array();
     for (const Organization &organization : organizations) {
-        const bool chosen = hinted ? organization.id == authorization.organizationHint : companies.size() == 0;
+        const bool chosen = companies.size() == 0;
         companies.append(Value::object(
             {{"id", organization.id}, {"name", organization.name}, {"role", organization.role}, {"chosen", chosen}}));
     }
@@ -71,10 +75,10 @@ void Consent::decide(Authorization &authorization, const Account &account, const
         throw Refusal(errorResponse("invalid_request", "decision is approve or deny."));
     Organization organization;
     if (m_policy.organizations) {
-        const std::vector<Organization> organizations = organizationsOf(account);
+        const std::vector<Organization> organizations = choicesFor(authorization, account);
         const auto found = std::ranges::find(organizations, fields["companyId"].toString(), &Organization::id);
         if (found == organizations.end())
-            throw Refusal(errorResponse("access_denied", "Choose an organization that you belong to.", 403));
+            throw Refusal(errorResponse("access_denied", "Choose an organization that is on offer.", 403));
         organization = *found;
     }
     QStringList granted;

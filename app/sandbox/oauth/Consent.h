@@ -15,7 +15,7 @@ public:
     void decide(Authorization &authorization, const Account &account, const Value &fields);
 
 private:
-    std::vector<Organization> organizationsOf(const Account &account) const;
+    std::vector<Organization> choicesFor(const Authorization &authorization, const Account &account) const;
     Value describeScopes(const QStringList &names) const;
     Value fullApproval(const Authorization &authorization, const Account &account) const;
     Response consentPage(const Request &request);

@@ -9,9 +9,12 @@ Grants::Grants(Site &site, const Policy &policy) : m_site(site), m_policy(policy
     for (const Value &seeded : site.about["grants"].items()) {
         Grant &grant = m_grants.emplace_back(Grant{.id = seeded["id"].toString(),
                                                    .accountId = seeded["accountId"].toString(),
+                                                   .clientId = "client_" + seeded["id"].toString(),
                                                    .clientName = seeded["clientName"].toString(),
                                                    .organizationId = seeded["organizationId"].toString(),
                                                    .organizationName = seeded["organizationName"].toString(),
+                                                   .agentName = seeded["agentName"].toString(),
+                                                   .seeded = true,
                                                    .scopes = splitScopes(seeded["scope"].toString()),
                                                    .createdAt = seeded["createdAt"].toString()});
         if (seeded["revokedAt"].exists())
@@ -38,6 +41,12 @@ void Grants::revokeOwn(const Account &account, const QString &id)
     const auto found = std::ranges::find(m_grants, id.toLower(), &Grant::id);
     if (found != m_grants.end() && found->accountId == account.id)
         revoke(*found);
+}
+
+void Grants::deleteConsent(const Account &account, const QString &clientId)
+{
+    for (Grant &grant : m_grants)
+        grant.consentDeleted |= grant.accountId == account.id && grant.clientId == clientId;
 }
 
 std::vector<Grant> Grants::of(const Account &account) const
@@ -116,7 +125,7 @@ void Grants::applyFaults()
 {
     if (!m_accessTokens.isEmpty() && m_site.faults.take(Fault::ExpireTokens))
         m_accessTokens.clear();
-    const auto isLive = [](const Grant &grant) { return !grant.clientId.isEmpty() && !grant.revokedAt; };
+    const auto isLive = [](const Grant &grant) { return !grant.seeded && !grant.revokedAt; };
     if (!m_site.faults.isOn(Fault::Revoke) || std::ranges::none_of(m_grants, isLive))
         return;
     m_site.faults.take(Fault::Revoke);

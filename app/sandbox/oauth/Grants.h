@@ -8,14 +8,17 @@ namespace mcpdesk::sandbox {
 struct Grant {
     QString id;
     QString accountId;
-    QString clientId; ///< Empty for the seeded grants of other assistants, which hold no tokens.
+    QString clientId;
     QString clientName;
     QString organizationId;
     QString organizationName;
+    QString agentName; ///< Set where the client acts as that agent, and not as the person.
     QString resource;
+    bool seeded = false; ///< It is another assistant's, and holds no tokens.
     QStringList scopes;
     QString createdAt;
     std::optional<QString> revokedAt;
+    bool consentDeleted = false; ///< Better Auth keeps the consent apart from the tokens, which work without it.
 };
 
 /// Grants and their tokens. A grant is never erased, so references to it stay valid.
@@ -27,6 +30,7 @@ public:
     void revoke(Grant &grant);
     /// Does nothing unless the grant is this account's.
     void revokeOwn(const Account &account, const QString &id);
+    void deleteConsent(const Account &account, const QString &clientId);
     std::vector<Grant> of(const Account &account) const;
 
     /// The token endpoint's reply.

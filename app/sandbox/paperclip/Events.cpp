@@ -9,6 +9,7 @@ namespace mcpdesk::sandbox::paperclip {
 namespace {
 
 constexpr int maxSubscriptionsPerGrant = 20;
+constexpr int maxVerificationsPerGrant = 2;
 constexpr int maxDeliveryAttempts = 6;
 constexpr Duration verificationLifetime = 5min;
 constexpr Duration keyOverlap = 5min;
@@ -99,6 +100,8 @@ Value Events::subscribe(const Call &call)
     if (companyId.toString() != call.grant.organizationId ||
         !m_workspace.hasTask(companyId, subscription.filter["taskId"]))
         throw RpcError(RpcError::InvalidParams, "This connection cannot see that task.");
+    if (m_site.faults.isOn(Fault::Cloud))
+        throw RpcError(RpcError::InvalidParams, "Only a hosted connection, through the broker, may subscribe.");
     if (!isCallbackUrl(delivery["url"].toString()) || !isLoopbackHttp(subscription.url))
         throw callbackError("invalid_destination", "The practice server delivers only to http on this machine.");
 
@@ -150,9 +153,13 @@ Posted Events::post(const Subscription &subscription, const QString &messageId, 
 
 void Events::verify(const Subscription &subscription)
 {
+    if (m_verifying.count(subscription.grant) >= maxVerificationsPerGrant)
+        throw RpcError(RpcError::InvalidParams, "Two callbacks of this connection are being verified; try later.");
     const QString challenge = newSecret({});
+    m_verifying.append(subscription.grant);
     const Posted answer = post(subscription, "msg_verification_" + newUuid(),
                                Value::object({{"type", "verification"}, {"challenge", challenge}}));
+    m_verifying.removeOne(subscription.grant);
     if (answer.timedOut)
         throw callbackError("timeout", "The callback did not answer within ten seconds.");
     if (!isSuccessStatus(answer.status) ||

@@ -44,6 +44,7 @@ private:
     Shape m_subscribeParams;
     Shape m_unsubscribeParams;
     QHash<QString, Subscription> m_subscriptions;
+    QList<const Grant *> m_verifying; ///< Once for each verification under way.
     Timeline m_timeline{m_site};
 };
 

@@ -32,8 +32,15 @@ Paperclip::Paperclip(Site &site)
     addControlRoute(site, "POST", "activity", handledBy(&m_workspace, &Workspace::act));
 }
 
+void Paperclip::checkMounted() const
+{
+    if (m_site.faults.isOn(Fault::NoEndpoint))
+        throw Refusal(notFound());
+}
+
 void Paperclip::checkEnabled() const
 {
+    checkMounted();
     if (m_site.faults.isOn(Fault::Disable)) {
         throw Refusal(errorResponse("temporarily_unavailable",
                                     "Assistant connections (MCP) are switched off on this instance.", 503));
@@ -42,8 +49,7 @@ void Paperclip::checkEnabled() const
 
 void Paperclip::gate(OAuthEndpoint endpoint)
 {
-    if (endpoint != OAuthEndpoint::Revoke)
-        checkEnabled();
+    endpoint == OAuthEndpoint::Revoke ? checkMounted() : checkEnabled();
     if (endpoint == OAuthEndpoint::Discovery || endpoint == OAuthEndpoint::Consent)
         return;
     if (const int wait = m_site.throttle(m_oauthRequests) > 0 ? 60 : m_site.faults.seconds(Fault::RateLimit)) {
@@ -60,7 +66,8 @@ Response Paperclip::serveMcp(const Request &request)
     if (!grant) {
         return Response::ofJson(Value::object({{"error", "invalid_token"}}), 401)
             .with("WWW-Authenticate",
-                  m_authority.challenge("scope=\"paperclip:read paperclip:write\", error=\"invalid_token\""));
+                  m_authority.challenge(
+                      R"(scope="paperclip:read paperclip:write paperclip:configure", error="invalid_token")"));
     }
     if (request.method != "POST")
         return Response{.status = 405}.with("Allow", "POST");
@@ -89,9 +96,18 @@ void Paperclip::addMethods()
 void Paperclip::addPages()
 {
     Router &router = m_site.router;
-    router.add("GET", "/mcp/setup", [this](const Request &) {
-        return m_site.notice("Connect an assistant", setup()["invitation"].toString());
+    router.add("GET", "/mcp/setup", [this](const Request &request) {
+        checkEnabled();
+        const QString company = request.query()["company"].toString();
+        if (!company.isEmpty() && !isUuid(company))
+            return errorResponse("invalid_request", "company is a UUID.");
+        const QString hint = company.isEmpty() ? QString() : " Ask for the organization " + company + '.';
+        return m_site.notice("Connect an assistant", setup()["invitation"].toString() + hint);
     });
+    // Like every page of the real service, it takes no POST.
+    router.add("POST", "/mcp/setup", [](const Request &) { return notFound(); });
+    router.add("PUT", "/mcp/files/upload", handledBy(&m_workspace, &Workspace::upload));
+    router.add("GET", "/mcp/files/download", handledBy(&m_workspace, &Workspace::download));
     router.add("GET", "/*/issues/*",
                [this](const Request &request) { return m_workspace.taskPage(request, m_accounts.visitor(request)); });
     router.add("GET", "/*/approvals/*", [this](const Request &request) {

@@ -13,6 +13,7 @@ public:
 
 private:
     static Policy policy(Paperclip *self);
+    void checkMounted() const;
     void checkEnabled() const;
     void gate(OAuthEndpoint endpoint);
     Response serveMcp(const Request &request) override;

@@ -16,12 +16,13 @@ Authorization &stillPending(Authorization *authorization)
 
 const Account &Paperclip::sessionAccount(const Request &request) const
 {
+    checkMounted();
     const bool hasBearer = request.header("Authorization").startsWith("Bearer", Qt::CaseInsensitive);
     const Account *account = hasBearer ? nullptr : m_accounts.signedIn(request);
     if (!account)
         throw Refusal(errorResponse("access_denied", "This needs a person's session cookie, and no token.", 401));
     const bool ownOrigin = request.headers.contains("origin")
-                               ? request.header("Origin") == m_site.origin
+                               ? !m_site.hasForeignOrigin(request)
                                : (request.header("Referer") + '/').startsWith(m_site.origin + '/');
     if (request.method != "GET" && !ownOrigin)
         throw Refusal(Response::ofJson(Value::object({{"error", "A change must come from this site's origin."}}), 403));
@@ -42,10 +43,12 @@ Response Paperclip::connections(const Request &request)
 {
     Value list = Value::array();
     for (const Grant &grant : m_authority.grants.of(sessionAccount(request))) {
+        const Value agent = grant.agentName.isEmpty() ? Value(nullptr) : Value::object({{"name", grant.agentName}});
         list.append(Value::object({{"id", grant.id},
                                    {"companyId", grant.organizationId},
                                    {"clientName", grant.clientName},
                                    {"companyName", grant.organizationName},
+                                   {"agent", agent},
                                    {"scopes", grant.scopes},
                                    {"createdAt", grant.createdAt},
                                    {"revokedAt", orElse(grant.revokedAt, nullptr)}}));
@@ -65,8 +68,11 @@ Response Paperclip::revokeConnection(const Request &request)
 void Paperclip::addManagementApi()
 {
     Router &router = m_site.router;
-    router.add("GET", "/api/health", [](const Request &) {
-        return Response::ofJson(Value::object({{"status", "ok"}, {"deploymentMode", "authenticated"}}));
+    router.add("GET", "/api/health", [&faults = m_site.faults](const Request &) {
+        return Response::ofJson(
+            Value::object({{"status", "ok"},
+                           {"deploymentMode", faults.isOn(Fault::LocalTrusted) ? "local_trusted" : "authenticated"},
+                           {"cloud", faults.isOn(Fault::Cloud) ? Value::object({{"managed", true}}) : Value()}}));
     });
     router.add("GET", "/api/mcp/setup", [this](const Request &request) {
         sessionAccount(request);

@@ -20,12 +20,36 @@ Value unknownOutcome(const Value &arguments)
         true);
 }
 
+Value invalidArguments(const std::vector<schema::Problem> &problems)
+{
+    Value issues;
+    for (const schema::Problem &problem : problems) {
+        issues.append(Value::object(
+            {{"path", dottedPath(problem.path)}, {"code", problem.keyword}, {"message", problem.message}}));
+    }
+    return mirroredResult(Value::object({{"outcome", "rejected"},
+                                         {"phase", "validation"},
+                                         {"message", "The arguments do not fit the tool, so nothing was done."},
+                                         {"issues", issues}}),
+                          true);
+}
+
+QString scopeOf(const Tool &tool)
+{
+    return orElse(tool.entry["scope"], tool.isWrite() ? "paperclip:write" : "paperclip:read").toString();
+}
+
+bool isOperation(const QString &name)
+{
+    return !name.endsWith("_api");
+}
+
 /// A UUID may be written in capitals.
 Value withLowerCaseIds(const Value &arguments)
 {
     Value lowered = arguments;
     for (const json::Member &argument : arguments.members()) {
-        if (argument.name().endsWith("Id"))
+        if (argument.name().endsWith("Id") && isUuid(argument.value.toString()))
             lowered.set(argument.name(), argument.value.toString().toLower());
     }
     return lowered;
@@ -52,20 +76,49 @@ Value Tools::call(const Call &call)
     if (const int wait = m_site.faults.seconds(Fault::RateLimit))
         throw Refusal(errorResponse("temporarily_unavailable", "Too many calls.", 429)
                           .with("Retry-After", QString::number(wait)));
-    const auto tool = std::ranges::find(m_tools, call.params["name"].toString(), &Tool::name);
+    return dispatch(call.params["name"].toString(), call.params, call);
+}
+
+Value Tools::dispatch(const QString &name, const Value &params, const Call &call)
+{
+    const auto tool = std::ranges::find(m_tools, name, &Tool::name);
     if (tool == m_tools.end())
         return textFailure("There is no such tool.");
-    const Value given = tool->arguments(call.params);
+    const Value given = tool->arguments(params);
     if (const auto problems = tool->input.problems(given); !problems.empty())
-        return textFailure("Invalid arguments. " + describeProblems(problems));
+        return invalidArguments(problems);
     const Value arguments = withLowerCaseIds(given);
     if (arguments["companyId"].exists() && arguments["companyId"].toString() != call.grant.organizationId)
         return textFailure("This connection is for another organization; paperclip_connection gives its companyId.");
-    if (tool->isWrite() && !call.grant.scopes.contains("paperclip:write"))
-        return textFailure("This connection is read-only. Connect again and allow paperclip:write.");
+    if (name == "paperclip_search_api")
+        return mirroredResult(operations(arguments["query"].toString()));
+    if (name == "paperclip_call_api") {
+        const QString operation = arguments["operationId"].toString();
+        return isOperation(operation) ? dispatch(operation, arguments, call)
+                                      : textFailure("Name an operation that paperclip_search_api returns.");
+    }
+    if (!call.grant.scopes.contains(scopeOf(*tool)))
+        return textFailure(scopeOf(*tool) + " permission is required. Connect again, and allow it.");
     if (m_site.faults.take(Fault::ServerError))
         return textFailure("The server failed. If this was a write, it is unconfirmed: check before you repeat it.");
-    return tool->isWrite() ? write(*tool, arguments, call) : run(*tool, arguments, call.grant);
+    const bool hasReceipt = tool->isWrite() && !tool->entry["ticket"].isTrue();
+    return hasReceipt ? write(*tool, arguments, call) : run(*tool, arguments, call.grant);
+}
+
+Value Tools::operations(const QString &query) const
+{
+    Value found = Value::array();
+    for (const Tool &tool : m_tools) {
+        const QString text = tool.name + ' ' + tool.listing["description"].toString();
+        const auto isIn = [&text](const QString &word) { return text.contains(word, Qt::CaseInsensitive); };
+        if (isOperation(tool.name) && std::ranges::all_of(query.split(' '), isIn)) {
+            found.append(Value::object({{"operationId", tool.name},
+                                        {"description", tool.listing["description"]},
+                                        {"scope", scopeOf(tool)},
+                                        {"inputSchema", tool.listing["inputSchema"]}}));
+        }
+    }
+    return Value::object({{"operations", found}});
 }
 
 Value Tools::run(const Tool &tool, const Value &arguments, const Grant &grant)
@@ -73,7 +126,7 @@ Value Tools::run(const Tool &tool, const Value &arguments, const Grant &grant)
     try {
         return mirroredResult(m_workspace.run(tool.name.section('_', 1), arguments, grant));
     } catch (const Rejection &rejection) {
-        if (!tool.isWrite())
+        if (!tool.isWrite() || tool.entry["ticket"].isTrue())
             return textFailure(rejection.message);
         return mirroredResult(Value::object({{"outcome", "rejected"},
                                              {"requestId", arguments["requestId"]},

@@ -20,6 +20,9 @@ private:
         Value result;
     };
 
+    /// `params` holds the tool's input under `arguments`.
+    Value dispatch(const QString &name, const Value &params, const Call &call);
+    Value operations(const QString &query) const;
     Value run(const Tool &tool, const Value &arguments, const Grant &grant);
     Value write(const Tool &tool, const Value &arguments, const Call &call);
 

@@ -16,6 +16,8 @@ bool mentions(const Value &task, const QString &query)
 Workspace::Workspace(Site &site, Observer observer)
     : m_site(site), m_observer(std::move(observer)), m_seed(loadSeed("paperclip/seed.json", site.clock.now()))
 {
+    for (const Value &seeded : m_documents.where({}))
+        keepRevision(seeded);
 }
 
 std::vector<Organization> Workspace::organizationsOf(const QString &accountId)
@@ -25,8 +27,9 @@ std::vector<Organization> Workspace::organizationsOf(const QString &accountId)
         return organizations;
     for (const Value &membership : m_memberships.where({{"userId", accountId}})) {
         const Value &company = *m_companies.find({{"id", membership["companyId"]}});
-        organizations.push_back({company["id"].toString(), company["name"].toString(), membership["role"].toString(),
-                                 membership["role"].is("viewer") ? QStringList{"paperclip:write"} : QStringList()});
+        organizations.push_back(
+            {company["id"].toString(), company["name"].toString(), membership["role"].toString(),
+             membership["role"].is("viewer") ? QStringList{"paperclip:write", "paperclip:configure"} : QStringList()});
     }
     return organizations;
 }
@@ -41,6 +44,15 @@ Value &Workspace::task(const Value &arguments)
     Value *found = m_tasks.find({{"id", arguments["taskId"]}, {"companyId", arguments["companyId"]}});
     if (!found)
         throw Rejection(404, "This organization has no such task.");
+    return *found;
+}
+
+Value &Workspace::agent(const Value &arguments)
+{
+    Value *found = m_agents.find(
+        {{"id", orElse(arguments["agentId"], arguments["assigneeAgentId"])}, {"companyId", arguments["companyId"]}});
+    if (!found)
+        throw Rejection(404, "This organization has no such agent.");
     return *found;
 }
 
@@ -84,7 +96,21 @@ Value Workspace::run(const QString &tool, const Value &arguments, const Grant &g
     if (tool == "list_deliverables")
         return listDeliverables(arguments);
     if (tool == "read_document")
-        return readDocument(arguments);
+        return Value::object({{"document", document(arguments)}});
+    if (tool == "write_document")
+        return saveDocument(arguments, grant);
+    if (tool == "list_document_revisions")
+        return listRevisions(arguments);
+    if (tool == "finish_task")
+        return finishTask(arguments, grant);
+    if (tool == "get_agent")
+        return Value::object({{"agent", agent(arguments)}});
+    if (tool == "update_agent")
+        return updateAgent(arguments);
+    if (tool == "get_upload_url")
+        return uploadUrl(arguments, grant);
+    if (tool == "get_download_url")
+        return downloadUrl(arguments, grant);
     return pendingApprovals(arguments);
 }
 
@@ -126,10 +152,8 @@ Value Workspace::readTask(const Value &arguments)
 Value Workspace::createTask(const Value &arguments, const Grant &grant)
 {
     const Value &companyId = arguments["companyId"];
-    const Value *agent = m_agents.find({{"id", arguments["assigneeAgentId"]}, {"companyId", companyId}});
-    if (!agent)
-        throw Rejection(404, "This organization has no such agent.");
-    if ((*agent)["status"].is("pending_approval"))
+    const Value assignee = agent(arguments);
+    if (assignee["status"].is("pending_approval"))
         throw Rejection(409, "This agent's hire is not approved yet, so it cannot take tasks.");
     if (arguments["projectId"].exists() && !m_projects.find({{"id", arguments["projectId"]}, {"companyId", companyId}}))
         throw Rejection(404, "This organization has no such project.");
@@ -151,7 +175,7 @@ Value Workspace::createTask(const Value &arguments, const Grant &grant)
                        {"updatedAt", m_site.timestamp()},
                        {"completedAt", nullptr}}));
     record(created, "issue.created", {"user", grant.accountId});
-    if (!(*agent)["status"].is("paused"))
+    if (!assignee["status"].is("paused"))
         scheduleWork(created);
     return Value::object({{"task", created},
                           {"url", taskUrl(created)},
@@ -167,18 +191,27 @@ Value Workspace::listDeliverables(const Value &arguments)
 {
     const Value &found = task(arguments);
     const Table::Pattern ofTask{{"issueId", found["id"]}};
-    return Value::object({{"documents", Value::array(m_documents.where(ofTask))},
+    return Value::object({{"attachments", Value::array(m_attachments.where(ofTask))},
+                          {"documents", Value::array(m_documents.where(ofTask))},
                           {"deliverables", listOf(m_deliverables, ofTask,
                                                   {"id", "type", "title", "url", "status", "summary", "updatedAt"})},
                           {"taskUrl", taskUrl(found)}});
 }
 
-Value Workspace::readDocument(const Value &arguments)
+Value Workspace::finishTask(const Value &arguments, const Grant &grant)
 {
-    const Value *document = m_documents.find({{"issueId", task(arguments)["id"]}, {"key", arguments["key"]}});
-    if (!document)
-        throw Rejection(404, "This task has no document with that key.");
-    return Value::object({{"document", *document}});
+    Value &found = task(arguments);
+    if (found["status"].is("in_review"))
+        throw Rejection(409, "This task waits for a review, which is decided on the website.");
+    setStatus(found, "done", {"user", grant.accountId});
+    return Value::object({{"task", found}});
+}
+
+Value Workspace::updateAgent(const Value &arguments)
+{
+    Value &found = agent(arguments);
+    found = merged(found, arguments["changes"]);
+    return Value::object({{"agent", found}});
 }
 
 Value Workspace::pendingApprovals(const Value &arguments)

@@ -32,6 +32,9 @@ public:
     /// Both take the organization's prefix and an id from the route.
     Response taskPage(const Request &request, const Account &account);
     Response approvalPage(const Request &request, const Account &account);
+    /// Both take a ticket from the query, and no token.
+    Response upload(const Request &request);
+    Response download(const Request &request);
 
 private:
     struct Actor {
@@ -39,7 +42,16 @@ private:
         Value id;
     };
 
+    /// The right to send or fetch one file.
+    struct Ticket {
+        const Grant *grant = nullptr;
+        Value attachment;
+        bool uploads = false;
+        Time expiresAt;
+    };
+
     Value &task(const Value &arguments);
+    Value &agent(const Value &arguments);
     Value *taskByAnyId(const Value &id);
     QString link(const Value &companyId, const QString &path);
     Value listOf(const Table &table, const Table::Pattern &pattern, const QStringList &fields) const;
@@ -51,13 +63,26 @@ private:
     Value createTask(const Value &arguments, const Grant &grant);
     Value addComment(const Value &arguments, const Grant &grant);
     Value listDeliverables(const Value &arguments);
-    Value readDocument(const Value &arguments);
     Value pendingApprovals(const Value &arguments);
+    Value finishTask(const Value &arguments, const Grant &grant);
+    Value updateAgent(const Value &arguments);
+
+    Value &document(const Value &arguments);
+    Value saveDocument(const Value &arguments, const Grant &grant);
+    Value listRevisions(const Value &arguments);
+    /// Makes a new revision from the `title` and `body` of `content`.
+    Value writeDocument(Value &task, const Value &key, const Value &content, const Actor &actor);
+    void keepRevision(const Value &document);
+    Value uploadUrl(const Value &arguments, const Grant &grant);
+    Value downloadUrl(const Value &arguments, const Grant &grant);
+    Value issueTicket(const Value &attachment, bool uploads, const Grant &grant);
+    Ticket ticketIn(const Request &request, bool uploads) const;
 
     void record(Value &task, const QString &action, const Actor &actor);
-    void setStatus(Value &task, const Value &status);
+    void setStatus(Value &task, const Value &status, const Actor &actor);
     Value comment(Value &task, const Value &body, const Actor &actor);
-    void writeDocument(Value &task, const Value &body);
+    void writeResult(Value &task, const Value &body);
+    static Actor assigneeOf(const Value &task) { return {"agent", task["assigneeAgentId"]}; }
     void scheduleWork(Value &task);
 
     Site &m_site;
@@ -73,6 +98,11 @@ private:
     Table m_documents{m_seed["documents"]};
     Table m_deliverables{m_seed["deliverables"]};
     Table m_approvals{m_seed["approvals"]};
+    Table m_revisions;
+    Table m_attachments;
+    Table m_uploads;                    ///< What each requestId announced.
+    QHash<QString, QByteArray> m_files; ///< By attachment id.
+    QHash<QString, Ticket> m_tickets;
     Timeline m_timeline{m_site};
 };
 

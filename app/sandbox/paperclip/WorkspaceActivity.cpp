@@ -17,13 +17,13 @@ void Workspace::record(Value &task, const QString &action, const Actor &actor)
                                     {"createdAt", m_site.timestamp()}}));
 }
 
-void Workspace::setStatus(Value &task, const Value &status)
+void Workspace::setStatus(Value &task, const Value &status, const Actor &actor)
 {
     if (task["status"] == status)
         return;
     task.set("status", status);
     task.set("completedAt", status.is("done") ? Value(m_site.timestamp()) : Value(nullptr));
-    record(task, "issue.updated", {"agent", task["assigneeAgentId"]});
+    record(task, "issue.updated", actor);
     m_observer("status_changed", task, Value::object({{"status", status}}));
 }
 
@@ -40,22 +40,9 @@ Value Workspace::comment(Value &task, const Value &body, const Actor &actor)
     return added;
 }
 
-void Workspace::writeDocument(Value &task, const Value &body)
+void Workspace::writeResult(Value &task, const Value &body)
 {
-    Value *document = m_documents.find({{"issueId", task["id"]}, {"key", "result"}});
-    if (!document) {
-        document = &m_documents.insert(Value::object({{"id", newUuid()},
-                                                      {"issueId", task["id"]},
-                                                      {"key", "result"},
-                                                      {"title", "Result"},
-                                                      {"format", "markdown"}}));
-    }
-    const qint64 revision = (*document)["latestRevisionNumber"].toInteger().value_or(0) + 1;
-    *document =
-        merged(*document,
-               Value::object({{"body", body}, {"latestRevisionNumber", revision}, {"updatedAt", m_site.timestamp()}}));
-    record(task, "issue.document_updated", {"agent", task["assigneeAgentId"]});
-    m_observer("document_updated", task, Value::object({{"documentKey", "result"}, {"revisionNumber", revision}}));
+    writeDocument(task, "result", Value::object({{"title", "Result"}, {"body", body}}), assigneeOf(task));
 }
 
 void Workspace::scheduleWork(Value &task)
@@ -67,14 +54,14 @@ void Workspace::scheduleWork(Value &task)
                 work();
         });
     };
-    step(30s, "todo", [this, &task] { setStatus(task, "in_progress"); });
+    step(30s, "todo", [this, &task] { setStatus(task, "in_progress", assigneeOf(task)); });
     step(45s, "in_progress", [this, &task] {
         comment(task, "Scripted practice reply: I have started, and will put my findings in the result document.",
-                {"agent", task["assigneeAgentId"]});
+                assigneeOf(task));
     });
     step(60s, "in_progress", [this, &task] {
-        writeDocument(task, "# " + task["title"].toString() + "\n\nThis result is scripted. No real work was done.\n");
-        setStatus(task, "in_review");
+        writeResult(task, "# " + task["title"].toString() + "\n\nThis result is scripted. No real work was done.\n");
+        setStatus(task, "in_review", assigneeOf(task));
     });
 }
 
@@ -94,11 +81,11 @@ Response Workspace::act(const Request &request)
     if (fields["status"].exists() && !statuses.contains(fields["status"].toString()))
         return errorResponse("invalid_request", "status is one of: " + statuses.join(", ") + '.');
     if (fields["comment"].isString())
-        comment(*found, fields["comment"], {"agent", (*found)["assigneeAgentId"]});
+        comment(*found, fields["comment"], assigneeOf(*found));
     if (fields["document"].isString())
-        writeDocument(*found, fields["document"]);
+        writeResult(*found, fields["document"]);
     if (fields["status"].exists())
-        setStatus(*found, fields["status"].toString());
+        setStatus(*found, fields["status"].toString(), assigneeOf(*found));
     return Response::ofJson(Value::object({{"task", *found}}));
 }
 
@@ -115,11 +102,11 @@ Response Workspace::taskPage(const Request &request, const Account &account)
         return m_site.notice("No such task", "None of your organizations has this task.", 404);
     const Value &shown = *found;
     Value sections = Value::array();
-    for (const Value &document : m_documents.where({{"issueId", shown["id"]}}))
-        sections.append(Value::object({{"title", document["title"]}, {"text", document["body"]}}));
+    for (const Value &written : m_documents.where({{"issueId", shown["id"]}}))
+        sections.append(Value::object({{"title", written["title"]}, {"text", written["body"]}}));
     for (const Value &entry : m_comments.where({{"issueId", shown["id"]}})) {
-        const Value *agent = m_agents.find({{"id", entry["authorAgentId"]}});
-        const QString author = agent ? (*agent)["name"].toString() : "a member";
+        const Value *writer = m_agents.find({{"id", entry["authorAgentId"]}});
+        const QString author = writer ? (*writer)["name"].toString() : "a member";
         sections.append(Value::object({{"title", "Comment by " + author}, {"text", entry["body"]}}));
     }
     return m_site.page("article",

@@ -48,6 +48,8 @@ const Account *Accounts::preferred() const
 
 const Account *Accounts::signedIn(const Request &request) const
 {
+    if (m_site.faults.isOn(Fault::LocalTrusted))
+        return nullptr;
     const Session session = m_sessions.value(request.cookie(m_cookie));
     return session.expiresAt > m_site.clock.now() ? session.account : nullptr;
 }
@@ -55,6 +57,11 @@ const Account *Accounts::signedIn(const Request &request) const
 const Account &Accounts::visitor(const Request &request) const
 {
     m_site.refuseForeignOrigin(request);
+    if (m_site.faults.isOn(Fault::LocalTrusted)) {
+        throw Refusal(m_site.notice("Nobody can sign in here",
+                                    "This instance has no accounts, and its local operator may not approve access.",
+                                    401));
+    }
     if (const Account *account = signedIn(request))
         return *account;
     if (m_site.options.autoApprove)
@@ -85,6 +92,15 @@ Response Accounts::withoutSession(const Response &response, const Request &reque
 {
     m_sessions.remove(request.cookie(m_cookie));
     return response.with("Set-Cookie", cookieHeader(m_cookie, {}, "; Max-Age=0"));
+}
+
+const Account &Accounts::apiCaller(const Request &request) const
+{
+    if (request.method != "GET")
+        checkApiOrigin(request);
+    if (const Account *account = signedIn(request))
+        return *account;
+    throw Refusal(accountError("UNAUTHORIZED", "This needs a person's session cookie.", 401));
 }
 
 void Accounts::checkApiOrigin(const Request &request) const
@@ -119,11 +135,14 @@ Response Accounts::submitForm(const Request &request)
         return form(fields, "That email and password match no practice account.");
     // Appended to the origin, a path cannot lead to another site.
     const QString next = fields["next"].toString();
-    return withSession(Response::redirect(m_site.origin + (next.startsWith('/') ? next : "/")), *account);
+    return withSession(Response::redirect("http://" + request.header("Host") + (next.startsWith('/') ? next : "/")),
+                       *account);
 }
 
 Response Accounts::signIn(const Request &request)
 {
+    if (m_site.faults.isOn(Fault::LocalTrusted))
+        return notFound();
     checkApiOrigin(request);
     if (const qint64 wait = m_site.throttle(m_attempts)) {
         return Response::ofJson(Value::object({{"message", "Too many sign-in attempts."}}), 429)

@@ -22,6 +22,8 @@ public:
     const Account *signedIn(const Request &request) const;
     /// For a page: sends anyone who is not signed in to the sign-in page, and back here from it.
     const Account &visitor(const Request &request) const;
+    /// For one of Better Auth's own routes: refuses a request without a session, and a change from another origin.
+    const Account &apiCaller(const Request &request) const;
 
 private:
     struct Session {

@@ -32,6 +32,7 @@ Response advanceClock(Site &site, const Request &request)
 Response stats(const Counters &counters)
 {
     return Response::ofJson(Value::object({{"registrations", counters.registrations},
+                                           {"authorizations", counters.authorizations},
                                            {"grants", counters.grants},
                                            {"refreshes", counters.refreshes},
                                            {"replays", counters.replays},

@@ -15,7 +15,7 @@ Site::Site(Options given, QString boundOrigin)
 Response Site::answer(const Request &request)
 {
     // A web page can point its own host name at 127.0.0.1, but its requests then carry that name.
-    if ("http://" + request.header("Host") != origin)
+    if (const QString asked = "http://" + request.header("Host"); asked != origin && asked != secondOrigin())
         return errorResponse("invalid_host", "This practice server answers only as " + origin + ".", 403);
     const std::lock_guard lock(mutex);
     return router.answer(request).with("X-Practice-Controls", "/_sandbox");
@@ -42,7 +42,8 @@ Response Site::notice(const QString &title, const QString &text, int status) con
 
 bool Site::hasForeignOrigin(const Request &request) const
 {
-    return request.headers.contains("origin") && request.header("Origin") != origin;
+    return request.headers.contains("origin") && request.header("Origin") != origin &&
+           request.header("Origin") != browserOrigin();
 }
 
 void Site::refuseForeignOrigin(const Request &request) const

@@ -16,7 +16,8 @@ struct Options {
 
 struct Counters {
     qint64 registrations = 0;
-    qint64 grants = 0; ///< Codes and device codes exchanged.
+    qint64 authorizations = 0; ///< Requests that were put before a person.
+    qint64 grants = 0;         ///< Codes and device codes exchanged.
     qint64 refreshes = 0;
     qint64 replays = 0;
     qint64 revocations = 0;
@@ -32,6 +33,10 @@ struct Site {
     Response answer(const Request &request);
     QString mcpUrl() const { return origin + about["mcpPath"].toString(); }
     QString manageUrl() const { return origin + about["managePath"].toString(); }
+    /// The same server under the name localhost, which it is not configured with.
+    QString secondOrigin() const { return QString(origin).replace("127.0.0.1", "localhost"); }
+    /// Where people sign in and consent.
+    QString browserOrigin() const { return faults.isOn(Fault::ConsentOrigin) ? secondOrigin() : origin; }
     QString timestamp() const { return isoTime(clock.now()); }
 
     /// A template of resources/sandbox/pages inside the common layout; both also see `about`.

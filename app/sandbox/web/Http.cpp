@@ -80,6 +80,11 @@ Response errorResponse(const QString &error, const QString &description, int sta
     return Response::ofJson(Value::object({{"error", error}, {"error_description", description}}), status);
 }
 
+Response notFound()
+{
+    return errorResponse("not_found", "The practice server has nothing at this path.", 404);
+}
+
 QString withQuery(const QString &url, const Value &parameters)
 {
     QString extended = url;
@@ -127,7 +132,7 @@ Response Router::answer(Request request) const
         }
     }
     if (allowed.isEmpty())
-        return errorResponse("not_found", "The practice server has nothing at this path.", 404);
+        return notFound();
     return errorResponse("method_not_allowed", "This path takes another method.", 405)
         .with("Allow", allowed.join(", "));
 }

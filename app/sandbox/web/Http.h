@@ -52,6 +52,7 @@ struct Refusal : std::exception {
 
 /// `{error, error_description}`, the shape of OAuth's errors.
 Response errorResponse(const QString &error, const QString &description, int status = 400);
+Response notFound();
 
 /// `url` with the members of `parameters` added to its query.
 QString withQuery(const QString &url, const Value &parameters);

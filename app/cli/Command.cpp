@@ -3,6 +3,7 @@
 #include "app/cli/Approval.h"
 #include "app/cli/SessionConsole.h"
 #include "app/cli/Terminal.h"
+#include "app/cli/services/Advising.h"
 
 #include <QCoreApplication>
 
@@ -153,7 +154,7 @@ void Command::withSession(const QString &server, const ServerOptions &options,
 {
     then<store::Server>([&](const store::Server &applied) {
         withSession(applied, options, options.sessionOptions(), std::move(next));
-    })(desk().servers().resolve(server).and_then([&](const store::Server &found) { return options.appliedTo(found); }));
+    })(resolveServer(desk(), server).and_then([&](const store::Server &found) { return options.appliedTo(found); }));
 }
 
 void Command::withSession(const store::Server &server, const ServerOptions &options,
@@ -217,7 +218,7 @@ void ServerCommand::declare(Options &options)
 void ServerCommand::run()
 {
     const Result<store::Server> server =
-        prepare().and_then([&] { return desk().servers().resolve(m_server); }).and_then([&](const auto &found) {
+        prepare().and_then([&] { return resolveServer(desk(), m_server); }).and_then([&](const auto &found) {
             return m_options.appliedTo(found);
         });
     if (!server)

@@ -3,7 +3,7 @@
 #include "app/json/Compare.h"
 #include "app/schema/Arguments.h"
 #include "app/secrets/Redactor.h"
-#include "app/services/Verdict.h"
+#include "app/services/calls/Ids.h"
 #include "app/store/Server.h"
 
 #include <QUuid>
@@ -26,14 +26,30 @@ QString freshId()
 
 } // namespace
 
-void CallRequest::generateIds()
+void CallRequest::generateIds(const mcp::Listing &catalog)
 {
-    for (const QString &field : services::generatedIdFields(tool)) {
-        if (!arguments.isObject() || arguments[field].exists())
+    for (const json::Path &path : services::generatedIdPaths(tool, arguments, catalog)) {
+        if (!arguments.isObject() || json::find(arguments, path).exists())
             continue;
-        arguments.set(field, freshId());
-        generatedPaths.append(json::Path{field});
+        if (const Result<json::Value> filled = json::withValueAt(arguments, path, freshId())) {
+            arguments = *filled;
+            generatedPaths.append(path);
+        }
     }
+}
+
+void CallRequest::renewIds()
+{
+    for (const json::Path &path : std::as_const(generatedPaths))
+        arguments = json::withValueAt(arguments, path, freshId()).value_or(arguments);
+}
+
+QList<json::Path> CallRequest::reusedIds() const
+{
+    QList<json::Path> reused = services::givenIdPaths(tool, earlierArguments);
+    reused.removeIf(
+        [this](const json::Path &path) { return json::find(arguments, path) != json::find(earlierArguments, path); });
+    return reused;
 }
 
 QList<json::Path> CallRequest::absentSecrets() const
@@ -46,12 +62,12 @@ QList<json::Path> CallRequest::absentSecrets() const
     return absent;
 }
 
-CallRequest runAgain(const store::Call &call, const mcp::Tool &tool)
+CallRequest runAgain(const store::Call &call, const mcp::Tool &tool, const mcp::Listing &catalog)
 {
     CallRequest request = asStored(call, tool);
-    for (const json::Path &path : call.generatedPaths)
-        request.arguments = json::withValueAt(request.arguments, path, freshId()).value_or(request.arguments);
-    request.generateIds();
+    request.earlierArguments = call.arguments;
+    request.renewIds();
+    request.generateIds(catalog);
     return request;
 }
 

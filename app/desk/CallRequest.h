@@ -45,15 +45,22 @@ struct CallRequest {
     Confirm confirm;
     /// The other members of `params` in a raw request.
     json::Value otherParams;
+    /// Those of the saved or past call that this one runs again.
+    json::Value earlierArguments;
 
-    /// Gives each id field of the tool a fresh UUID, unless the user has set it.
-    void generateIds();
+    /// Gives each id field of the tool a fresh UUID, unless the user has set it. `catalog` shows those of a tool that
+    /// this one calls in turn.
+    void generateIds(const mcp::Listing &catalog = {});
+    /// Replaces each generated id with a fresh one.
+    void renewIds();
+    /// The ids that the user typed into the earlier call, and that are sent again.
+    QList<json::Path> reusedIds() const;
     /// Those of neededSecrets that the arguments still lack.
     QList<json::Path> absentSecrets() const;
 };
 
 /// A saved or past call as a new intention: its generated ids are fresh.
-CallRequest runAgain(const store::Call &call, const mcp::Tool &tool);
+CallRequest runAgain(const store::Call &call, const mcp::Tool &tool, const mcp::Listing &catalog = {});
 /// The very same write once more, with the same ids. Refuses an entry whose outcome is not unknown.
 Result<CallRequest> retry(const store::HistoryEntry &entry, const mcp::Tool &tool);
 

@@ -1,7 +1,7 @@
 #include "app/desk/Recorded.h"
 
 #include "app/secrets/Redactor.h"
-#include "app/services/Verdict.h"
+#include "app/services/calls/Ids.h"
 
 #include <ranges>
 
@@ -129,10 +129,7 @@ CallRequest callFrom(const mcp::Request &recorded, const mcp::Tool &tool)
         call.arguments = json::withValueAt(call.arguments, path, isMember ? json::Value() : json::Value(nullptr))
                              .value_or(call.arguments);
     }
-    for (const QString &field : services::generatedIdFields(tool)) {
-        if (call.arguments[field].exists())
-            call.generatedPaths.append(json::Path{field});
-    }
+    call.generatedPaths = services::givenIdPaths(tool, call.arguments);
     return call;
 }
 

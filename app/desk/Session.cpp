@@ -137,7 +137,7 @@ void Session::opened(const Result<> &outcome)
 
 Error Session::explained(const Error &error) const
 {
-    return m_desk.masked(services::explained(service(), error));
+    return m_desk.masked(services::explained(service(), error, m_server.url));
 }
 
 void Session::failWith(const Error &error)

@@ -22,8 +22,10 @@ const QHash<QString, ScopeMeaning> &knownScopes()
         {"email", {Access::ReadOnly, Tr::tr("See your email address")}},
         {"mcp", {Access::Unknown, Tr::tr("Use the server's tools")}},
         {"paperclip:read", {Access::ReadOnly, Tr::tr("Read tasks and results")}},
-        {"paperclip:write", {Access::Changes, Tr::tr("Create tasks and comment as you")}},
-        {"paperclip:configure", {Access::Changes, Tr::tr("Change agents and projects")}},
+        {"paperclip:write", {Access::Changes, Tr::tr("Change tasks, documents and files")}},
+        {"paperclip:configure",
+         {Access::Changes, Tr::tr("Change agents' budgets, models and instructions, projects and skills")}},
+        {"paperclip:agent", {Access::Changes, Tr::tr("Take on and do work as an agent")}},
         {"escalations:write", {Access::Changes, Tr::tr("Answer escalations, and save answers as memory or facts")}},
     };
     return known;

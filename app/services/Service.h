@@ -7,8 +7,8 @@ namespace mcpdesk::services {
 
 enum class Service { Other, Paperclip, Deputise };
 
-/// From what a server advertises: its handshake, the scopes that it granted, or its canonical path, which is all that
-/// a Paperclip instance shows while its MCP setting is off. Any of the three may be empty.
+/// From what a server advertises: its handshake, the scopes that it granted or offers, or its canonical address, which
+/// is all that there is before a sign-in. Any of the three may be empty.
 Service recognise(const QUrl &url, const mcp::ServerInfo &info = {}, const QStringList &scopes = {});
 /// Whether the tool is one of Paperclip's, in any revision of its catalog.
 bool isPaperclipTool(const mcp::Tool &tool);
@@ -24,11 +24,13 @@ struct ToolRead {
 /// The call that tells whom a connection acts for, where the service has one.
 std::optional<ToolRead> identityRead(Service service);
 auth::Identity readIdentity(const json::Value &content);
-/// The field of a schema that takes the connection's organization; empty if it has none.
-QString organizationField(Service service, const json::Value &schema);
 
-/// `error` with the cause and advice that the service's contract gives it.
-Error explained(Service service, Error error);
+/// `error` with the cause and advice that the service's contract gives it. `url` is the server's, where it is known.
+Error explained(Service service, Error error, const QUrl &url = {});
+/// What is wrong with a Paperclip instance that answers 404 at its endpoint's path.
+Error missingPaperclipEndpoint();
+/// What is wrong with a Paperclip instance, given its answer at /api/health, if nobody can sign in to it.
+std::optional<Error> missingPaperclipAccounts(const json::Value &health);
 
 /// The service's own page for managing connections, else its home page.
 QUrl managementPage(Service service, const QUrl &url);

@@ -1,11 +1,15 @@
+#include "app/desk/Call.h"
 #include "tests/harness/widgets/Desktop.h"
 #include "tests/services/Practice.h"
 #include "ui/forms/Form.h"
+#include "ui/shell/ServerView.h"
+#include "ui/tools/ToolHost.h"
 
 #include <QClipboard>
 #include <QComboBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QUuid>
 
 using namespace mcpdesk;
 using namespace test::driving;
@@ -22,6 +26,11 @@ private slots:
     void whileSwitchedOffConnectionsStillWork();
     void deputiseFailuresComeWithTheirRemedy();
     void consentsOnRealBetterAuth();
+    void aSetupLinkThenCallsThroughTheApi();
+    void paperclipPagesAndRefusals();
+    void aThreadPagesBackwards();
+    void anUnfitInstanceIsExplained();
+    void aNamesakeHasNoEventsTab();
 };
 
 namespace {
@@ -122,8 +131,8 @@ void ServicesWindowTest::paperclipFromConnectingToCuttingAnAssistantOff()
     QVERIFY(columnOf(assistants, 0).contains("Weekly Digest"));
     snapshot(window, "assistants");
     awaited<QComboBox>(window, "Show").setCurrentText("Those that can make changes");
-    QCOMPARE(columnOf(assistants, 0),
-             QStringList({"MCP Desk (this desk)", "Night Owl", "Editor Sidekick", "Morning Planner"}));
+    QCOMPARE(columnOf(assistants, 0), QStringList({"MCP Desk (this desk)", "Night Owl", "Editor Sidekick",
+                                                   "Morning Planner", "Remote Runner, as the agent Scout"}));
     clickRow(assistants, "Night Owl");
     press(window, "Revoke access");
     desktop.answer("Revoke");
@@ -247,7 +256,7 @@ void ServicesWindowTest::whileSwitchedOffConnectionsStillWork()
     clickRow(assistants, "Weekly Digest", Qt::ControlModifier);
     press(window, "Revoke access");
     desktop.answer("Revoke");
-    EVENTUALLY_EQUAL(columnOf(assistants, 0), QStringList{"Editor Sidekick"});
+    EVENTUALLY_EQUAL(columnOf(assistants, 0), QStringList({"Editor Sidekick", "Remote Runner, as the agent Scout"}));
 
     awaited<QComboBox>(window, "Show").setCurrentText("Revoked ones too");
     desktop.type("Filter assistants", "digest");
@@ -318,6 +327,120 @@ void ServicesWindowTest::consentsOnRealBetterAuth()
     VERIFY_CONTAINS(labelsOf(awaited<QDialog>(desktop.window())), "still honours the tokens");
     desktop.answer("Revoke");
     EVENTUALLY_EQUAL(columnOf(assistants, 0), QStringList{"MCP Desk (this desk)"});
+}
+
+void ServicesWindowTest::aSetupLinkThenCallsThroughTheApi()
+{
+    const test::Practice server("paperclip");
+    test::Desktop desktop;
+    QWidget &window = desktop.window();
+    const QString company = QUuid::createUuidV5(QUuid(), QString("#acme")).toString(QUuid::WithoutBraces);
+    desktop.connectTo(server.url("/mcp/setup?company=" + company).toString());
+    desktop.awaitText("Acme Robotics");
+    desktop.pickTool("paperclip_search_tasks");
+    const Value task = readWith(desktop, "paperclip_search_tasks")["tasks"].at(0)["id"];
+
+    desktop.pickTool("paperclip_call_api");
+    desktop.awaitText("are added to its arguments");
+    desktop.fill("operationId", "paperclip_add_comment");
+    VERIFY_OK(formOf(desktop).setField({QString("arguments")}, Value::object({{"taskId", task}, {"body", "Hi"}})));
+    for (int writes = 1; writes <= 2; ++writes) {
+        press(window, "Run");
+        desktop.answer("Run");
+        EVENTUALLY_EQUAL(server.count("writes"), writes);
+        EVENTUALLY(awaited<QPushButton>(window, "Run").isEnabled());
+    }
+    snapshot(window, "call-api");
+
+    desktop.fill("operationId", "paperclip_read_task");
+    VERIFY_OK(formOf(desktop).setField({QString("arguments"), QString("body")}, {}));
+    press(window, "Run");
+    QCOMPARE(formOf(desktop).value()["arguments"], Value::object({{"taskId", task}, {"companyId", company}}));
+    desktop.answer("Cancel");
+}
+
+void ServicesWindowTest::paperclipPagesAndRefusals()
+{
+    const test::Practice server("paperclip");
+    test::Desktop desktop;
+    QWidget &window = desktop.window();
+    desktop.window().openServer({.url = server.url(), .oauth = {.scope = "paperclip:read paperclip:write"}});
+    desktop.awaitCatalog();
+    desktop.awaitText("Acme Robotics");
+    desktop.pickTool("paperclip_search_tasks");
+    VERIFY_OK(formOf(desktop).setField({QString("limit")}, 5));
+    const Value task = readWith(desktop, "paperclip_search_tasks")["tasks"].at(0)["id"];
+    awaited<QPushButton>(window, "Next page");
+    snapshot(window, "offset");
+    press(window, "Next page");
+    EVENTUALLY_EQUAL(formOf(desktop).value()["offset"], 5);
+
+    desktop.pickTool("paperclip_write_document");
+    desktop.fill("taskId", task.toString());
+    desktop.fill("key", "plan");
+    VERIFY_OK(formOf(desktop).setField({QString("document")},
+                                       test::parsed(R"({"format":"markdown","body":"A","baseRevisionId":null})")));
+    press(window, "Run");
+    desktop.answer("Run");
+    awaited<QPushButton>(window, "Read current state");
+    snapshot(window, "stale");
+    press(window, "Read current state");
+    desktop.awaitText("This is the result of paperclip_read_document");
+    press(window, "Close");
+
+    desktop.pickTool("paperclip_update_agent");
+    desktop.awaitText("allows paperclip:configure");
+    snapshot(window, "configure");
+    press(window, "Ask for more access");
+    EVENTUALLY(desktop.window().currentSession()->grant()->scopes.contains("paperclip:configure"));
+
+    server.fault("cloud");
+    chooseTab(window, "Events");
+    desktop.fill("taskId", task.toString());
+    press(window, "Watch");
+    desktop.awaitText("only through its own broker");
+    snapshot(window, "cloud");
+}
+
+void ServicesWindowTest::aThreadPagesBackwards()
+{
+    const test::Practice server("deputise");
+    test::Desktop desktop;
+    desktop.connectTo(server.address());
+    desktop.pickTool("chat_thread");
+    desktop.fill("chatId", "cht_rehearsal");
+    VERIFY_OK(formOf(desktop).setField({QString("limit")}, 2));
+    press(desktop.window(), "Run");
+    press(desktop.window(), "Next page");
+    const Value page = desktop.window().findChild<ui::ToolHost *>()->shownReport()->reply.result["structuredContent"];
+    QVERIFY(page["earlierCursor"].isString());
+    EVENTUALLY_EQUAL(formOf(desktop).value()["before"], page["earlierCursor"]);
+}
+
+void ServicesWindowTest::anUnfitInstanceIsExplained()
+{
+    const test::Practice server("paperclip", {"--fault", "no-endpoint", "--fault", "local-trusted"});
+    test::Desktop desktop;
+    QWidget &window = desktop.window();
+    desktop.enter(server.address());
+    desktop.awaitText("PAPERCLIP_PUBLIC_URL");
+    snapshot(window, "no-endpoint");
+    server.fault("no-endpoint", false);
+    chooseTab(window, "Connections");
+    chooseTab(window, "All assistants");
+    desktop.awaitText("local_trusted mode");
+    QVERIFY(!visible<QLineEdit>(window, "Password"));
+    snapshot(window, "no-accounts");
+}
+
+void ServicesWindowTest::aNamesakeHasNoEventsTab()
+{
+    test::Desktop desktop;
+    desktop.connectTo(
+        store::joinWords({test::npmProgramPath("node"), test::sourcePath("tests/services/paperclip-stdio.mjs")}));
+    const QList<ui::Page> pages = desktop.window().currentView()->offeredPages();
+    QCOMPARE(std::ranges::count(pages, QString("tools"), &ui::Page::id), 1);
+    QCOMPARE(std::ranges::count(pages, QString("events"), &ui::Page::id), 0);
 }
 
 MCPDESK_TEST(ServicesWindowTest)

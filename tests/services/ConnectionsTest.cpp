@@ -18,9 +18,11 @@ private slots:
     void asksAtATerminal();
     void aWrongOrMissingPasswordIsPlain();
     void consentsOnRealBetterAuth();
-    void withoutAnInterfaceItPointsToTheWebsite();
+    void deputisePointsToItsWebsite();
     void successIsNotTakenOnTrust();
     void singleSignOnFallsBack();
+    void aSecondHostNameIsToldFromSingleSignOn();
+    void consentMayBeOnAnotherOrigin();
 };
 
 namespace {
@@ -78,9 +80,12 @@ void ConnectionsTest::paperclipListsFiltersAndExports()
     test::Customer customer(server.url());
     const Value all = asDana(customer, {"list", "it", "--json"}).json();
     QCOMPARE(test::valuesOf(all, "client"),
-             QStringList({"Editor Sidekick", "Morning Planner", "Weekly Digest", "Old Laptop Chat"}));
-    QVERIFY(all.at(3)["revokedAt"].isString());
-    VERIFY_CONTAINS(asDana(customer, {"list", "it"}, "practice\r\n").out, "Create tasks and comment as you");
+             QStringList({"Editor Sidekick", "Morning Planner", "Remote Runner", "Weekly Digest", "Old Laptop Chat"}));
+    QVERIFY(all.at(4)["revokedAt"].isString());
+    QCOMPARE(all.at(2)["agent"], "Scout");
+    const QByteArray table = asDana(customer, {"list", "it"}, "practice\r\n").out;
+    VERIFY_CONTAINS(table, "Change tasks, documents and files");
+    VERIFY_CONTAINS(table, "Remote Runner, as the agent Scout");
     QCOMPARE(test::valuesOf(asDana(customer, {"list", "it", "--json", "--filter", "NORTHWIND read"}).json(), "client"),
              QStringList{"Weekly Digest"});
 
@@ -88,7 +93,8 @@ void ConnectionsTest::paperclipListsFiltersAndExports()
     QFile csv(customer.scratch("access.csv"));
     QVERIFY(csv.open(QIODevice::ReadOnly));
     const QByteArray rows = csv.readAll();
-    QVERIFY(rows.count('\n') == 3 && rows.count("\"Acme Robotics\",\"write\"") == 2);
+    QVERIFY(rows.count('\n') == 4 && rows.count("\"Acme Robotics\",\"write\"") == 3);
+    VERIFY_CONTAINS(rows, "\"Scout\"\r\n");
     QCOMPARE(server.count("grants"), 0);
 }
 
@@ -194,13 +200,14 @@ void ConnectionsTest::consentsOnRealBetterAuth()
     QVERIFY(!written.contains(QRegularExpression("(session_token=|\"token\":\")[A-Za-z0-9]{16}")));
 }
 
-void ConnectionsTest::withoutAnInterfaceItPointsToTheWebsite()
+void ConnectionsTest::deputisePointsToItsWebsite()
 {
     const test::Practice server("deputise");
     test::Customer customer(server.url());
     const test::CliRun run = asDana(customer, {"list", "it"});
     VERIFY_EXIT(run, 2);
     VERIFY_CONTAINS(run.err, "Its page: " + server.url("/").toString());
+    VERIFY_CONTAINS(run.err, "five more minutes");
     QVERIFY(!customer.everythingWritten().contains("sign-in/email"));
 }
 
@@ -216,7 +223,8 @@ void ConnectionsTest::successIsNotTakenOnTrust()
     QCOMPARE(service.seen.last().url.path(), "/api/auth/sign-out");
     for (const net::Incoming &request : std::as_const(service.seen)) {
         QVERIFY(!request.headers.has("Authorization"));
-        QCOMPARE(request.headers.value("Origin"), service.listener.url().toEncoded());
+        if (request.url.path().startsWith("/api/"))
+            QCOMPARE(request.headers.value("Origin"), service.listener.url().toEncoded());
     }
     QVERIFY(!customer.everythingWritten().contains("cookie-of-the-session"));
 }
@@ -235,6 +243,29 @@ void ConnectionsTest::singleSignOnFallsBack()
         VERIFY_CONTAINS(run.err, service.listener.url("/assistant-connections").toString());
         QCOMPARE(service.seen.last().url.path(), "/api/auth/sign-in/email");
     }
+}
+
+void ConnectionsTest::aSecondHostNameIsToldFromSingleSignOn()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(QUrl(server.address().replace("127.0.0.1", "localhost")));
+    const test::CliRun run = asDana(customer, {"list", "it"});
+    VERIFY_EXIT(run, 4);
+    VERIFY_CONTAINS(run.err, "not the address that the service is configured with");
+    VERIFY_CONTAINS(run.err, "Its page: " + server.url("/assistant-connections").toString());
+    QVERIFY(!run.err.contains("single sign-on"));
+}
+
+void ConnectionsTest::consentMayBeOnAnotherOrigin()
+{
+    const test::Practice server("paperclip", {"--fault", "consent-origin"});
+    test::Customer customer(server.url());
+    customer.login();
+    const QString website = QString("http://localhost:%1").arg(server.url().port());
+    VERIFY_CONTAINS(customer.run({"connections", "list", "it", "--all"}).err, website + "/assistant-connections");
+    const test::CliRun listed = asDana(customer, {"list", "it"});
+    VERIFY_CONTAINS(listed.out, "(this desk)");
+    VERIFY_CONTAINS(listed.err, "sent only to http://127.0.0.1:");
 }
 
 MCPDESK_TEST(ConnectionsTest)

@@ -1,8 +1,11 @@
+#include "app/desk/NextPage.h"
 #include "app/services/AssistantSetup.h"
 #include "app/services/Scopes.h"
 #include "app/services/Verdict.h"
 #include "app/services/accounts/Connection.h"
 #include "app/services/calls/Guidance.h"
+#include "app/services/calls/Ids.h"
+#include "app/services/calls/ReadBack.h"
 #include "app/services/calls/WholeSet.h"
 #include "app/store/Server.h"
 #include "tests/harness/Test.h"
@@ -30,6 +33,10 @@ private slots:
     void namesExactlyWhatIsLeftOut();
     void exportsStayText();
     void setupsSurviveAnyName();
+    void aReadTakesWhatItsSchemaRequires();
+    void aRecordedApiCallShowsItsId();
+    void pagesTurnOnlyByTheirOwnPair();
+    void offsetsVisitEveryRowOnce();
 };
 
 namespace {
@@ -58,6 +65,9 @@ void ConventionsTest::recognisesByWhatIsAdvertised()
     QCOMPARE(services::recognise({}, {}, {"paperclip:read"}), Service::Paperclip);
     QCOMPARE(services::recognise({}, {.name = "x", .instructions = "See deputise://docs/reference"}),
              Service::Deputise);
+    QCOMPARE(services::recognise(QUrl("https://deputise.ai/mcp")), Service::Deputise);
+    QCOMPARE(services::recognise({}, {}, {"mcp", "facts:read", "escalations:write"}), Service::Deputise);
+    QCOMPARE(services::recognise({}, {}, {"mcp", "escalations:write"}), Service::Other);
     QVERIFY(services::lastingConsequence({Service::Other, writeTool("report_message", "{}")}).isEmpty());
 }
 
@@ -101,9 +111,11 @@ void ConventionsTest::scopesNeverUnderstate()
     QCOMPARE(services::accessOf({"paperclip:read", "offline_access"}), Access::ReadOnly);
     QCOMPARE(services::accessOf({"mcp", "facts:read"}), Access::ReadOnly);
     QCOMPARE(services::accessOf({"paperclip:read", "paperclip:configure"}), Access::Changes);
+    QCOMPARE(services::accessOf({"paperclip:agent"}), Access::Changes);
+    VERIFY_CONTAINS(services::describeScope("paperclip:configure"), "budgets");
     QCOMPARE(services::accessOf({"admin", "write:issues"}), Access::Changes);
     for (const QStringList &unclear :
-         {QStringList(), {"mcp", "openid"}, {"paperclip:read", "paperclip:agent"}, {"repo"}})
+         {QStringList(), {"mcp", "openid"}, {"paperclip:read", "paperclip:other"}, {"repo"}})
         QCOMPARE(services::accessOf(unclear), Access::Unknown);
     QCOMPARE(services::describeScopes({"facts:read", "repo", "facts:write"}),
              QString("Change facts · Read facts · repo"));
@@ -215,6 +227,77 @@ void ConventionsTest::setupsSurviveAnyName()
     QVERIFY(parsed(textFor("vscode").toUtf8())["servers"]["dana-s-tasks-home"]["type"].is("stdio"));
     QCOMPARE(store::splitWords(textFor("claude-code"))->last(5), QStringList({"A=b c", "--"}) + command);
     VERIFY_CONTAINS(textFor("codex"), R"(args = ["proxy","Dana's \"tasks\" $HOME"])");
+}
+
+void ConventionsTest::aReadTakesWhatItsSchemaRequires()
+{
+    const auto readAfter = [](const char *write, const QByteArray &arguments, const char *read,
+                              const QByteArray &schema) {
+        const mcp::Listing catalog{Value::array({Value::object({{"name", read}, {"inputSchema", parsed(schema)}})})};
+        const auto found =
+            services::readBack({Service::Deputise, writeTool(write, "{}"), parsed(arguments), {}, catalog});
+        return found ? found->arguments : Value();
+    };
+    QCOMPARE(
+        readAfter("send_message", R"({"thread":"t","message":"m","limit":1})", "chat_thread",
+                  R"({"properties":{"thread":{},"limit":{},"order":{"default":"new"}},"required":["thread","order"]})"),
+        parsed(R"({"thread":"t","order":"new"})"));
+    QVERIFY(!readAfter("send_message", R"({"chatId":"c"})", "chat_thread", R"({"required":["id"]})").exists());
+    QVERIFY(!readAfter("send_message", R"({"chatId":"c"})", "other", "{}").exists());
+    QCOMPARE(readAfter("add_memory", R"({"agentId":"a","recipientId":"r","content":"c"})", "list_memory",
+                       R"({"properties":{"agentId":{},"recipientId":{}},"required":["agentId"]})"),
+             parsed(R"({"agentId":"a","recipientId":"r"})"));
+    QCOMPARE(readAfter("paperclip_update_agent_instructions", R"({"agentId":"a","file":{"path":"B.md"}})",
+                       "paperclip_read_agent_instructions",
+                       R"({"properties":{"path":{"default":"A.md"}},"required":["agentId","path"]})"),
+             parsed(R"({"agentId":"a","path":"B.md"})"));
+
+    const mcp::Tool configure = writeTool("update_agent_configuration", R"({"additionalInstructions":{}})");
+    QVERIFY(services::WholeSet::of(Service::Deputise, configure)->readScopes().isEmpty());
+}
+
+void ConventionsTest::aRecordedApiCallShowsItsId()
+{
+    const mcp::Tool tool = writeTool("paperclip_call_api", "{}");
+    QCOMPARE(services::givenIdPaths(tool, parsed(R"({"operationId":"x","arguments":{"requestId":"r"}})")),
+             QList<json::Path>({{QString("arguments"), QString("requestId")}}));
+    QVERIFY(services::givenIdPaths(tool, parsed(R"({"operationId":"x","arguments":7})")).isEmpty());
+}
+
+void ConventionsTest::pagesTurnOnlyByTheirOwnPair()
+{
+    const auto next = [](const char *properties, const char *arguments, const char *data) {
+        return json::print(desk::nextPage(writeTool("list", properties), parsed(arguments), parsed(data)));
+    };
+    QCOMPARE(next(R"({"before":{}})", "{}", R"({"earlierCursor":"e"})"), R"({"before":"e"})");
+    QCOMPARE(next(R"({"before":{}})", "{}", R"({"earlierCursor":null,"nextCursor":"n"})"), "");
+    QCOMPARE(next(R"({"before":{},"after":{}})", "{}", R"({"nextCursor":"n"})"), R"({"after":"n"})");
+    QCOMPARE(next(R"({"offset":{}})", "{}", R"({"rows":[1],"next_offset":9})"), R"({"offset":9})");
+    QCOMPARE(next(R"({"offset":{},"limit":{"default":2}})", "{}", "[1,2]"), R"({"offset":2})");
+    QCOMPARE(next(R"({"offset":{},"limit":{}})", R"({"limit":2})", R"({"text":"lines"})"), "");
+    QCOMPARE(next(R"({"offset":{}})", R"({"offset":9223372036854775807})", R"({"rows":[1],"hasMore":true})"), "");
+}
+
+void ConventionsTest::offsetsVisitEveryRowOnce()
+{
+    const mcp::Tool tool = writeTool("list", R"({"offset":{},"limit":{}})");
+    QRandomGenerator random(3);
+    for (int round = 0; round < 200; ++round) {
+        const qint64 total = random.bounded(20);
+        const qint64 limit = random.bounded(1, 8);
+        qint64 seen = 0;
+        for (Value change = Value::object(); change.exists();) {
+            QCOMPARE(change["offset"].toInteger().value_or(0), seen);
+            const qint64 rows = std::min(limit, total - seen);
+            seen += rows;
+            const Value page = Value::object({{"rows", Value::array(std::vector<Value>(rows, nullptr))},
+                                              {"total", round % 3 == 1 ? Value(total) : Value()},
+                                              {"has_more", round % 3 == 2 ? Value(seen < total) : Value()}});
+            change.set("limit", limit);
+            change = desk::nextPage(tool, change, page);
+        }
+        QCOMPARE(seen, total);
+    }
 }
 
 MCPDESK_TEST(ConventionsTest)

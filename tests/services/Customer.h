@@ -40,6 +40,13 @@ public:
         return QString(run.err).section("history retry ", 1).section(u' ', 0, 0).trimmed();
     }
 
+    /// Runs the command that a run printed after "To read it".
+    CliRun readAsAdvised(const CliRun &run)
+    {
+        return must(QString(run.err).section("To read it: mcpdesk-cli ", 1).section(u'\n', 0, 0).split(u' ')
+                    << "--json");
+    }
+
     /// The field that names Paperclip's task ACME-1.
     QString firstTask()
     {

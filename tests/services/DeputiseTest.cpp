@@ -273,6 +273,8 @@ void DeputiseTest::aReportWarnsOfTheLock()
 void DeputiseTest::cursorsOfBothKinds()
 {
     VERIFY_CONTAINS(m_maya->call("chat_thread", {"chatId=cht_rehearsal", "before=nonsense"}).err, "cursor was ignored");
+    const test::CliRun newest = m_maya->call("chat_thread", {"chatId=cht_rehearsal", "limit=2"});
+    VERIFY_CONTAINS(newest.err, "before=" + newest.json()["structuredContent"]["earlierCursor"].toString());
     VERIFY_CONTAINS(m_maya->call("list_escalated_questions", {"cursor=nonsense"}).err, "  cursor: ");
     const Value first = m_maya->read("list_chats", {"limit=1"});
     QVERIFY(m_maya->read("list_chats", {"limit=1", "cursor=" + first["nextCursor"].toString()})["chats"] !=

@@ -26,6 +26,9 @@ private slots:
     void renewsBeforeExpiry();
     void revocationEndsTheWatch();
     void refusesWhatCannotWork();
+    void cloudIsPolledEvenWithARelay();
+    void renewalsTakeTurns();
+    void aNamesakeHasNoEvents();
 };
 
 namespace {
@@ -47,6 +50,12 @@ std::unique_ptr<QProcess> startWatching(test::Customer &customer, const QStringL
     if (test::Cli::waitForOutput(*process, "Waiting for events", QProcess::StandardError).isEmpty())
         qFatal("The watch did not start: %s", customer.finish(*process).toString().constData());
     return process;
+}
+
+int freePort()
+{
+    services::Receiver probe;
+    return probe.listen(0) ? probe.url().port() : 0;
 }
 
 Value jsonLines(const QByteArray &output)
@@ -155,12 +164,7 @@ void EventsTest::goesThroughARelay()
 {
     const test::Practice server("paperclip");
     test::Customer customer(server.url());
-    int port = 0;
-    {
-        services::Receiver probe;
-        VERIFY_OK(probe.listen(0));
-        port = probe.url().port();
-    }
+    const int port = freePort();
     PlainHttp http;
     int relayed = 0;
     net::Listener relay([&](const net::Incoming &incoming, net::Reply *reply) {
@@ -257,6 +261,68 @@ void EventsTest::refusesWhatCannotWork()
     VERIFY_EXIT(customer.run({"watch", "it"}), 3);
     VERIFY_EXIT(customer.run({"watch", "it", task, "--relay", "not a URL"}), 2);
     VERIFY_EXIT(customer.run({"watch", "it", "taskId=7f3c2a90-5b1e-4c8d-9a47-2e6f0d1b8c35"}), 5);
+}
+
+void EventsTest::cloudIsPolledEvenWithARelay()
+{
+    const test::Practice server("paperclip", {"--fault", "cloud"});
+    test::Customer customer(server.url());
+    const auto watch =
+        startWatching(customer, {"paperclip.task.status_changed", "--count", "1", "--interval", "0.1", "--relay",
+                                 server.url("/hook").toString(), "--port", QString::number(freePort())});
+    server.act("status", "blocked");
+    const test::CliRun run = customer.finish(*watch);
+    VERIFY_EXIT(run, 0);
+    QCOMPARE(run.json()["source"], "polling");
+    VERIFY_CONTAINS(run.err, "only through its own broker");
+
+    // A relay that does not work is still an error.
+    server.fault("cloud", false);
+    const test::CliRun broken = customer.run({"watch", "it", customer.firstTask(), "--relay",
+                                              server.url("/hook").toString(), "--port", QString::number(freePort())});
+    VERIFY_EXIT(broken, 5);
+    VERIFY_CONTAINS(broken.err, "cannot deliver");
+}
+
+void EventsTest::renewalsTakeTurns()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    const QString taskId = customer.firstTask().section(u'=', 1);
+    desk::Desk desk{store::Profile(customer.home())};
+    desk::Session session(desk, {.url = server.url()});
+    const auto types = test::await<QList<services::EventType>>(
+        [&](QObject *context, auto done) { desk::listEvents(session, context, done); });
+    VERIFY_OK(types);
+    const Value task =
+        Value::object({{"companyId", desk::Caller::of(session).identity().organizationId}, {"taskId", taskId}});
+    desk::Watch watch(session, {});
+    const QSignalSpy troubled(&watch, &desk::Watch::troubled);
+    for (const services::EventType &type : *types) {
+        VERIFY_OK(test::await<desk::Watch::Subscription>(
+            [&](QObject *context, auto done) { watch.add(type, task, context, done); }));
+    }
+    int begun = 0;
+    int finished = 0;
+    int mostAtOnce = 0;
+    connect(&desk.traffic(), &net::TrafficLog::begun, &watch,
+            [&] { mostAtOnce = std::max(mostAtOnce, ++begun - finished); });
+    connect(&desk.traffic(), &net::TrafficLog::finished, &watch, [&] { ++finished; });
+    // After five minutes each renewal is verified again.
+    server.control("clock", Value::object({{"advanceSeconds", 301}}));
+    emit session.grantChanged();
+    QTRY_COMPARE_WITH_TIMEOUT(finished, 3, test::patienceMs);
+    QCOMPARE(mostAtOnce, 1);
+    QCOMPARE(troubled.size(), 0);
+}
+
+void EventsTest::aNamesakeHasNoEvents()
+{
+    test::Cli cli;
+    const QString server = "stdio:" + store::joinWords({test::npmProgramPath("node"),
+                                                        test::sourcePath("tests/services/paperclip-stdio.mjs")});
+    QCOMPARE(cli.run({"events", server, "--json"}).json(), Value::array());
+    VERIFY_CONTAINS(cli.run({"watch", server}).err, "lists no events");
 }
 
 MCPDESK_TEST(EventsTest)

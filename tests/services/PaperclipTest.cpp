@@ -1,5 +1,7 @@
 #include "tests/services/Customer.h"
 
+#include <QUuid>
+
 using namespace mcpdesk;
 using json::Value;
 
@@ -18,6 +20,15 @@ private slots:
     void aRejectionShowsItsReason();
     void aDisabledFeatureIsExplained();
     void lostMembershipNeedsASignIn();
+    void aMissingEndpointIsExplained();
+    void anInstanceWithoutAccountsIsExplained();
+    void configuringTakesItsOwnScope();
+    void callApiGetsTheIdsOfItsOperation();
+    void runningAgainWithATypedIdSaysSo();
+    void aRejectedReadIsNotCalledAWrite();
+    void aStaleRevisionLeadsToTheDocument();
+    void searchNamesItsNextPage();
+    void aSetupLinkLeadsToItsOrganization();
 };
 
 namespace {
@@ -32,6 +43,25 @@ QStringList newTask(test::Customer &customer, const QString &title, const char *
 qsizetype tasksCalled(test::Customer &customer, const QString &title)
 {
     return customer.read("paperclip_search_tasks", {"query=" + title})["tasks"].size();
+}
+
+/// The fields with which paperclip_call_api comments on ACME-1.
+QStringList commentThroughApi(test::Customer &customer, const QString &body)
+{
+    return {"operationId=paperclip_add_comment", "arguments." + customer.firstTask(), "arguments.body=" + body,
+            "--yes"};
+}
+
+qsizetype commentsSaying(test::Customer &customer, const QString &body)
+{
+    return test::valuesOf(customer.read("paperclip_read_task", {customer.firstTask()})["comments"], "body").count(body);
+}
+
+test::CliRun rerunLastApiCall(test::Customer &customer)
+{
+    const Value calls = customer.must({"history", "list", "--json"}).json();
+    const Value &last = calls.at(test::valuesOf(calls, "tool").indexOf("paperclip_call_api"));
+    return customer.must({"history", "rerun", json::plainText(last["id"]), "--yes"});
 }
 
 } // namespace
@@ -63,7 +93,7 @@ void PaperclipTest::worksInBothErasAndByDeviceCode()
     test::Customer customer(server.url());
     customer.login({"--device"});
     for (const char *version : {"2025-11-25", "2026-07-28"}) {
-        QCOMPARE(customer.must({"tools", "it", "--json", "--protocol", version}).json().size(), 10);
+        QCOMPARE(customer.must({"tools", "it", "--json", "--protocol", version}).json().size(), 19);
         QCOMPARE(customer.read("paperclip_list_projects", {"--protocol", version})["projects"].size(), 3);
     }
 }
@@ -142,8 +172,7 @@ void PaperclipTest::anUnknownOutcomeLeadsToARead()
         server.fault(fault);
         const test::CliRun run = customer.call("paperclip_add_comment", {task, QString("body=") + fault});
         VERIFY_EXIT(run, 6);
-        const QString read = QString(run.err).section("To read it: mcpdesk-cli ", 1).section(u'\n', 0, 0);
-        VERIFY_CONTAINS(customer.must(read.split(u' ')).out, "unknown-outcome");
+        VERIFY_CONTAINS(customer.readAsAdvised(run).out, "unknown-outcome");
     }
 }
 
@@ -182,6 +211,142 @@ void PaperclipTest::lostMembershipNeedsASignIn()
     customer.setVariable("BROWSER", "");
     server.fault("suspend");
     VERIFY_EXIT(customer.call("paperclip_list_projects"), 4);
+}
+
+void PaperclipTest::aMissingEndpointIsExplained()
+{
+    const test::Practice server("paperclip", {"--fault", "no-endpoint"});
+    test::Customer customer(server.url());
+    for (const QStringList &words :
+         {QStringList{"info", "it"}, {"login", "it"}, {"connections", "list", "it", "--all"}, {"doctor", "it"}}) {
+        const test::CliRun run = customer.run(words);
+        QVERIFY(run.exit > 0);
+        VERIFY_CONTAINS(run.out + run.err, "PAPERCLIP_PUBLIC_URL");
+        QVERIFY2(!(run.out + run.err).contains("Check the URL"), run.toString());
+    }
+    // A method that it does not know gets 404 too.
+    server.fault("no-endpoint", false);
+    const test::CliRun unknown = customer.run({"request", "it", "prompts/list"});
+    VERIFY_CONTAINS(unknown.err, "-32601");
+    QVERIFY(!unknown.err.contains("PAPERCLIP_PUBLIC_URL"));
+}
+
+void PaperclipTest::anInstanceWithoutAccountsIsExplained()
+{
+    const test::Practice server("paperclip", {"--fault", "local-trusted"});
+    test::Customer customer(server.url());
+    const test::CliRun listing =
+        customer.run({"connections", "list", "it", "--email", "dana@acme.test", "--password-stdin"}, "practice\n");
+    VERIFY_EXIT(listing, 4);
+    VERIFY_CONTAINS(listing.err, "authenticated mode");
+    QVERIFY(!customer.everythingWritten().contains("sign-in/email"));
+    const test::CliRun checkup = customer.run({"doctor", "it", "--json"});
+    VERIFY_EXIT(checkup, 1);
+    VERIFY_CONTAINS(checkup.out, "no-accounts");
+}
+
+void PaperclipTest::configuringTakesItsOwnScope()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    customer.login({"--scope", "paperclip:read"});
+    const QString agent = "agentId=" + customer.read("paperclip_list_agents")["agents"].at(0)["id"].toString();
+    const QStringList change{agent, "changes.title=Lead", "--yes"};
+    VERIFY_CONTAINS(customer.call("paperclip_update_agent", change).err, "paperclip:write paperclip:configure");
+
+    customer.login({"--scope", "paperclip:read paperclip:write"});
+    VERIFY_CONTAINS(customer.call("paperclip_update_agent", change).err, "login it --add-scope paperclip:configure\n");
+    VERIFY_CONTAINS(customer
+                        .call("paperclip_call_api", {"operationId=paperclip_update_agent", "arguments." + agent,
+                                                     "arguments.changes.title=Lead", "--yes"})
+                        .err,
+                    "login it --add-scope paperclip:configure\n");
+    customer.login({"--add-scope", "paperclip:configure"});
+    VERIFY_EXIT(customer.call("paperclip_update_agent", change), 0);
+
+    customer.login({"--scope", "paperclip:read paperclip:configure"});
+    VERIFY_CONTAINS(customer.call("paperclip_add_comment", {customer.firstTask(), "body=Hi"}).err,
+                    "login it --add-scope paperclip:write\n");
+}
+
+void PaperclipTest::callApiGetsTheIdsOfItsOperation()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    VERIFY_CONTAINS(
+        customer.must(QStringList{"call", "it", "paperclip_call_api"} + commentThroughApi(customer, "Twice")).err,
+        "arguments.companyId=");
+    QVERIFY(!rerunLastApiCall(customer).err.contains("earlier result"));
+    QCOMPARE(commentsSaying(customer, "Twice"), 2);
+    // A read takes no requestId, and refuses one.
+    QCOMPARE(customer.read("paperclip_call_api", {"operationId=paperclip_list_projects", "--yes"})["projects"].size(),
+             3);
+
+    const QStringList once = commentThroughApi(customer, "Once");
+    server.fault("drop-reply");
+    const test::CliRun dropped = customer.call("paperclip_call_api", once);
+    VERIFY_EXIT(dropped, 6);
+    VERIFY_CONTAINS(customer.readAsAdvised(dropped).out, "Once");
+    VERIFY_EXIT(customer.run({"history", "retry", test::Customer::historyId(dropped), "--yes"}), 0);
+    QCOMPARE(commentsSaying(customer, "Once"), 1);
+
+    VERIFY_CONTAINS(customer.call("paperclip_call_api", commentThroughApi(customer, " ")).err, "  arguments.body: ");
+}
+
+void PaperclipTest::runningAgainWithATypedIdSaysSo()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    const QString id = "arguments.requestId=" + QUuid::createUuid().toString(QUuid::WithoutBraces);
+    const test::CliRun first = customer.call("paperclip_call_api", commentThroughApi(customer, "Typed") << id);
+    VERIFY_EXIT(first, 0);
+    QVERIFY(!first.err.contains("earlier result"));
+    VERIFY_CONTAINS(rerunLastApiCall(customer).err, "arguments.requestId was typed by hand");
+    QCOMPARE(commentsSaying(customer, "Typed"), 1);
+}
+
+void PaperclipTest::aRejectedReadIsNotCalledAWrite()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    const test::CliRun run = customer.call("paperclip_read_task", {"taskId=ACME-1", "--no-validate"});
+    VERIFY_EXIT(run, 1);
+    VERIFY_CONTAINS(run.err, "rejected this read");
+    VERIFY_CONTAINS(run.err, "  taskId: ");
+    QVERIFY(!run.err.contains("this write"));
+}
+
+void PaperclipTest::aStaleRevisionLeadsToTheDocument()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    const QStringList plan{customer.firstTask(), "key=plan", "document.format=markdown", "document.body=New", "--yes"};
+    const test::CliRun stale =
+        customer.call("paperclip_write_document", plan + QStringList{"document.baseRevisionId:=null"});
+    VERIFY_EXIT(stale, 1);
+    const Value latest = customer.readAsAdvised(stale).json()["structuredContent"]["document"]["latestRevisionId"];
+    VERIFY_EXIT(
+        customer.call("paperclip_write_document", plan + QStringList{"document.baseRevisionId=" + latest.toString()}),
+        0);
+}
+
+void PaperclipTest::searchNamesItsNextPage()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    VERIFY_CONTAINS(customer.call("paperclip_search_tasks", {"limit=5"}).err, "offset:=5");
+    QVERIFY(!customer.call("paperclip_search_tasks", {"limit=5", "offset:=5"}).err.contains("next page"));
+}
+
+void PaperclipTest::aSetupLinkLeadsToItsOrganization()
+{
+    const test::Practice server("paperclip");
+    const auto linkTo = [&](const char *seed) {
+        return server.url("/mcp/setup?company=" +
+                          QUuid::createUuidV5(QUuid(), QString(seed)).toString(QUuid::WithoutBraces));
+    };
+    VERIFY_CONTAINS(test::Customer(linkTo("#acme")).must({"login", "it"}).out, "Acme Robotics");
+    VERIFY_CONTAINS(test::Customer(server.url("/mcp/setup")).run({"info", "it"}).err, server.address());
 }
 
 MCPDESK_TEST(PaperclipTest)

@@ -19,7 +19,7 @@ QString ConnectionModel::text(const services::Connection &connection, int column
 {
     switch (column) {
     case Assistant:
-        return m_ours.contains(connection.id) ? Tr::tr("%1 (this desk)").arg(connection.client) : connection.client;
+        return m_ours.contains(connection.id) ? Tr::tr("%1 (this desk)").arg(connection.client) : connection.name();
     case Organization:
         return connection.organization;
     case Access:

@@ -23,7 +23,7 @@ EventFeed::EventFeed()
     m_list->header()->setSectionResizeMode(1, QHeaderView::Stretch);
     m_detail->hide();
     m_states->showEmpty("bell", Tr::tr("No events yet"),
-                        Tr::tr("Nothing is watched until you ask for it. Choose an event, and press Watch."));
+                        Tr::tr("The events that you watch appear here as they happen."));
     setLayout(column({m_states}));
     connect(m_list, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem *item) {
         m_detail->setVisible(item != nullptr);

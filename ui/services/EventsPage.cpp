@@ -1,6 +1,7 @@
 #include "app/desk/SeenIds.h"
 #include "app/desk/Session.h"
 #include "app/desk/services/Caller.h"
+#include "app/desk/services/Reads.h"
 #include "app/desk/services/Watch.h"
 #include "ui/forms/Form.h"
 #include "ui/services/EventFeed.h"
@@ -36,7 +37,7 @@ public:
         m_form->setSuggestionProvider([this](const json::Path &field) { return suggest(field); });
         connect(m_types, &QComboBox::currentIndexChanged, this, &EventsPage::showType);
         connect(&desk::Caller::of(session), &desk::Caller::changed, this,
-                [this] { fillOrganization(*m_form, m_session); });
+                [this] { fillOrganization(*m_form, {m_listed.value(m_types->currentIndex()).definition}, m_session); });
         connect(&session, &desk::Session::stateChanged, this, [this] {
             if (m_session.state() == desk::Session::State::Open)
                 load();
@@ -100,7 +101,7 @@ private:
                 if (type.inputSchema()["properties"][member.name()].exists())
                     std::ignore = m_form->setField({member.name()}, member.value);
             }
-            fillOrganization(*m_form, m_session);
+            fillOrganization(*m_form, {type.definition}, m_session);
         });
     }
 
@@ -195,7 +196,8 @@ QWidget *makeEventsPage(Shell & /*shell*/, desk::Session &session)
 bool offersEvents(desk::Session &session)
 {
     return session.state() == desk::Session::State::Open &&
-           (session.info().offers("events") || !services::pollableEvents(session.service()).isEmpty());
+           (session.info().offers("events") || (session.service() == services::Service::Paperclip &&
+                                                !services::pollableEvents(desk::catalogOf(session)).isEmpty()));
 }
 
 } // namespace mcpdesk::ui

@@ -7,6 +7,9 @@ class QWidget;
 namespace mcpdesk::desk {
 class Session;
 }
+namespace mcpdesk::mcp {
+struct Tool;
+}
 
 // What this folder adds to the window; Pages.cpp lists each.
 namespace mcpdesk::ui {
@@ -27,7 +30,7 @@ QWidget *makeRunNotes(Shell &shell, ToolHost &host);
 /// Above a tool's result: what the outcome means, and what can be done about it.
 QWidget *makeOutcomeNotes(Shell &shell, ToolHost &host);
 
-/// Puts the connection's organization into a form that takes it and has none yet.
-void fillOrganization(Form &form, desk::Session &session);
+/// Puts the connection's organization into the form of a tool or an event that takes it and has none yet.
+void fillOrganization(Form &form, const mcp::Tool &tool, desk::Session &session);
 
 } // namespace mcpdesk::ui

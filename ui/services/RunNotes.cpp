@@ -3,6 +3,7 @@
 #include "app/desk/services/Caller.h"
 #include "app/desk/services/CurrentSet.h"
 #include "app/desk/services/Reads.h"
+#include "app/services/calls/Ids.h"
 #include "ui/services/GuidanceBanner.h"
 #include "ui/services/Panels.h"
 #include "ui/tools/ToolHost.h"
@@ -21,6 +22,7 @@ public:
         m_typingPause.setInterval(400);
         connect(&m_typingPause, &QTimer::timeout, this, &RunNotes::readSet);
         connect(&host, &ToolHost::toolOpened, this, &RunNotes::open);
+        connect(&host, &ToolHost::aboutToRun, this, &RunNotes::completeInnerCall);
         connect(&host, &ToolHost::reportChanged, this, &RunNotes::takeReport);
         connect(&host.form(), &Form::changed, this, &RunNotes::takeEdit);
         connect(&desk::Caller::of(m_session), &desk::Caller::changed, this, [this] {
@@ -43,8 +45,7 @@ private:
     std::vector<Suggestion> suggest(const json::Path &field) const
     {
         desk::Caller &caller = desk::Caller::of(m_session);
-        if (field != json::Path{caller.unfilledField(m_host.tool().inputSchema(), {})} ||
-            caller.identity().organizationId.isEmpty())
+        if (!caller.unfilledFields(m_host.tool(), {}).contains(field) || caller.identity().organizationId.isEmpty())
             return {};
         return {{caller.identity().organizationId, caller.identity().organization}};
     }
@@ -54,11 +55,30 @@ private:
         m_tool = m_host.tool().name();
         m_set = services::WholeSet::of(m_session.service(), m_host.tool());
         m_loaded = {};
-        fillOrganization(m_host.form(), m_session);
+        fillOrganization(m_host.form(), m_host.tool(), m_session);
         if (m_set)
             readSet();
         else
             showGuidance(*this, m_shell, services::guidanceBefore(desk::factsOf(m_session, m_host.tool())));
+    }
+
+    /// Which ids an operation takes is known only once it is chosen, and nothing should change under the user's typing.
+    void completeInnerCall()
+    {
+        Form &form = m_host.form();
+        if (!services::innerCall(m_host.tool(), {}, {}) || !form.readable())
+            return;
+        const mcp::Listing catalog = desk::catalogOf(m_session);
+        const QList<json::Path> wanted = services::generatedIdPaths(m_host.tool(), form.value(), catalog);
+        for (const json::Path &path : form.generatedFields()) {
+            if (!wanted.contains(path))
+                std::ignore = form.setField(path, {});
+        }
+        desk::CallRequest request{.tool = m_host.tool(), .arguments = form.value()};
+        request.generateIds(catalog);
+        for (const json::Path &path : std::as_const(request.generatedPaths))
+            std::ignore = form.setGenerated(path, json::find(request.arguments, path));
+        fillOrganization(form, m_host.tool(), m_session);
     }
 
     void takeReport()
@@ -126,7 +146,7 @@ private:
                 .level = Level::Warning,
                 .text = Tr::tr("The list “%1” is replaced as a whole. %2").arg(field, m_current.error().cause)};
             if (m_current.error().remedy == Error::Remedy::MoreScope)
-                unread.moreScopes = QStringList{m_set->readScope()};
+                unread.moreScopes = m_set->readScopes();
             return showGuidance(*this, m_shell, unread);
         }
         if (!m_current->exists())
@@ -163,14 +183,13 @@ private:
 
 } // namespace
 
-void fillOrganization(Form &form, desk::Session &session)
+void fillOrganization(Form &form, const mcp::Tool &tool, desk::Session &session)
 {
-    desk::Caller &caller = desk::Caller::of(session);
-    const QString field = caller.unfilledField(form.schema().source(), form.value());
-    if (field.isEmpty() || !form.readable())
-        return;
-    if (const QString id = caller.identity().organizationId; !id.isEmpty())
-        std::ignore = form.setField({field}, id);
+    const desk::Caller &caller = desk::Caller::of(session);
+    for (const json::Path &path : caller.unfilledFields(tool, form.value())) {
+        if (const QString id = caller.identity().organizationId; !id.isEmpty() && form.readable())
+            std::ignore = form.setField(path, id);
+    }
 }
 
 QWidget *makeRunNotes(Shell &shell, ToolHost &host)

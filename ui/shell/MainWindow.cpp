@@ -2,6 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Farewell.h"
+#include "app/desk/services/Invitation.h"
 #include "ui/settings/ServerSettings.h"
 #include "ui/shell/Dock.h"
 #include "ui/shell/ScopePicker.h"
@@ -149,8 +150,9 @@ desk::Session *MainWindow::currentSession() const
     return m_view ? &m_view->session() : nullptr;
 }
 
-void MainWindow::openServer(const store::Server &server)
+void MainWindow::openServer(const store::Server &given)
 {
+    const store::Server server = desk::followSetupLink(m_desk, given);
     reloadServers();
     if (ServerView *view = showServer(server.name.isEmpty() ? m_workspace.nameOf(server) : server.name))
         return view->connector().open();

@@ -129,15 +129,15 @@ void ResultPane::presentResult(const desk::CallReport &report)
         connect(m_result, &ResultView::valueSent, this, &ResultPane::valueSent);
         connect(m_result, &ResultView::compareRequested, this, &ResultPane::chooseComparison);
         connect(m_result, &ResultView::resourceLinkOpened, &m_shell, &Shell::openResource);
+        connect(m_result, &ResultView::nextPageRequested, this, &ResultPane::nextPageRequested);
     }
-    disconnect(m_paging);
-    if (desk::cursorField(m_run->request().tool))
-        m_paging = connect(m_result, &ResultView::nextPageRequested, this, &ResultPane::nextPageRequested);
+    const desk::CallRequest &request = m_run->request();
     m_result->setResult({.value = report.reply.result,
                          .raw = report.reply.raw,
                          .elapsedMs = report.durationMs,
                          .mismatches = report.outputMismatches,
-                         .previous = m_run->previous()});
+                         .previous = m_run->previous(),
+                         .nextPage = std::bind_front(desk::nextPage, request.tool, request.arguments)});
     m_states->showContent();
 }
 

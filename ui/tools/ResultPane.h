@@ -38,7 +38,8 @@ signals:
     void repeatRequested();
     void retryRequested();
     void valueSent(const mcpdesk::json::Value &value, const QString &name);
-    void nextPageRequested(const mcpdesk::json::Value &cursor);
+    /// `change` holds the argument that leads there.
+    void nextPageRequested(const mcpdesk::json::Value &change);
 
 private:
     void present();
@@ -58,7 +59,6 @@ private:
     QBoxLayout *m_resultSlot;
     ResultView *m_result = nullptr;
     StateView *m_states;
-    QMetaObject::Connection m_paging;
 };
 
 } // namespace mcpdesk::ui

@@ -3,7 +3,6 @@
 #include "app/Async.h"
 #include "app/desk/CopiedCommand.h"
 #include "app/desk/Desk.h"
-#include "app/desk/NextPage.h"
 #include "app/desk/Session.h"
 #include "ui/shell/Pages.h"
 #include "ui/tools/ResultPane.h"
@@ -247,11 +246,8 @@ void ToolEditor::fill(const desk::CallRequest &request)
 
 void ToolEditor::renewIds()
 {
-    desk::CallRequest next{.tool = m_tool,
-                           .arguments = desk::withoutGeneratedIds(m_form->value(), m_form->generatedFields())};
-    if (m_form->generatedFields().isEmpty())
-        return;
-    next.generateIds();
+    desk::CallRequest next = typedRequest();
+    next.renewIds();
     showGeneratedIds(*m_form, next);
 }
 
@@ -282,6 +278,7 @@ void ToolEditor::runForm(bool validates)
         m_viewTabs->setCurrentIndex(m_form->view() == Form::View::Fields ? FormView : JsonTextView);
     if (!validates && m_form->readable())
         return sendForm(false);
+    emit aboutToRun();
     m_form->validate([this, validates](const schema::Report &report) {
         if (report.isValid())
             sendForm(validates);
@@ -337,8 +334,7 @@ void ToolEditor::repeat(bool asRetry)
     if (asRetry) {
         request.retryOf = shownReport()->historyId;
     } else if (request.retryOf == 0) {
-        request.arguments = desk::withoutGeneratedIds(request.arguments, std::exchange(request.generatedPaths, {}));
-        request.generateIds();
+        request.renewIds();
     }
     start(request);
 }
@@ -410,13 +406,14 @@ void ToolEditor::sendToField(const json::Value &value, const QString &name)
     menu->popup(QCursor::pos());
 }
 
-void ToolEditor::turnPage(const json::Value &cursor)
+void ToolEditor::turnPage(const json::Value &change)
 {
     // The cursor belongs to the call that gave it, whatever has been typed since.
     const desk::CallRequest &last = currentRun()->request();
-    const json::Value arguments = desk::withoutGeneratedIds(last.arguments, last.generatedPaths);
-    if (const Result<json::Value> next = json::withValueAt(arguments, *desk::cursorField(last.tool), cursor))
-        openRequest({.tool = m_tool, .arguments = *next, .validates = last.validates}, !m_tool.isWrite());
+    json::Value arguments = desk::withoutGeneratedIds(last.arguments, last.generatedPaths);
+    for (const json::Member &argument : change.members())
+        arguments.set(argument.name(), argument.value);
+    openRequest({.tool = m_tool, .arguments = arguments, .validates = last.validates}, !m_tool.isWrite());
 }
 
 std::vector<Suggestion> ToolEditor::suggestions(const json::Path &field) const

@@ -66,7 +66,7 @@ private:
 
     void copyCommand(bool asCurl);
     void sendToField(const json::Value &value, const QString &name);
-    void turnPage(const json::Value &cursor);
+    void turnPage(const json::Value &change);
     std::vector<Suggestion> suggestions(const json::Path &field) const;
 
     Shell &m_shell;

@@ -29,6 +29,8 @@ public:
 signals:
     /// A tool is on screen, with its draft in the form.
     void toolOpened();
+    /// The form is checked and sent next.
+    void aboutToRun();
     /// shownReport() has changed.
     void reportChanged();
 };

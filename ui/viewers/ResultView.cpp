@@ -107,7 +107,13 @@ void ResultView::setResult(const ShownResult &result)
     if (size >= backgroundThreshold)
         m_state->showLoading(Tr::tr("Reading the result…"));
     m_digesting->run(
-        size, [value = result.value] { return ResultDigest(value); },
+        size,
+        [value = result.value, nextPage = result.nextPage] {
+            ResultDigest digest(value);
+            if (nextPage)
+                digest.nextCursor = nextPage(digest.data);
+            return digest;
+        },
         [this](ResultDigest digest) { present(std::move(digest)); });
 }
 

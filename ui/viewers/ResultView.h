@@ -26,6 +26,8 @@ struct ShownResult {
     QStringList mismatches;
     /// An earlier result of the same call; where there is one, a Changes tab compares the two.
     json::Value previous;
+    /// Where it is set, this finds the next page's cursor in the result's data. It may run on any thread.
+    std::function<json::Value(const json::Value &data)> nextPage;
 };
 
 /// Everything that a result holds: its blocks, its data as tree and table, and its bytes.
@@ -49,7 +51,7 @@ signals:
     void resourceLinkOpened(const QString &uri);
     /// `name` is the key that the value stood under, or empty.
     void valueSent(const mcpdesk::json::Value &value, const QString &name);
-    /// `cursor` is the result's next cursor, exactly as it came.
+    /// `cursor` is the result's next cursor, exactly as it came, or what ShownResult::nextPage gave.
     void nextPageRequested(const mcpdesk::json::Value &cursor);
     /// The user wants to pick another result to compare this one with.
     void compareRequested();

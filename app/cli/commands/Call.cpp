@@ -2,6 +2,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
 #include "app/cli/services/Advising.h"
+#include "app/desk/services/Reads.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -38,8 +39,8 @@ class CallCommand : public ServerCommand {
     {
         if (const Result<> applied = applyFields(request, m_options.fields); !applied)
             return failWith(applied.error());
-        request.generateIds();
-        withOrganization(*this, session, request.tool.inputSchema(), request.arguments, !m_options.dryRun,
+        request.generateIds(desk::catalogOf(session));
+        withOrganization(*this, session, request.tool, request.arguments, !m_options.dryRun,
                          [this, &session, request](const json::Value &arguments) mutable {
                              request.arguments = arguments;
                              send(session, request);

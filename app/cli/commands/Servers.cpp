@@ -2,6 +2,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
 #include "app/cli/Questions.h"
+#include "app/cli/services/Advising.h"
 #include "app/desk/RemoveServer.h"
 #include "app/store/ServerExport.h"
 
@@ -53,8 +54,8 @@ class AddServerCommand : public Command {
 
     void run() override
     {
-        const Result<store::Server> server = desk().servers().resolve(m_source).and_then(
-            [this](const auto &found) { return m_options.appliedTo(found); });
+        const Result<store::Server> server =
+            resolveServer(desk(), m_source).and_then([this](const auto &found) { return m_options.appliedTo(found); });
         if (!server)
             return failWith(server.error());
         save(*server);

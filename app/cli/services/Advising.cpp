@@ -1,7 +1,9 @@
 #include "app/cli/services/Advising.h"
 
+#include "app/desk/NextPage.h"
 #include "app/desk/services/Caller.h"
 #include "app/desk/services/CurrentSet.h"
+#include "app/desk/services/Invitation.h"
 #include "app/desk/services/Reads.h"
 #include "app/schema/Arguments.h"
 
@@ -16,28 +18,64 @@ QString commandOn(const desk::Session &session, const QString &command, const QS
     return store::joinWords(words);
 }
 
+QStringList fieldWords(const json::Value &arguments)
+{
+    QStringList words;
+    for (const json::Member &field : arguments.members())
+        words += field.name() + (field.value.isString() ? "=" : ":=") + json::plainText(field.value);
+    return words;
+}
+
 QString readCommand(const desk::Session &session, const services::ToolRead &read)
 {
-    QStringList words{read.tool};
-    for (const json::Member &field : read.arguments.members())
-        words += field.name() + (field.value.isString() ? "=" : ":=") + json::plainText(field.value);
-    return commandOn(session, "call", words);
+    return commandOn(session, "call", QStringList{read.tool} + fieldWords(read.arguments));
+}
+
+void printNextPage(desk::Session &session, const desk::CallRequest &request, const json::Value &result)
+{
+    if (!desk::takesPages(request.tool) || result["isError"].isTrue())
+        return;
+    const json::Value data = result["structuredContent"].exists()
+                                 ? result["structuredContent"]
+                                 : json::parse(result["content"].at(0)["text"].toUtf8()).value_or(json::Value());
+    if (const json::Value change = desk::nextPage(request.tool, request.arguments, data); change.exists()) {
+        const QString words = session.desk().redactor().redact(store::joinWords(fieldWords(change)));
+        printNote({Tr::tr("For the next page, call it with %1").arg(words), Style::Dim});
+    }
 }
 
 } // namespace
 
-void withOrganization(Command &command, desk::Session &session, const json::Value &schema, json::Value arguments,
+Result<store::Server> resolveServer(desk::Desk &desk, const QString &nameOrAddress)
+{
+    return desk.servers().resolve(nameOrAddress).map([&desk](const store::Server &given) {
+        store::Server server = desk::followSetupLink(desk, given);
+        if (server.url != given.url)
+            printNote({Tr::tr("That is a set-up link; the endpoint is %1").arg(server.shownAddress()), Style::Dim});
+        if (server.account != given.account) {
+            printNote({Tr::tr("You are signed in to another organization there, so this one gets --account %1")
+                           .arg(server.account),
+                       Style::Dim});
+        }
+        return server;
+    });
+}
+
+void withOrganization(Command &command, desk::Session &session, const mcp::Tool &tool, json::Value arguments,
                       bool mayAsk, std::function<void(json::Value)> next)
 {
     desk::Caller &caller = desk::Caller::of(session);
-    const QString field = caller.unfilledField(schema, arguments);
-    if (field.isEmpty())
+    const QList<json::Path> fields = caller.unfilledFields(tool, arguments);
+    if (fields.isEmpty())
         return next(arguments);
     auto fill = [=](const auth::Identity &identity) mutable {
-        if (!identity.organizationId.isEmpty()) {
-            arguments.set(field, identity.organizationId);
+        for (const json::Path &field : fields) {
+            const Result<json::Value> filled = json::withValueAt(arguments, field, identity.organizationId);
+            if (!filled || identity.organizationId.isEmpty())
+                continue;
+            arguments = *filled;
             printNote({Tr::tr("%1=%2 (%3, this connection's organization)")
-                           .arg(field, identity.organizationId, identity.organization),
+                           .arg(json::toString(field), identity.organizationId, identity.organization),
                        Style::Dim});
         }
         next(arguments);
@@ -81,6 +119,7 @@ void withCurrentSet(Command &command, desk::Session &session, desk::CallRequest 
 void printGuidance(desk::Session &session, const desk::CallRequest &request, const desk::CallReport &report)
 {
     using Level = services::Guidance::Level;
+    printNextPage(session, request, report.reply.result);
     const services::Guidance guidance = desk::guidanceFor(session, request, report);
     if (guidance.level == Level::None)
         return;

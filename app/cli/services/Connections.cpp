@@ -87,7 +87,7 @@ class ListConnectionsCommand : public AccountCommand {
         for (const Connection &connection : shown) {
             rows.append(
                 {connection.id,
-                 ours.contains(connection.id) ? Tr::tr("%1 (this desk)").arg(connection.client) : connection.client,
+                 ours.contains(connection.id) ? Tr::tr("%1 (this desk)").arg(connection.client) : connection.name(),
                  connection.organization, shownTime(connection.created),
                  connection.revoked ? Text(Tr::tr("Revoked %1").arg(shownTime(connection.revokedAt)), Style::Dim)
                                     : accessCell(connection.scopes),

@@ -106,7 +106,7 @@ class WatchCommand : public ServerCommand {
         if (!built)
             return stopWith(built.error());
         withOrganization(
-            *this, *m_session, type.inputSchema(), built->value, true, [this, type](const json::Value &arguments) {
+            *this, *m_session, {type.definition}, built->value, true, [this, type](const json::Value &arguments) {
                 m_watch->add(type, arguments, this, [this](const Result<desk::Watch::Subscription> &added) {
                     if (!added)
                         return stopWith(added.error());

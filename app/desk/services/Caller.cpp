@@ -3,6 +3,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/services/Reads.h"
+#include "app/services/calls/Ids.h"
 
 namespace mcpdesk::desk {
 
@@ -56,10 +57,11 @@ void Caller::ask()
                 });
 }
 
-QString Caller::unfilledField(const json::Value &schema, const json::Value &arguments) const
+QList<json::Path> Caller::unfilledFields(const mcp::Tool &tool, const json::Value &arguments) const
 {
-    const QString field = services::organizationField(m_session.service(), schema);
-    return arguments[field].exists() ? QString() : field;
+    QList<json::Path> paths = services::organizationPaths(m_session.service(), tool, arguments, catalogOf(m_session));
+    paths.removeIf([&](const json::Path &path) { return json::find(arguments, path).exists(); });
+    return paths;
 }
 
 } // namespace mcpdesk::desk

@@ -2,7 +2,8 @@
 
 #include "app/Waiters.h"
 #include "app/auth/Grant.h"
-#include "app/json/Value.h"
+#include "app/json/Path.h"
+#include "app/mcp/Catalog.h"
 
 namespace mcpdesk::desk {
 
@@ -22,8 +23,8 @@ public:
     void identify(QObject *context, Callback<auth::Identity> done);
     /// From now on asks anew on each connection and each sign-in.
     void follow();
-    /// The field of `schema` that takes the organization, if `arguments` lack it.
-    QString unfilledField(const json::Value &schema, const json::Value &arguments) const;
+    /// The places that take the organization, of a tool or an event, and that `arguments` leave empty.
+    QList<json::Path> unfilledFields(const mcp::Tool &tool, const json::Value &arguments) const;
 
 signals:
     void changed();

@@ -23,7 +23,8 @@ QString describeRevocation(const auth::Grant &grant, const auth::Revocation &rev
     // Paperclip looks the grant up on every call.
     if (service == services::Service::Paperclip)
         told.accessUntil = {};
-    return (told.toString() + u' ' + (told.confirmed() ? services::revocationCaveat(service) : QString())).trimmed();
+    const bool needsCaveat = told.confirmed() && !told.accessUntil.isValid();
+    return (told.toString() + u' ' + (needsCaveat ? services::revocationCaveat(service) : QString())).trimmed();
 }
 
 QString describeHolder(const auth::Grant &grant)
@@ -71,8 +72,9 @@ QUrl Connections::page() const
 {
     if (m_session.server().isStdio())
         return {};
-    return services::managementPage(m_session.service(),
-                                    m_account ? QUrl(m_account->origin()) : m_session.server().url);
+    if (!m_website.isEmpty())
+        return services::managementPage(m_service, m_website);
+    return services::managementPage(m_service, m_account ? QUrl(m_account->origin()) : m_session.server().url);
 }
 
 Error Connections::unsupported() const
@@ -80,9 +82,11 @@ Error Connections::unsupported() const
     if (m_session.server().isStdio())
         return {.step = Step::Account, .cause = Tr::tr("A server that runs on this machine has no account to list.")};
     return {.step = Step::Account,
-            .cause = Tr::tr("This service does not tell other programs which assistants are connected."),
+            .cause = m_service == services::Service::Other
+                         ? Tr::tr("This service does not tell other programs which assistants are connected.")
+                         : Tr::tr("This service's assistants are listed and cut off on its website."),
             .advice = Tr::tr("Look for them in its own settings. This desk's own sign-in can still be revoked here. %1")
-                          .arg(services::revocationCaveat(m_session.service()))
+                          .arg(services::revocationCaveat(m_service))
                           .trimmed()};
 }
 
@@ -94,18 +98,40 @@ void Connections::find(QObject *context, Callback<bool> done)
         if (!prepared)
             return done(fail(prepared.error()));
         m_http = std::make_unique<auth::GuardedHttp>(m_session.desk().traffic(), m_session.preparedServer());
-        const QUrl &url = m_session.preparedServer().url;
         const QStringList scopes = m_session.grant().value_or(auth::Grant()).scopes;
-        if (services::recognise(url, m_session.info(), scopes) == services::Service::Paperclip)
-            probe(services::paperclipAccount(m_http->plain(), m_http->redactor(), url), context, done);
+        m_service = services::recognise(m_session.preparedServer().url, m_session.info(), scopes);
+        if (m_service == services::Service::Paperclip)
+            findPaperclip(context, done);
+        else if (m_service == services::Service::Deputise)
+            done(false);
         else
             findBetterAuth(context, done);
+    });
+}
+
+void Connections::findPaperclip(QObject *context, const Callback<bool> &done)
+{
+    const QUrl url = m_session.preparedServer().url;
+    services::findPaperclipWebsite(m_http->plain(), url, context, [=, this](const Result<QUrl> &website) {
+        if (!website)
+            return done(fail(website.error()));
+        m_website = *website;
+        // The password goes only to the origin that the user gave, wherever the website is.
+        probe(services::paperclipAccount(m_http->plain(), m_http->redactor(), url), context,
+              [this, done](const Result<bool> &present) {
+                  const bool nothingThere = present && !*present && m_website.isEmpty();
+                  done(nothingThere ? fail(services::missingPaperclipEndpoint()) : present);
+              });
     });
 }
 
 void Connections::findBetterAuth(QObject *context, const Callback<bool> &done)
 {
     auth::discover(*m_http, std::nullopt, context, [this, context, done](const Result<auth::Discovery> &found) {
+        if (found && services::recognise({}, {}, found->server.scopes) == services::Service::Deputise) {
+            m_service = services::Service::Deputise;
+            return done(false);
+        }
         if (found && net::isWebUrl(QUrl(found->server.issuer)))
             return probe(services::betterAuthAccount(m_http->plain(), m_http->redactor(), QUrl(found->server.issuer)),
                          context, done);

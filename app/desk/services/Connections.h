@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/desk/Farewell.h"
+#include "app/services/Service.h"
 #include "app/services/accounts/Account.h"
 
 #include <QSet>
@@ -29,7 +30,9 @@ public:
     explicit Connections(Session &session, QObject *parent = nullptr);
     ~Connections() override;
 
-    /// Finds out whether the service lists connections; if so, account() is set from then on.
+    /// Finds out whether the service lists connections; if so, account() is set from then on. Deputise counts as one
+    /// that does not: deleting a consent there would leave the tokens working, and only its website is said to end
+    /// them.
     void find(QObject *context, Callback<bool> done);
     services::Account *account() const { return m_account.get(); }
     /// The service's own page, for where this cannot work; empty for a stdio server.
@@ -44,12 +47,15 @@ public:
                 Callback<services::RevocationProof> done);
 
 private:
+    void findPaperclip(QObject *context, const Callback<bool> &done);
     void findBetterAuth(QObject *context, const Callback<bool> &done);
     void probe(std::unique_ptr<services::Account> candidate, QObject *context, const Callback<bool> &done);
     void dropOwn(QList<auth::Grant> grants, QObject *context, const std::function<void()> &done);
     QList<auth::Grant> ownGrants(const QList<services::Connection> &connections) const;
 
     Session &m_session;
+    services::Service m_service = services::Service::Other;
+    QUrl m_website; ///< Where the service has said that people sign in.
     std::unique_ptr<auth::GuardedHttp> m_http;
     std::unique_ptr<services::Account> m_candidate;
     std::unique_ptr<services::Account> m_account;

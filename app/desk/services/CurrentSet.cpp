@@ -16,7 +16,9 @@ void readCurrentSet(Session &session, const services::WholeSet &set, const json:
             return done(fail({.kind = Error::Kind::SignIn,
                               .step = Step::Call,
                               .cause = Tr::tr("This connection may not read the current %1.").arg(set.noun()),
-                              .advice = Tr::tr("That takes the scope %1.").arg(set.readScope()),
+                              .advice = set.readScopes().isEmpty()
+                                            ? Tr::tr("Sign in with a scope that reads the assistant's configuration.")
+                                            : Tr::tr("That takes the scope %1.").arg(set.readScopes().join(u' ')),
                               .remedy = Error::Remedy::MoreScope}));
         }
         readQuietly(*alive, *read, context, [=](const Result<json::Value> &content) {

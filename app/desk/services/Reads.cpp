@@ -25,6 +25,11 @@ Result<json::Value> contentOf(const QString &tool, const mcp::Reply &reply)
 
 } // namespace
 
+mcp::Listing catalogOf(const Session &session)
+{
+    return session.listed(mcp::ListKind::Tools).value_or(mcp::Listing());
+}
+
 void knownTools(Session &session, QObject *context, Callback<mcp::Listing> done)
 {
     const std::optional<mcp::Listing> &tools = session.listed(mcp::ListKind::Tools);
@@ -62,17 +67,15 @@ services::CallFacts factsOf(const Session &session, const mcp::Tool &tool, const
     const services::Service service = session.service();
     // Reading the grant costs a file, which most calls can do without.
     const auto grant = service == services::Service::Other ? std::nullopt : session.grant();
-    return {service, tool, arguments, grant ? grant->scopes : QStringList()};
+    return {service, tool, arguments, grant ? grant->scopes : QStringList(), catalogOf(session)};
 }
 
 services::Guidance guidanceFor(const Session &session, const CallRequest &request, const CallReport &report)
 {
+    services::CallFacts call = factsOf(session, request.tool, request.arguments);
+    call.reusedIds = request.reusedIds();
     services::Guidance guidance =
-        services::guidanceAfter(factsOf(session, request.tool, request.arguments), report.reply.result,
-                                report.outcome == store::Outcome::Unknown);
-    const std::optional<mcp::Listing> &tools = session.listed(mcp::ListKind::Tools);
-    if (guidance.readFirst && tools && !tools->tool(guidance.readFirst->tool).definition.exists())
-        guidance.readFirst.reset();
+        services::guidanceAfter(call, report.reply.result, report.outcome == store::Outcome::Unknown);
     guidance.text = session.desk().redactor().redact(guidance.text);
     return guidance;
 }

@@ -8,6 +8,8 @@ class Session;
 struct CallReport;
 struct CallRequest;
 
+/// The catalog as last fetched, however old; empty if it never was.
+mcp::Listing catalogOf(const Session &session);
 /// The catalog as last fetched, however old; it is fetched only if it never was.
 void knownTools(Session &session, QObject *context, Callback<mcp::Listing> done);
 /// Runs a read that the user did not ask for, and yields its structuredContent. It refuses a tool that is not marked
@@ -15,7 +17,6 @@ void knownTools(Session &session, QObject *context, Callback<mcp::Listing> done)
 void readQuietly(Session &session, const services::ToolRead &read, QObject *context, Callback<json::Value> done);
 
 services::CallFacts factsOf(const Session &session, const mcp::Tool &tool, const json::Value &arguments = {});
-/// A read is offered only if the catalog lists it.
 services::Guidance guidanceFor(const Session &session, const CallRequest &request, const CallReport &report);
 
 } // namespace mcpdesk::desk

@@ -56,8 +56,10 @@ void listEvents(Session &session, QObject *context, Callback<QList<EventType>> d
             done(fail(opened.error()));
         else if (session.info().offers("events"))
             listEventsFrom(session, {}, {}, {}, context, done);
+        else if (session.service() == services::Service::Paperclip)
+            knownTools(session, context, [done](const auto &tools) { done(tools.map(services::pollableEvents)); });
         else
-            done(services::pollableEvents(session.service()));
+            done(QList<EventType>());
     });
 }
 
@@ -69,6 +71,7 @@ struct Watch::Feed : QTimer {
     json::Value lastRead;
     bool started = false;
     bool failing = false;
+    std::optional<qint64> refusalCode; ///< Of the last answer to its subscription.
 };
 
 Watch::Watch(Session &session, WatchOptions options, QObject *parent)
@@ -194,22 +197,53 @@ mcp::Request Watch::subscriptionRequest(const Feed &feed, bool subscribes) const
             .acceptsErrors = subscribes};
 }
 
+/// A server verifies only so many callbacks at once, so subscriptions take turns.
 void Watch::subscribe(Feed *feed, const Callback<> &done)
 {
-    m_session.request(subscriptionRequest(*feed, true), feed, [this, feed, done](const Result<mcp::Reply> &reply) {
-        if (reply && reply->errorCode() == callbackRefused)
-            return done(fail(unreachableCallback(*reply, callbackUrl(), m_receiver->url())));
-        const Result<mcp::Reply> answer =
-            reply.and_then([](const mcp::Reply &it) { return it.successful(Step::Call); });
-        if (!answer)
-            return done(fail(m_session.explained(answer.error())));
-        const QDateTime expiry = QDateTime::fromString(answer->result["refreshBefore"].toString(), Qt::ISODateWithMs);
-        const std::chrono::milliseconds left(QDateTime::currentDateTimeUtc().msecsTo(expiry));
-        // An expiry in the past shows only that the clocks differ.
-        feed->start(
-            std::max<std::chrono::milliseconds>(std::min(left > 0ms ? left : 30s, m_options.lifetime) / 2, 200ms));
-        done({});
-    });
+    m_turns.enqueue({feed, feed, done});
+    if (m_turns.size() == 1)
+        takeTurn();
+}
+
+void Watch::takeTurn()
+{
+    while (!m_turns.isEmpty() && !m_turns.head().alive)
+        m_turns.dequeue();
+    if (m_turns.isEmpty())
+        return;
+    const Callback<mcp::Reply> answered = [this](const Result<mcp::Reply> &reply) {
+        const Turn turn = m_turns.dequeue();
+        takeTurn();
+        if (turn.alive)
+            turn.done(takeAnswer(*turn.feed, reply));
+    };
+    const Feed &feed = *m_turns.head().feed;
+    if (feed.started && m_session.state() == Session::State::Closed)
+        deliver(this, answered, fail(mcp::connectionClosed()));
+    else
+        m_session.request(subscriptionRequest(feed, true), this, answered);
+}
+
+Result<> Watch::takeAnswer(Feed &feed, const Result<mcp::Reply> &reply)
+{
+    feed.refusalCode = reply ? reply->errorCode() : std::nullopt;
+    if (feed.refusalCode == callbackRefused)
+        return fail(unreachableCallback(*reply, callbackUrl(), m_receiver->url()));
+    if (feed.refusalCode == mcp::InvalidParams) {
+        return fail({.kind = Error::Kind::Protocol,
+                     .step = Step::Call,
+                     .cause = m_session.desk().redactor().redact(
+                         services::subscriptionRefusal(m_session.service(), reply->error)),
+                     .exchange = reply->exchange});
+    }
+    const Result<mcp::Reply> answer = reply.and_then([](const mcp::Reply &it) { return it.successful(Step::Call); });
+    if (!answer)
+        return fail(m_session.explained(answer.error()));
+    const QDateTime expiry = QDateTime::fromString(answer->result["refreshBefore"].toString(), Qt::ISODateWithMs);
+    const std::chrono::milliseconds left(QDateTime::currentDateTimeUtc().msecsTo(expiry));
+    // An expiry in the past shows only that the clocks differ.
+    feed.start(std::max<std::chrono::milliseconds>(std::min(left > 0ms ? left : 30s, m_options.lifetime) / 2, 200ms));
+    return {};
 }
 
 void Watch::startByWebhook(Feed *feed, const Callback<> &done)
@@ -221,12 +255,15 @@ void Watch::startByWebhook(Feed *feed, const Callback<> &done)
                           : Tr::tr("Signed webhooks through %1 to %2.")
                                 .arg(net::originOf(m_options.relay), m_receiver->url().toString());
     subscribe(feed, [this, feed, done](const Result<> &subscribed) {
-        // A real service on this machine takes no loopback callback either.
         const bool canPoll = services::readToPoll(feed->about.name, feed->about.arguments).has_value();
-        if (!subscribed && subscribed.error().kind == Error::Kind::Protocol && m_options.relay.isEmpty() && canPoll)
+        const bool unreachable = feed->refusalCode == callbackRefused;
+        // A real service on this machine takes no loopback callback either. A broken relay is the user's to mend.
+        if (subscribed || !feed->refusalCode || !canPoll || (unreachable && !m_options.relay.isEmpty()))
+            done(subscribed);
+        else if (unreachable)
             startPolling(feed, Tr::tr("The server takes no webhook to this machine without a relay."), done);
         else
-            done(subscribed);
+            startPolling(feed, subscribed.error().cause, done);
     });
 }
 

@@ -4,7 +4,7 @@
 #include "app/mcp/WakeAlarm.h"
 #include "app/services/events/Event.h"
 
-#include <QObject>
+#include <QPointer>
 #include <QQueue>
 
 namespace mcpdesk::services {
@@ -65,11 +65,18 @@ signals:
 
 private:
     struct Feed;
+    struct Turn {
+        QPointer<QObject> alive;
+        Feed *feed = nullptr;
+        Callback<> done;
+    };
 
     Result<> listen();
     QUrl callbackUrl() const;
     mcp::Request subscriptionRequest(const Feed &feed, bool subscribes) const;
     void subscribe(Feed *feed, const Callback<> &done);
+    void takeTurn();
+    Result<> takeAnswer(Feed &feed, const Result<mcp::Reply> &reply);
     void startByWebhook(Feed *feed, const Callback<> &done);
     void startPolling(Feed *feed, const QString &why, const Callback<> &done);
     void poll(Feed *feed, const Callback<> &done);
@@ -83,6 +90,7 @@ private:
     WatchOptions m_options;
     services::Receiver *m_receiver = nullptr;
     QList<Feed *> m_feeds;
+    QQueue<Turn> m_turns; ///< The first is under way.
     int m_lastId = 0;
     QQueue<services::Event> m_unread;
     bool m_reading = false;

@@ -44,6 +44,9 @@ private:
 };
 
 std::unique_ptr<Account> paperclipAccount(net::Http &http, secrets::Redactor &redactor, const QUrl &serverUrl);
+/// The origin on which an instance has people sign in, which may not be that of its endpoint. It is empty where the
+/// instance does not say.
+void findPaperclipWebsite(net::Http &http, const QUrl &serverUrl, QObject *context, Callback<QUrl> done);
 std::unique_ptr<Account> betterAuthAccount(net::Http &http, secrets::Redactor &redactor, const QUrl &issuer);
 
 } // namespace mcpdesk::services

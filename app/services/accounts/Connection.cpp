@@ -13,11 +13,16 @@ json::Value timeOrNull(const QDateTime &time)
 
 } // namespace
 
+QString Connection::name() const
+{
+    return agent.isEmpty() ? client : Tr::tr("%1, as the agent %2").arg(client, agent);
+}
+
 QString Connection::label() const
 {
     constexpr qsizetype longest = 100;
-    const QString name = (client.isEmpty() ? id : client).left(longest);
-    return (organization.isEmpty() ? name : QString("%1 (%2)").arg(name, organization.left(longest))).simplified();
+    const QString who = (client.isEmpty() ? id : name()).left(longest);
+    return (organization.isEmpty() ? who : QString("%1 (%2)").arg(who, organization.left(longest))).simplified();
 }
 
 bool Connection::isOf(const auth::Grant &grant) const
@@ -33,7 +38,7 @@ bool ConnectionFilter::accepts(const Connection &connection) const
     const QStringList words = text.simplified().split(u' ', Qt::SkipEmptyParts);
     if (words.isEmpty())
         return true;
-    const QString searched = QStringList{connection.client, connection.organization, connection.id,
+    const QString searched = QStringList{connection.name(), connection.organization, connection.id,
                                          connection.scopes.join(u' '), describeScopes(connection.scopes)}
                                  .join(u'\n');
     return std::ranges::all_of(words,
@@ -60,27 +65,30 @@ json::Value toJson(const QList<Connection> &connections)
 {
     std::vector<json::Value> records;
     for (const Connection &connection : connections) {
-        records.push_back(json::Value::object({{"id", connection.id},
-                                               {"client", connection.client},
-                                               {"organization", connection.organization},
-                                               {"access", keyword(accessOf(connection.scopes))},
-                                               {"scopes", connection.scopes},
-                                               {"created", timeOrNull(connection.created)},
-                                               {"revoked", connection.revoked},
-                                               {"revokedAt", timeOrNull(connection.revokedAt)}}));
+        records.push_back(
+            json::Value::object({{"id", connection.id},
+                                 {"client", connection.client},
+                                 {"organization", connection.organization},
+                                 {"agent", connection.agent.isEmpty() ? json::Value(nullptr) : connection.agent},
+                                 {"access", keyword(accessOf(connection.scopes))},
+                                 {"scopes", connection.scopes},
+                                 {"created", timeOrNull(connection.created)},
+                                 {"revoked", connection.revoked},
+                                 {"revokedAt", timeOrNull(connection.revokedAt)}}));
     }
     return json::Value::array(std::move(records));
 }
 
 QByteArray toCsv(const QList<Connection> &connections)
 {
-    QByteArray csv = "id,client,organization,access,scopes,created,status,revokedAt\r\n";
+    QByteArray csv = "id,client,organization,access,scopes,created,status,revokedAt,agent\r\n";
     for (const Connection &connection : connections) {
         QByteArrayList cells;
         for (const QString &cell :
              {connection.id, connection.client, connection.organization, keyword(accessOf(connection.scopes)),
               connection.scopes.join(u' '), timeOrNull(connection.created).toString(),
-              QString(connection.revoked ? "revoked" : "active"), timeOrNull(connection.revokedAt).toString()})
+              QString(connection.revoked ? "revoked" : "active"), timeOrNull(connection.revokedAt).toString(),
+              connection.agent})
             cells += json::csvField(cell.toUtf8());
         csv += cells.join(',') + "\r\n";
     }

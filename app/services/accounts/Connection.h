@@ -11,11 +11,14 @@ struct Connection {
     QString client;   ///< The name that the assistant gave itself; nobody has checked it.
     QString clientId; ///< Where the service tells it.
     QString organization;
+    QString agent; ///< The agent as which it acts, where it does not act as the person.
     QStringList scopes;
     QDateTime created;
     bool revoked = false;
     QDateTime revokedAt; ///< Where the service tells it.
 
+    /// The client, and whom it acts as if that is an agent.
+    QString name() const;
     /// "Morning Planner (Acme Robotics)".
     QString label() const;
     /// Whether this is the service's record of one of this desk's own sign-ins.

@@ -11,6 +11,7 @@ Connection readPaperclipGrant(const json::Value &record)
     return {.id = json::plainText(record["id"]),
             .client = record["clientName"].toString(),
             .organization = record["companyName"].toString(),
+            .agent = record["agent"]["name"].toString(),
             .scopes = record["scopes"].toStringList(),
             .created = QDateTime::fromString(record["createdAt"].toString(), Qt::ISODateWithMs),
             .revoked = revokedAt.exists() && !revokedAt.isNull(),
@@ -23,7 +24,14 @@ public:
 
     void probe(QObject *context, Callback<bool> done) override
     {
-        probeGuarded("/api/mcp/setup", context, std::move(done));
+        probeGuarded("/api/mcp/setup", context, [this, context, done = std::move(done)](const Result<bool> &present) {
+            if (!present || !*present)
+                return done(present);
+            request("GET", "/api/health", {}, context, [done](const Result<json::Value> &health) {
+                const std::optional<Error> lack = missingPaperclipAccounts(health.value_or(json::Value()));
+                done(lack ? fail(*lack) : Result<bool>(true));
+            });
+        });
     }
 
     QString caveat() const override { return revocationCaveat(Service::Paperclip); }
@@ -52,6 +60,20 @@ private:
 std::unique_ptr<Account> paperclipAccount(net::Http &http, secrets::Redactor &redactor, const QUrl &serverUrl)
 {
     return std::make_unique<PaperclipAccount>(http, redactor, QUrl(net::originOf(serverUrl) + "/api/auth"));
+}
+
+void findPaperclipWebsite(net::Http &http, const QUrl &serverUrl, QObject *context, Callback<QUrl> done)
+{
+    const auto read = [](const net::Response &response) {
+        const json::Value metadata = json::parse(response.body).value_or(json::Value());
+        const QUrl consent(metadata["authorization_endpoint"].toString());
+        return net::isWebUrl(consent) ? QUrl(net::originOf(consent)) : QUrl();
+    };
+    http.send({.url = QUrl(net::originOf(serverUrl) + "/.well-known/oauth-authorization-server"),
+               .step = Step::Account,
+               .repeatable = true,
+               .followRedirects = false},
+              context, [read, done = std::move(done)](const Result<net::Response> &reply) { done(reply.map(read)); });
 }
 
 } // namespace mcpdesk::services

@@ -155,6 +155,10 @@ Error WebSession::signInRefusal(const net::Response &response) const
         error.advice = Tr::tr("Check both. An account that uses single sign-on has no password: use the service's "
                               "own page instead.");
         error.remedy = Error::Remedy::Retry;
+    } else if (code.is("INVALID_ORIGIN")) {
+        error.cause =
+            Tr::tr("%1 is not the address that the service is configured with (INVALID_ORIGIN).").arg(origin());
+        error.advice = Tr::tr("Reach the server by its own public address, or use the service's own page.");
     } else if (body["twoFactorRedirect"].isTrue()) {
         error.cause = Tr::tr("This account needs a second factor, which only its website can ask for.");
     } else {

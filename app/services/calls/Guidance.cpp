@@ -1,8 +1,8 @@
 #include "app/services/calls/Guidance.h"
 
 #include "app/net/Address.h"
-#include "app/services/Verdict.h"
 #include "app/services/calls/ErrorCodes.h"
+#include "app/services/calls/Ids.h"
 #include "app/services/calls/ReadBack.h"
 
 #include <QRegularExpression>
@@ -72,18 +72,61 @@ QStringList scopesNamedIn(const json::Value &result, const QStringList &held)
     return named;
 }
 
-bool lacksPaperclipWrite(const CallFacts &call)
+/// The catalog does not say which scope a write takes; those that configure are known by their subject.
+QString paperclipScopeFor(const mcp::Tool &write)
 {
-    return isPaperclipTool(call.tool) && call.tool.isWrite() && call.scopes.contains("paperclip:read") &&
-           !call.scopes.contains("paperclip:write") && !call.scopes.contains("paperclip:configure");
+    static const QRegularExpression setting("_(agent|project|skill)");
+    return write.name().contains(setting) ? "paperclip:configure" : "paperclip:write";
 }
 
-Guidance readOnlyConnection()
+/// `scope` is one that the call takes, and that the server has refused or will refuse.
+Guidance lackOfAccess(const CallFacts &call, const QString &scope)
 {
+    if (call.scopes.contains(scope)) {
+        return {
+            .level = Level::Warning,
+            .title = Tr::tr("Your role does not allow this"),
+            .text =
+                Tr::tr("The connection has %1, but a viewer cannot use it. A new consent will not help.").arg(scope)};
+    }
+    const bool readOnly = !call.scopes.contains("paperclip:write") && !call.scopes.contains("paperclip:configure");
+    QStringList wanted{scope};
+    // One box on the consent page approves both. Only an instance that has the tools for it knows the second.
+    if (readOnly && scope == u"paperclip:configure")
+        wanted.prepend("paperclip:write");
     return {.level = Level::Warning,
-            .title = Tr::tr("This connection is read-only"),
-            .text = Tr::tr("Writing takes a new consent with write access ticked. A viewer cannot be given it."),
-            .moreScopes = QStringList{"paperclip:write"}};
+            .title = readOnly ? Tr::tr("This connection is read-only") : Tr::tr("This needs more access"),
+            .text = Tr::tr("This takes a new consent that allows %1. A viewer cannot be given it.").arg(scope),
+            .moreScopes = wanted};
+}
+
+Guidance foreseenLackOfAccess(const CallFacts &call)
+{
+    // What paperclip_call_api takes depends on its operation.
+    if (!isPaperclipTool(call.tool) || !call.tool.isWrite() || innerCall(call.tool, {}, {}))
+        return {};
+    const QString scope = paperclipScopeFor(call.tool);
+    return call.scopes.contains("paperclip:read") && !call.scopes.contains(scope) ? lackOfAccess(call, scope)
+                                                                                  : Guidance{};
+}
+
+Guidance rejection(const CallFacts &call, const json::Value &result)
+{
+    const json::Value &issues = result["structuredContent"]["issues"];
+    if (!call.tool.isWrite()) {
+        return {.level = Level::Failure,
+                .title = Tr::tr("The server rejected this read"),
+                .text = saidIn(result),
+                .problems = fieldProblems(issues, call.arguments)};
+    }
+    const QString next = issues.exists() ? Tr::tr("Nothing was changed. Correct the fields, and run it again.")
+                                         : Tr::tr("Nothing was changed. Check the current state, then send a revised "
+                                                  "write; it gets a new request id.");
+    return {.level = Level::Failure,
+            .title = Tr::tr("The server rejected this write"),
+            .text = sentences({saidIn(result), next}),
+            .problems = fieldProblems(issues, call.arguments),
+            .readFirst = issues.exists() ? std::nullopt : readBack(call)};
 }
 
 Guidance codedFailure(const CallFacts &call, const json::Value &result)
@@ -114,15 +157,12 @@ Guidance failure(const CallFacts &call, const json::Value &result)
     const json::Value &content = result["structuredContent"];
     if (content["error"]["code"].isString())
         return codedFailure(call, result);
-    if (content["outcome"].is("rejected")) {
-        return {.level = Level::Failure,
-                .title = Tr::tr("The server rejected this write"),
-                .text = sentences({saidIn(result), Tr::tr("Nothing was changed. Check the current state, then send "
-                                                          "a revised write; it gets a new request id.")}),
-                .problems = fieldProblems(content["issues"], call.arguments),
-                .readFirst = content["issues"].exists() ? std::nullopt : readBack(call)};
-    }
-    return lacksPaperclipWrite(call) ? readOnlyConnection() : Guidance{};
+    if (content["outcome"].is("rejected"))
+        return rejection(call, result);
+    static const QRegularExpression lacking(R"((paperclip:\w{1,40}) permission is required)");
+    const QRegularExpressionMatch named = lacking.match(saidIn(result));
+    return isPaperclipTool(call.tool) && named.hasMatch() ? lackOfAccess(call, named.captured(1))
+                                                          : foreseenLackOfAccess(call);
 }
 
 Guidance unknownOutcome(const CallFacts &call, const json::Value &result)
@@ -131,8 +171,7 @@ Guidance unknownOutcome(const CallFacts &call, const json::Value &result)
                       .title = Tr::tr("Read the current state first"),
                       .requestRef = result["structuredContent"]["error"]["requestRef"].toString().left(200),
                       .readFirst = readBack(call)};
-    const bool keyed = std::ranges::any_of(generatedIdFields(call.tool),
-                                           [&](const QString &field) { return call.arguments[field].exists(); });
+    const bool keyed = !givenIdPaths(call.tool, call.arguments).isEmpty();
     if (!guidance.readFirst && guidance.requestRef.isEmpty() && !keyed)
         return {};
     guidance.text = keyed ? Tr::tr("A retry keeps the same id, so it cannot make the change twice. A new run can.")
@@ -168,6 +207,13 @@ Guidance partialSave(const CallFacts &call, const json::Value &content)
 
 Guidance success(const CallFacts &call, const json::Value &content)
 {
+    if (!call.reusedIds.isEmpty() && !content["alreadyCreated"].exists()) {
+        return {.level = Level::Warning,
+                .title = Tr::tr("This may be the earlier result"),
+                .text = Tr::tr("%1 was typed by hand, so it was sent again. A server that has seen it changes nothing, "
+                               "and answers as before. For a new change, give it a new value.")
+                            .arg(json::toString(call.reusedIds.first()))};
+    }
     if (call.tool.name() == u"paperclip_create_task") {
         return {.level = Level::Note,
                 .title = Tr::tr("The task is queued"),
@@ -200,29 +246,50 @@ QString deputiseNote(const QString &tool)
     return {};
 }
 
-} // namespace
-
-Guidance guidanceBefore(const CallFacts &call)
+QString paperclipNote(const QString &tool)
 {
-    if (lacksPaperclipWrite(call))
-        return readOnlyConnection();
-    if (const QString consequence = lastingConsequence(call); !consequence.isEmpty())
-        return {.level = Level::Warning, .text = consequence};
-    QString note;
-    if (call.tool.name() == u"paperclip_create_task" || call.tool.name() == u"paperclip_add_comment")
-        note = Tr::tr("This may set an agent to work, and spend the organization's budget.");
-    else if (call.service == Service::Deputise)
-        note = deputiseNote(call.tool.name());
-    return {.level = note.isEmpty() ? Level::None : Level::Note, .text = note};
+    if (tool == u"paperclip_create_task" || tool == u"paperclip_add_comment" || tool == u"paperclip_update_task")
+        return Tr::tr("This may set an agent to work, and spend the organization's budget.");
+    if (tool == u"paperclip_call_api")
+        return Tr::tr("When you run this, the operation's own companyId and requestId are added to its arguments, "
+                      "unless you give them.");
+    return {};
 }
 
-Guidance guidanceAfter(const CallFacts &call, const json::Value &result, bool unknown)
+Guidance directGuidance(const CallFacts &call, const json::Value &result, bool unknown)
 {
     if (unknown)
         return unknownOutcome(call, result);
     if (!result.exists())
         return {};
     return result["isError"].isTrue() ? failure(call, result) : success(call, result["structuredContent"]);
+}
+
+} // namespace
+
+Guidance guidanceBefore(const CallFacts &call)
+{
+    if (Guidance lack = foreseenLackOfAccess(call); lack.level != Level::None)
+        return lack;
+    if (const QString consequence = lastingConsequence(call); !consequence.isEmpty())
+        return {.level = Level::Warning, .text = consequence};
+    const QString note =
+        call.service == Service::Deputise ? deputiseNote(call.tool.name()) : paperclipNote(call.tool.name());
+    return {.level = note.isEmpty() ? Level::None : Level::Note, .text = note};
+}
+
+Guidance guidanceAfter(const CallFacts &call, const json::Value &result, bool unknown)
+{
+    const std::optional<InnerCall> inner = innerCall(call.tool, call.arguments, call.catalog);
+    if (!inner || !inner->tool.definition.exists() || !inner->arguments.isObject())
+        return directGuidance(call, result, unknown);
+    CallFacts operation = call;
+    operation.tool = inner->tool;
+    operation.arguments = inner->arguments;
+    Guidance guidance = directGuidance(operation, result, unknown);
+    for (schema::Problem &problem : guidance.problems)
+        problem.path.prepend(inner->field);
+    return guidance;
 }
 
 QString lastingConsequence(const CallFacts &call)

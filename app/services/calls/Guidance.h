@@ -13,6 +13,8 @@ struct CallFacts {
     mcp::Tool tool;
     json::Value arguments;
     QStringList scopes; ///< Those of the grant; empty where they are not known.
+    mcp::Listing catalog;
+    QList<json::Path> reusedIds; ///< Typed ids that an earlier call carried too.
 };
 
 /// What a user should know and can do, before a call or after it.
@@ -28,7 +30,7 @@ struct Guidance {
     std::vector<schema::Problem> problems;
     /// Set where more access would help; empty if the server does not say which scopes.
     std::optional<QStringList> moreScopes;
-    /// What to read before the write is sent again.
+    /// What to read before the write is sent again; always a listed tool, with all that it requires.
     std::optional<ToolRead> readFirst;
 };
 

@@ -1,5 +1,7 @@
 #include "app/services/calls/WholeSet.h"
 
+#include "app/services/calls/ReadBack.h"
+
 #include <QHash>
 #include <array>
 
@@ -10,9 +12,9 @@ struct WholeSet::Rule {
     const char *field;
     const char *noun;
     std::array<const char *, 2> reads; ///< The first that is listed is used.
-    const char *scope;
-    const char *key;  ///< The member by which the server knows an item again; empty for plain text.
-    const char *name; ///< The member by which a person does.
+    const char *scope;                 ///< Empty where the contract names none.
+    const char *key;                   ///< The member by which the server knows an item again; empty for plain text.
+    const char *name;                  ///< The member by which a person does.
 };
 
 namespace {
@@ -36,7 +38,7 @@ constexpr std::array<WholeSet::Rule, 3> wholeSetRules{{
      "additionalInstructions",
      QT_TRANSLATE_NOOP("McpDesk", "instructions"),
      {"get_agent_configuration", ""},
-     "agents:read",
+     "",
      "",
      ""},
 }};
@@ -95,9 +97,9 @@ QString WholeSet::noun() const
     return Tr::tr(m_rule->noun);
 }
 
-QString WholeSet::readScope() const
+QStringList WholeSet::readScopes() const
 {
-    return m_rule->scope;
+    return QString(m_rule->scope).split(u' ', Qt::SkipEmptyParts);
 }
 
 bool WholeSet::isOptional() const
@@ -108,8 +110,8 @@ bool WholeSet::isOptional() const
 std::optional<ToolRead> WholeSet::read(const mcp::Listing &tools, const json::Value &arguments) const
 {
     for (const char *name : m_rule->reads) {
-        if (*name != 0 && tools.tool(name).definition.exists())
-            return ToolRead{name, json::Value::object({{ownerField(), arguments[ownerField()]}})};
+        if (std::optional<ToolRead> read = *name != 0 ? readWith(tools, name, arguments) : std::nullopt)
+            return read;
     }
     return std::nullopt;
 }

@@ -16,14 +16,14 @@ public:
     QString field() const;
     /// What the items are called, such as "facts".
     QString noun() const;
-    /// The scope that reading the list takes.
-    QString readScope() const;
+    /// What reading the list takes; empty where the service does not say.
+    QStringList readScopes() const;
     /// Leaving the field out keeps the list as it is.
     bool isOptional() const;
     /// The argument that names whose list it is.
     static QString ownerField() { return "agentId"; }
 
-    /// The call that gives the current list; nothing if `tools` has none.
+    /// The call that gives the current list; nothing if `tools` has none that `arguments` are enough for.
     std::optional<ToolRead> read(const mcp::Listing &tools, const json::Value &arguments) const;
     /// The list in that call's result, shaped as the write takes it; Missing if it holds none.
     json::Value itemsIn(const json::Value &content) const;

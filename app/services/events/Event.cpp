@@ -81,10 +81,8 @@ std::optional<ToolRead> readAfter(const Event &event)
     return std::nullopt;
 }
 
-QList<EventType> pollableEvents(Service service)
+QList<EventType> pollableEvents(const mcp::Listing &catalog)
 {
-    if (service != Service::Paperclip)
-        return {};
     const auto id = json::Value::object({{"type", "string"}, {"format", "uuid"}});
     const auto schema = json::Value::object({{"type", "object"},
                                              {"properties", json::Value::object({{"companyId", id}, {"taskId", id}})},
@@ -93,9 +91,21 @@ QList<EventType> pollableEvents(Service service)
         return EventType{json::Value::object(
             {{"name", name}, {"description", description}, {"delivery", QStringList()}, {"inputSchema", schema}})};
     };
-    return {type(statusChanged, Tr::tr("A task's status changed.")),
-            type(commentCreated, Tr::tr("A comment was added to a task.")),
-            type(documentUpdated, Tr::tr("A task's document was written or revised."))};
+    QList<EventType> types{type(statusChanged, Tr::tr("A task's status changed.")),
+                           type(commentCreated, Tr::tr("A comment was added to a task.")),
+                           type(documentUpdated, Tr::tr("A task's document was written or revised."))};
+    // Paperclip's published stdio server has the same name, and other tools.
+    types.removeIf([&](const EventType &it) { return catalog.tool(readToPoll(it.name(), {})->tool).isWrite(); });
+    return types;
+}
+
+QString subscriptionRefusal(Service service, const json::Value &error)
+{
+    constexpr qsizetype longestQuote = 300;
+    const QString said = error["message"].toString().left(longestQuote);
+    if (service == Service::Paperclip && said.contains("hosted connection", Qt::CaseInsensitive))
+        return Tr::tr("Paperclip Cloud takes subscriptions only through its own broker.");
+    return Tr::tr("The server refused the subscription: \"%1\"").arg(said);
 }
 
 std::optional<ToolRead> readToPoll(const QString &name, const json::Value &arguments)

@@ -34,8 +34,10 @@ json::Value toJson(const Event &event);
 /// The read that gives an event's `current`, where the service has one.
 std::optional<ToolRead> readAfter(const Event &event);
 
-/// The events that can be had by polling, for a connection on which the server lists none.
-QList<EventType> pollableEvents(Service service);
+/// The events that polling these tools can find, for a connection on which the server lists none.
+QList<EventType> pollableEvents(const mcp::Listing &catalog);
+/// Why a server refused a subscription, from its JSON-RPC error.
+QString subscriptionRefusal(Service service, const json::Value &error);
 /// The read whose result changes when this event happens.
 std::optional<ToolRead> readToPoll(const QString &name, const json::Value &arguments);
 /// The events of that name that lie between two results of that read.

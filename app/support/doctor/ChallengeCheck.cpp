@@ -2,6 +2,7 @@
 #include "app/mcp/Protocol.h"
 #include "app/net/Address.h"
 #include "app/net/Challenge.h"
+#include "app/services/Service.h"
 #include "app/support/doctor/Visit.h"
 
 #include <QRegularExpression>
@@ -90,6 +91,22 @@ void knock(Visit &visit, const QByteArray &method, const QUrl &url, const Callba
         reply->body += bytes.left(longestKnockReply - reply->body.size());
     };
     visit.http->plain().stream(request, context, {.onHead = onHead, .onData = onData, .onEnd = finish});
+}
+
+/// Paperclip asks for a sign-in even where nobody could complete one.
+void checkPaperclipAccounts(Visit &visit, const std::function<void()> &next)
+{
+    const net::Request request{.url = QUrl(net::originOf(visit.server.url) + "/api/health"),
+                               .step = Step::Challenge,
+                               .timeout = visit.patience(),
+                               .repeatable = true,
+                               .followRedirects = false};
+    visit.http->plain().send(request, visit.work, [&visit, next](const Result<net::Response> &reply) {
+        const json::Value health = reply ? json::parse(reply->body).value_or(json::Value()) : json::Value();
+        if (const std::optional<Error> lack = services::missingPaperclipAccounts(health))
+            visit.report({.id = "no-accounts", .cause = lack->cause, .fix = lack->advice, .exchange = reply->exchange});
+        next();
+    });
 }
 
 void judgeUnauthorized(Visit &visit, const net::Response &reply)
@@ -262,6 +279,11 @@ void judgeKnock(Visit &visit, const Result<net::Response> &answer)
         return visit.fail("no-reply", answer.error());
     const net::Response &reply = *answer;
     visit.check.exchange = reply.exchange;
+    const bool isPaperclip = services::recognise(visit.server.url) == services::Service::Paperclip;
+    if (isPaperclip && reply.status == 404)
+        return visit.fail("no-endpoint", services::missingPaperclipEndpoint());
+    if (isPaperclip && reply.status == 401)
+        return checkPaperclipAccounts(visit, [&visit, reply] { judgeUnauthorized(visit, reply); });
     if (reply.status == 401 || (reply.status == 403 && challengesForToken(reply)))
         return judgeUnauthorized(visit, reply);
     if (reply.status == 403 || reply.status == 421)

@@ -4,6 +4,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Forwarder.h"
 #include "app/desk/Session.h"
+#include "app/services/calls/Ids.h"
 
 namespace mcpdesk::support {
 
@@ -48,10 +49,7 @@ store::HistoryEntry Tap::noteCall(const json::Value &params, const QDateTime &st
     desk::CallRequest request{.tool = {m_tools.value(name, json::Value::object({{"name", name}}))},
                               .arguments = params["arguments"].exists() ? params["arguments"] : json::Value::object()};
     // A replay must not reuse the assistant's id, or the stored receipt would pass for a write.
-    for (const QString &field : services::generatedIdFields(request.tool)) {
-        if (request.arguments[field].exists())
-            request.generatedPaths += json::Path{field};
-    }
+    request.generatedPaths = services::givenIdPaths(request.tool, request.arguments);
     const store::Call call = desk::storable(m_session.server(), request, m_session.desk().redactor());
     return {.call = call, .effect = desk::storedEffect(request.tool), .started = started};
 }

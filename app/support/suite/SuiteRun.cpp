@@ -2,6 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/services/Reads.h"
 #include "app/support/Text.h"
 #include "app/support/suite/ResultData.h"
 
@@ -86,7 +87,8 @@ void SuiteRun::runNext()
 void SuiteRun::prepareCall(const mcp::Tool &tool)
 {
     desk::CallRequest request = desk::runAgain(
-        {.arguments = substituted(step().arguments, m_suite.variables), .generatedPaths = step().freshIds}, tool);
+        {.arguments = substituted(step().arguments, m_suite.variables), .generatedPaths = step().freshIds}, tool,
+        desk::catalogOf(m_session));
     // A step that expects a refusal is there to test the server's own checks.
     request.validates = m_options.validates && step().outcome == store::Outcome::Ok;
     request.confirm = m_options.confirm;

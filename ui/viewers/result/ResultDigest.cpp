@@ -1,5 +1,7 @@
 #include "ui/viewers/result/ResultDigest.h"
 
+#include "app/desk/NextPage.h"
+
 #include <algorithm>
 
 namespace mcpdesk::ui {
@@ -79,20 +81,6 @@ Value restOf(Value result)
     return result.size() > 0 ? result : Value();
 }
 
-Value nextCursorIn(const Value &data)
-{
-    for (const Value *place : {&data, &data["pagination"], &data["page"], &data["meta"], &data["response_metadata"]}) {
-        if ((*place)["hasMore"].isFalse() || (*place)["has_more"].isFalse())
-            continue;
-        for (const char *name : {"nextCursor", "next_cursor", "nextPageToken", "next_page_token"}) {
-            const Value &cursor = (*place)[name];
-            if (cursor.isNumber() || !cursor.spelling().empty())
-                return cursor;
-        }
-    }
-    return {};
-}
-
 } // namespace
 
 ResultDigest::ResultDigest(const Value &result)
@@ -109,7 +97,7 @@ ResultDigest::ResultDigest(const Value &result)
             const bool named = !block.role.isEmpty() || (!block.uri.isEmpty() && blocks.size() > 1);
             return !named && block.data.exists() && block.data == data;
         });
-        nextCursor = nextCursorIn(data);
+        nextCursor = desk::nextCursorIn(data);
     } else if (result != Value::object()) {
         data = result;
         // In the protocol's own lists, an empty string is a cursor too.

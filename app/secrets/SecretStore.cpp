@@ -47,51 +47,119 @@ void SecretStore::read(const QString &key, QObject *context, Callback<std::optio
             found = std::optional(m_memory.value(key));
         done(found || !m_memoryOnly ? found : Found(std::nullopt));
     };
-    const QString entry = m_profileId + u'/' + key;
-    if (m_fileThread)
-        inBackground(this, [path = m_tokenFile, entry] { return tokenfile::read(path, entry); }, take, m_fileThread);
-    else
-        keychain::read(entry, this, take);
+    const QString entry = entryOf(key);
+    if (!m_fileThread)
+        return keychain::read(entry, this, take);
+    const auto pick = [entry](const Values &all) {
+        return all.contains(entry) ? std::optional(all.value(entry)) : std::nullopt;
+    };
+    inBackground(this, [path = m_tokenFile, pick] { return tokenfile::read(path).map(pick); }, take, m_fileThread);
+}
+
+void SecretStore::readAll(QStringList keys, QObject *context, Callback<Values> done)
+{
+    keys.removeDuplicates();
+    if (!m_fileThread || m_memoryOnly || keys.isEmpty())
+        return readEach(keys, std::make_shared<Values>(), context, std::move(done));
+    const auto pick = [this, keys](const Values &all) {
+        Values found;
+        for (const QString &key : keys)
+            found.insert(key, m_memory.value(key, all.value(entryOf(key))));
+        return found;
+    };
+    inBackground(
+        this, [path = m_tokenFile] { return tokenfile::read(path); },
+        [pick, done = deferred(context, std::move(done))](const Result<Values> &all) { done(all.map(pick)); },
+        m_fileThread);
+}
+
+void SecretStore::readEach(const QStringList &keys, const std::shared_ptr<Values> &found, QObject *context,
+                           Callback<Values> done)
+{
+    if (found->size() == keys.size())
+        return deliver(context, std::move(done), Result<Values>(*found));
+    const QString &key = keys.at(found->size());
+    read(key, context, [=, this](const Result<std::optional<QByteArray>> &value) {
+        if (!value)
+            return done(fail(value.error()));
+        found->insert(key, value->value_or(QByteArray()));
+        readEach(keys, found, context, done);
+    });
 }
 
 void SecretStore::write(const QString &key, const QByteArray &value, QObject *context, Callback<> done)
 {
-    m_redactor.rememberInSeries(key, value);
-    store(key, value, [this, key, value, done = deferred(context, std::move(done))](const Result<> &stored) {
-        if (stored && !m_memoryOnly)
-            m_memory.remove(key);
-        else
-            m_memory.insert(key, value);
+    writeAll({{key, value}}, context, std::move(done));
+}
+
+void SecretStore::remove(const QString &key, QObject *context, Callback<> done)
+{
+    removeAll({key}, context, std::move(done));
+}
+
+void SecretStore::writeAll(const Values &values, QObject *context, Callback<> done)
+{
+    Changes changes;
+    for (const auto &[key, value] : values.asKeyValueRange()) {
+        m_redactor.rememberInSeries(key, value);
+        changes.insert(entryOf(key), value);
+    }
+    store(changes, [this, values, done = deferred(context, std::move(done))](const Result<> &stored) {
+        for (const auto &[key, value] : values.asKeyValueRange()) {
+            if (stored && !m_memoryOnly)
+                m_memory.remove(key);
+            else
+                m_memory.insert(key, value);
+        }
         if (!stored)
             fallBack(stored.error());
         done({});
     });
 }
 
-void SecretStore::remove(const QString &key, QObject *context, Callback<> done)
+void SecretStore::removeAll(const QStringList &keys, QObject *context, Callback<> done)
 {
-    store(key, std::nullopt, [this, key, done = deferred(context, std::move(done))](const Result<> &removed) {
-        m_memory.remove(key);
+    Changes changes;
+    for (const QString &key : keys)
+        changes.insert(entryOf(key), std::nullopt);
+    store(changes, [this, keys, done = deferred(context, std::move(done))](const Result<> &removed) {
+        for (const QString &key : keys)
+            m_memory.remove(key);
         if (!removed)
             fallBack(removed.error());
         done(m_memoryOnly ? Result<>() : removed);
     });
 }
 
-void SecretStore::store(const QString &key, const std::optional<QByteArray> &value, Callback<> done)
+void SecretStore::store(const Changes &changes, Callback<> done)
 {
+    if (changes.isEmpty())
+        return done({});
     const auto take = [this, done = std::move(done)](const Result<> &stored) {
         m_keychainSeen = m_keychainSeen || stored;
         done(stored);
     };
-    const QString entry = m_profileId + u'/' + key;
     if (m_memoryOnly)
         take({});
     else if (m_fileThread)
         inBackground(
-            this, [=, path = m_tokenFile] { return tokenfile::store(path, entry, value); }, take, m_fileThread);
+            this, [changes, path = m_tokenFile] { return tokenfile::store(path, changes); }, take, m_fileThread);
     else
-        keychain::store(entry, value, this, take);
+        storeInKeychain(changes, take);
+}
+
+void SecretStore::storeInKeychain(Changes changes, Callback<> done)
+{
+    // One after another, so that each has the whole time-out and a locked keychain asks only once.
+    const QString entry = changes.firstKey();
+    const std::optional<QByteArray> value = changes.take(entry);
+    const auto rest = std::make_shared<Changes>(std::move(changes));
+    keychain::store(entry, value, this, [this, rest, done = std::move(done)](const Result<> &stored) {
+        if (stored && !rest->isEmpty())
+            storeInKeychain(std::move(*rest), done);
+        else
+            done(stored);
+    });
 }
 
 void SecretStore::fallBack(const Error &problem)

@@ -3,6 +3,7 @@
 #include "app/Error.h"
 
 #include <QHash>
+#include <QMap>
 #include <QObject>
 #include <optional>
 
@@ -34,6 +35,12 @@ public:
     /// An absent key is no error.
     void remove(const QString &key, QObject *context, Callback<> done);
 
+    /// The same for many keys, at the cost of one where they are in a token file. An absent key reads as empty.
+    using Values = QHash<QString, QByteArray>;
+    void readAll(QStringList keys, QObject *context, Callback<Values> done);
+    void writeAll(const Values &values, QObject *context, Callback<> done);
+    void removeAll(const QStringList &keys, QObject *context, Callback<> done);
+
     /// False once secrets are known to last only as long as this process.
     bool isPersistent() const { return !m_memoryOnly && m_memory.isEmpty(); }
     bool isPersistent(const QString &key) const { return !m_memoryOnly && !m_memory.contains(key); }
@@ -46,8 +53,15 @@ signals:
     void fellBackToMemory(const mcpdesk::Error &problem);
 
 private:
+    /// By the name of the entry; no value removes it.
+    using Changes = QMap<QString, std::optional<QByteArray>>;
+
     void fallBack(const Error &problem);
-    void store(const QString &key, const std::optional<QByteArray> &value, Callback<> done);
+    void readEach(const QStringList &keys, const std::shared_ptr<Values> &found, QObject *context,
+                  Callback<Values> done);
+    void store(const Changes &changes, Callback<> done);
+    void storeInKeychain(Changes changes, Callback<> done);
+    QString entryOf(const QString &key) const { return m_profileId + u'/' + key; }
 
     Redactor &m_redactor;
     QString m_profileId;

@@ -34,25 +34,38 @@ Result<json::Value> load(const QString &path)
 
 } // namespace
 
-Result<std::optional<QByteArray>> read(const QString &path, const QString &key)
+Result<QHash<QString, QByteArray>> read(const QString &path)
 {
-    return load(path).map([&key](const json::Value &entries) {
-        return entries[key].isString() ? std::optional(entries[key].toUtf8()) : std::nullopt;
+    return load(path).map([](const json::Value &entries) {
+        QHash<QString, QByteArray> values;
+        for (const json::Member &entry : entries.members()) {
+            if (entry.value.isString())
+                values.insert(entry.name(), entry.value.toUtf8());
+        }
+        return values;
     });
 }
 
-Result<> store(const QString &path, const QString &key, const std::optional<QByteArray> &value)
+Result<> store(const QString &path, const QMap<QString, std::optional<QByteArray>> &changes)
 {
     QDir().mkpath(QFileInfo(path).absolutePath());
     FileLock lock(path);
     if (!lock.tryLock(lockWaitMs))
         return unusable(path, Tr::tr("its folder is full or not writable, or another program holds its lock"));
-    Result<json::Value> entries = load(path);
+    const Result<json::Value> entries = load(path);
     if (!entries)
         return fail(entries.error());
-    entries->set(key, value ? json::Value(QString::fromUtf8(*value)) : json::Value());
-
-    if (const auto written = replacePrivateFile(path, json::print(*entries, json::Layout::Indented)); !written)
+    std::vector<json::Member> kept;
+    for (const json::Member &entry : entries->members()) {
+        if (!changes.contains(entry.name()))
+            kept.push_back(entry);
+    }
+    for (const auto &[key, value] : changes.asKeyValueRange()) {
+        if (value)
+            kept.push_back({key, QString::fromUtf8(*value)});
+    }
+    const QByteArray text = json::print(json::Value::object(std::move(kept)), json::Layout::Indented);
+    if (const auto written = replacePrivateFile(path, text); !written)
         return unusable(path, written.error());
     return {};
 }

@@ -11,6 +11,7 @@
 #include <QFileInfo>
 #include <QFileSystemWatcher>
 #include <QPointer>
+#include <QSet>
 #include <QUuid>
 
 namespace mcpdesk::store {
@@ -57,6 +58,29 @@ Result<> checkFitToSave(const Server &server)
                     Tr::tr("Enter the secret again."));
     }
     return {};
+}
+
+tl::unexpected<Error> nameIsTaken(const QString &name)
+{
+    return fail(Error::Kind::Usage, Step::Input, Tr::tr("A server is already saved as \"%1\".").arg(name),
+                Tr::tr("Choose another name, or remove that server first."));
+}
+
+/// A new entry each time, so that the old one is whole until the file names its successor.
+QString newKeychainEntry()
+{
+    return "server/" + QUuid::createUuid().toString(QUuid::Id128);
+}
+
+/// Fails where the secrets that were just written for `server` are only in memory.
+Result<> checkSecretsLast(const Server &server, const secrets::SecretStore &store)
+{
+    if (server.unreadSecrets.isEmpty() || store.isPersistent(server.unreadSecrets) || !store.problem())
+        return {};
+    return fail({.kind = Error::Kind::SignIn,
+                 .step = Step::Keychain,
+                 .cause = Tr::tr("%1 is not saved, since no keychain takes its secrets.").arg(server.name),
+                 .advice = store.problem()->advice});
 }
 
 /// A change goes on when its caller has gone, so that the file and the keychain stay in step.
@@ -154,9 +178,82 @@ void ServerList::readSecrets(Server server, QObject *context, Callback<Server> d
                    [restore, done = std::move(done)](const auto &stored) { done(stored.and_then(restore)); });
 }
 
+void ServerList::readAllSecrets(QList<Server> servers, QObject *context, std::function<void(QList<Server>)> done)
+{
+    QStringList entries;
+    for (const Server &server : std::as_const(servers)) {
+        if (!server.unreadSecrets.isEmpty())
+            entries += server.unreadSecrets;
+    }
+    m_secrets.readAll(entries, context, [servers, done = std::move(done)](const auto &stored) mutable {
+        for (Server &server : servers) {
+            if (const auto secrets = json::parse(stored ? stored->value(server.unreadSecrets) : QByteArray()))
+                server = restoreSecrets(server, *secrets);
+        }
+        done(servers);
+    });
+}
+
 void ServerList::add(Server server, QObject *context, Callback<> done)
 {
     replace({}, std::move(server), context, std::move(done));
+}
+
+void ServerList::addAll(const QList<Server> &servers, QObject *context,
+                        std::function<void(const QList<Result<>> &)> done)
+{
+    QList<Server> added;
+    QList<Result<>> outcomes;
+    secrets::SecretStore::Values entries;
+    for (const Server &server : servers) {
+        outcomes.append(checkFitToSave(server));
+        SeparatedServer parts = separateSecrets(server);
+        if (outcomes.last() && parts.secrets.size() > 0) {
+            parts.server.unreadSecrets = newKeychainEntry();
+            entries.insert(parts.server.unreadSecrets, json::print(parts.secrets));
+        }
+        added.append(parts.server);
+    }
+    m_secrets.writeAll(entries, this, [=, this, caller = QPointer(context)](const Result<> &) mutable {
+        commitAll(added, outcomes);
+        QStringList unused;
+        for (qsizetype index = 0; index < added.size(); ++index) {
+            if (!outcomes[index] && entries.contains(added[index].unreadSecrets))
+                unused += added[index].unreadSecrets;
+        }
+        m_secrets.removeAll(unused, this, [caller, done, outcomes](const Result<> &) {
+            if (caller)
+                deliver(caller, done, outcomes);
+        });
+    });
+}
+
+void ServerList::commitAll(const QList<Server> &added, QList<Result<>> &outcomes)
+{
+    for (qsizetype index = 0; index < added.size(); ++index) {
+        if (outcomes[index])
+            outcomes[index] = checkSecretsLast(added[index], m_secrets);
+    }
+    if (std::ranges::none_of(outcomes, [](const Result<> &outcome) { return outcome.has_value(); }))
+        return;
+    const Result<> saved = edit([&](QList<Server> &all) -> Result<> {
+        QSet<QString> names;
+        for (const Server &server : std::as_const(all))
+            names += server.name;
+        for (qsizetype index = 0; index < added.size(); ++index) {
+            if (outcomes[index] && names.contains(added[index].name))
+                outcomes[index] = nameIsTaken(added[index].name);
+            if (outcomes[index]) {
+                names += added[index].name;
+                all += added[index];
+            }
+        }
+        return {};
+    });
+    for (Result<> &outcome : outcomes) {
+        if (outcome)
+            outcome = saved;
+    }
 }
 
 void ServerList::replace(const QString &name, Server server, QObject *context, Callback<> done)
@@ -182,21 +279,14 @@ void ServerList::put(const QString &replaced, Server server, Callback<> done)
     if (parts.secrets.size() == 0)
         return commit(replaced, parts.server, std::move(done));
 
-    // A new entry each time, so that the old one is whole until the file names its successor.
-    const QString entry = "server/" + QUuid::createUuid().toString(QUuid::Id128);
+    const QString entry = newKeychainEntry();
     parts.server.unreadSecrets = entry;
     const Callback<> undoOnFailure = [this, entry, done](const Result<> &result) {
         forgetSecrets(result ? QString() : entry, [done, result] { done(result); });
     };
     m_secrets.write(entry, json::print(parts.secrets), this, [=, this](const Result<> &written) {
-        if (!written)
-            undoOnFailure(written);
-        else if (!m_secrets.isPersistent() && m_secrets.problem())
-            undoOnFailure(
-                fail({.kind = Error::Kind::SignIn,
-                      .step = Step::Keychain,
-                      .cause = Tr::tr("%1 is not saved, since no keychain takes its secrets.").arg(parts.server.name),
-                      .advice = m_secrets.problem()->advice}));
+        if (const Result<> kept = written ? checkSecretsLast(parts.server, m_secrets) : written; !kept)
+            undoOnFailure(kept);
         else
             commit(replaced, parts.server, undoOnFailure);
     });
@@ -206,11 +296,8 @@ void ServerList::commit(const QString &replaced, const Server &server, Callback<
 {
     QString oldEntry;
     const Result<> saved = edit([&](QList<Server> &all) -> Result<> {
-        if (server.name != replaced && indexOfServer(all, server.name)) {
-            return fail(Error::Kind::Usage, Step::Input,
-                        Tr::tr("A server is already saved as \"%1\".").arg(server.name),
-                        Tr::tr("Choose another name, or remove that server first."));
-        }
+        if (server.name != replaced && indexOfServer(all, server.name))
+            return nameIsTaken(server.name);
         if (!replaced.isEmpty()) {
             return indexOfServer(all, replaced).map([&](qsizetype index) {
                 oldEntry = std::exchange(all[index], server).unreadSecrets;

@@ -29,9 +29,13 @@ public:
     void withSecrets(Server server, QObject *context, Callback<Server> done);
     /// Ready to edit, or to bring back after removal: secrets read, references as they are.
     void readSecrets(Server server, QObject *context, Callback<Server> done);
+    /// The same for many. One whose secrets cannot be read stays as it is.
+    void readAllSecrets(QList<Server> servers, QObject *context, std::function<void(QList<Server>)> done);
 
     /// Refuses a name that is taken. Fails, saving nothing, if there are secrets and no keychain.
     void add(Server server, QObject *context, Callback<> done);
+    /// Adds those that can be added in one change of the file, and gives an outcome for each.
+    void addAll(const QList<Server> &servers, QObject *context, std::function<void(const QList<Result<>> &)> done);
     /// `server` may have a new name. While its secrets are unread, each that is left empty keeps its value.
     void replace(const QString &name, Server server, QObject *context, Callback<> done);
     /// Deletes its secrets too. Tokens are not among them.
@@ -50,6 +54,8 @@ private:
     Result<> edit(const Edit &change);
     void put(const QString &replaced, Server server, Callback<> done);
     void commit(const QString &replaced, const Server &server, Callback<> done);
+    /// Appends each of `added` that has not failed yet, and records why one cannot be.
+    void commitAll(const QList<Server> &added, QList<Result<>> &outcomes);
     void forgetSecrets(const QString &entry, std::function<void()> done);
 
     Profile m_profile;

@@ -10,7 +10,7 @@ namespace {
 /// Captures the name and any default. `input:` names a prompt of the other program, so it never has a value here.
 const QRegularExpression &referencePattern()
 {
-    static const QRegularExpression pattern(R"(\$\{(?:env:)?(input:[^}]+|[A-Za-z_]\w*)(?::-([^}]*))?\})");
+    static const QRegularExpression pattern(R"(\$\{(?:env:)?(input:[^}]+|[A-Za-z_]\w*|\$)(?::-([^}]*))?\})");
     return pattern;
 }
 
@@ -40,6 +40,11 @@ bool isOnlyReferences(const QString &text)
     return pattern.match(text).hasMatch();
 }
 
+QString asLiteral(QString text)
+{
+    return text.contains(referencePattern()) ? text.replace("${", "${$}{") : text;
+}
+
 QStringList Server::variables() const
 {
     if (importedFrom.isEmpty())
@@ -51,6 +56,7 @@ QStringList Server::variables() const
             names.append(match.captured(1));
     });
     names.removeDuplicates();
+    names.removeOne("$");
     return names;
 }
 
@@ -65,14 +71,18 @@ Result<Server> expandReferences(Server server)
         qsizetype copied = 0;
         for (const QRegularExpressionMatch &match : referencePattern().globalMatch(text)) {
             const QString name = match.captured(1);
+            expanded += text.sliced(copied, match.capturedStart() - copied);
+            copied = match.capturedEnd();
+            if (name == u"$") {
+                expanded += name;
+                continue;
+            }
             const QString value = qEnvironmentVariable(name.toUtf8());
             if (!match.hasCaptured(2) && !qEnvironmentVariableIsSet(name.toUtf8()))
                 missing.append(name);
             if (!value.isEmpty() && (isSecret || secrets::Redactor::looksSecret(name)))
                 server.expandedSecrets.append(value);
-            expanded += text.sliced(copied, match.capturedStart() - copied);
             expanded += value.isEmpty() ? match.captured(2) : value;
-            copied = match.capturedEnd();
         }
         text = expanded + text.sliced(copied);
     });

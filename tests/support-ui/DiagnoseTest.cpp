@@ -4,6 +4,7 @@
 #include "tests/support/Office.h"
 #include "ui/support/SupportPages.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QPlainTextEdit>
 #include <QTextBrowser>
@@ -22,6 +23,7 @@ private slots:
     void marksChangedTools();
     void bundlesTheDoctorsReportOfAnUnsavedServer();
     void importsAndAsksBeforeRunning();
+    void importsAPastedSnippet();
 
 private:
     static void openPane(const test::Desktop &desktop, const QString &title);
@@ -215,6 +217,34 @@ void DiagnoseTest::importsAndAsksBeforeRunning()
     EVENTUALLY_EQUAL(cells(desktop, "Local assistants", 0).value(0), "Cursor");
     QCOMPARE(cells(desktop, "Local assistants", 2), (QStringList{"this server", ""}));
     snapshot(desktop.window(), "local-assistants");
+}
+
+void DiagnoseTest::importsAPastedSnippet()
+{
+    test::Desktop desktop;
+    QGuiApplication::clipboard()->setText(R"(```json
+"tracker": { // the hosted one
+  "url": "https://tracker.example/mcp",
+  "headers": {"Authorization": "Bearer <YOUR_KEY>"},
+  "autoApprove": ["search"],
+},
+"files": {"command": "npx", "args": ["-y", "files-server", "/srv/docs"]},
+...
+```)");
+    awaited<QLineEdit>(desktop.window(), "Server URL or command").paste();
+    snapshot(desktop.window(), "welcome-snippet");
+    press(desktop.window(), "Import…");
+    EVENTUALLY_EQUAL(cells(desktop, "Servers found", 0), (QStringList{"tracker", "files"}));
+    desktop.awaitText("These settings are not carried over: autoApprove.");
+    snapshot(desktop.window(), "import-snippet");
+    press(desktop.window(), "Import");
+    desktop.awaitText("Imported 2 of 2");
+    QVERIFY(desktop.desk().servers().resolve("files")->needsApproval);
+
+    QGuiApplication::clipboard()->setText("{\"a\": {\"command\": \"x\"\n\"args\": []}}");
+    press(desktop.window(), "Paste a snippet");
+    desktop.awaitText("The pasted text: It is not JSON. Line 2");
+    snapshot(desktop.window(), "import-snippet-refused");
 }
 
 MCPDESK_TEST(DiagnoseTest)

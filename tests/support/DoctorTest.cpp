@@ -329,8 +329,8 @@ void DoctorTest::imitatesAnAssistant()
         sent += exchange.requestBody;
     VERIFY_CONTAINS(sent, QRegularExpression(R"("http://localhost:\d+/oauth/callback")"));
     VERIFY_CONTAINS(sent, R"("scope":"mcp admin")");
-    VERIFY_CONTAINS(sent,
-                    R"("protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"gemini-cli-mcp-client")");
+    VERIFY_CONTAINS(sent, R"("protocolVersion":"2025-06-18","capabilities":{"roots":{"listChanged":true}},)"
+                          R"("clientInfo":{"name":"gemini-cli-mcp-client")");
     QCOMPARE(
         outline(examined(office, patient("no-localhost"), {.signsIn = true, .assistant = *findAssistant("cursor")})),
         "failure registration redirect-refused");

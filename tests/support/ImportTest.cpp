@@ -1,8 +1,11 @@
-#include "app/support/import/Import.h"
 #include "app/support/Text.h"
-#include "tests/support/Office.h"
+#include "app/support/import/Layouts.h"
+#include "app/support/import/Locations.h"
+#include "tests/harness/Cli.h"
+#include "tests/support/Imports.h"
 
 #include <QStringEncoder>
+#include <QUuid>
 
 namespace mcpdesk::support {
 
@@ -13,6 +16,8 @@ private slots:
     void init();
     void cleanup() { QDir::setCurrent(QDir::rootPath()); }
     void findsEachAssistantsSettings();
+    void findsProfilesPluginsAndMovedFolders();
+    void takesNoDesktopFolderForAProject();
     void readsAFileAsPeopleSaveIt_data();
     void readsAFileAsPeopleSaveIt();
     void keepsReferences();
@@ -22,6 +27,8 @@ private slots:
     void readsNumbersInQuotesAndAnyLineEnds();
     void savesSecretsApartAndRunsNothingUntilApproved();
     void importsOnlyOnce();
+    void tellsServersApartByTheirKeys();
+    void importsTheMostServersFromStandardInput();
     void tellsWhichEntryLeadsToAServer();
 
 private:
@@ -47,7 +54,8 @@ QList<FoundServer> ImportTest::imported(const QList<FoundServer> &found) const
 {
     store::ServerList &list = m_office->desk.servers();
     const auto start = [&](QObject *context, auto done) {
-        importServers(list, planImport(found, *list.servers()), context, done);
+        planImport(list, found, context,
+                   [&list, context, done](const auto &plan) { importServers(list, plan.value(), context, done); });
     };
     return *test::await<QList<FoundServer>>(start);
 }
@@ -70,7 +78,7 @@ void ImportTest::findsEachAssistantsSettings()
     m_office->write("project/.vscode/mcp.json",
                     R"({"servers":{"local":{"command":"${workspaceFolder}/run","cwd":"sub"}}})");
 
-    const FoundSettings found = findSettings();
+    const FoundSettings found = findSettings(QDir::currentPath());
     QStringList lines;
     for (const FoundServer &entry : found.servers)
         lines +=
@@ -90,6 +98,64 @@ void ImportTest::findsEachAssistantsSettings()
     QCOMPARE(codex.server.headers.first().value, "Bearer ${DOCS_TOKEN}");
     QVERIFY(codex.server.needsApproval && codex.switchedOff && codex.server.timeout == std::chrono::seconds(90));
     QCOMPARE(found.servers[6].server.transport, store::Server::Transport::Sse);
+}
+
+void ImportTest::findsProfilesPluginsAndMovedFolders()
+{
+    const auto list = [this](const QString &file, const QByteArray &section, const QByteArray &name) {
+        m_office->write(file, "{\"" + section + "\":{\"" + name + R"(":{"command":"x"}}})");
+    };
+    list("moved/.claude.json", "mcpServers", "moved");
+    list("home/.copilot/mcp-config.json", "mcpServers", "portable");
+    list("home/.gemini/settings.json", "mcpServers", "Off");
+    list("home/.mcporter/mcporter.jsonc", "mcpServers", "porter");
+    list("home/.config/opencode/opencode.jsonc", "mcp", "global");
+    list("project/opencode.json", "mcp", "local");
+    list("home/.config/Code/User/profiles/-5f2a/mcp.json", "servers", "profile");
+    list("home/.config/Code - Insiders/User/mcp.json", "servers", "insiders");
+    list("cache/notes/.mcp.json", "mcpServers", "plugin");
+    m_office->write("home/.gemini/mcp-server-enablement.json", R"({"off":{"enabled":false}})");
+    m_office->write("project/.gemini/settings.json", R"({"tools":{"command":"no server"},"mcp":{"allowed":["a"]}})");
+    m_office->write("moved/config.toml", "[mcp_servers.codex]\ncommand = 'x'\n");
+    m_office->write("moved/settings.json", R"({"enabledPlugins":{"notes@shop":false}})");
+    const QString root = m_office->folder.path();
+    m_office->write("moved/plugins/installed_plugins.json",
+                    R"({"version":2,"plugins":{"notes@shop":[{"installPath":")" + root.toUtf8() +
+                        R"(/cache/notes"}]}})");
+    qputenv("CLAUDE_CONFIG_DIR", root.toUtf8() + "/moved");
+    qputenv("CODEX_HOME", root.toUtf8() + "/moved/");
+    const FoundSettings found = findSettings(QDir::currentPath());
+    qunsetenv("CLAUDE_CONFIG_DIR");
+    qunsetenv("CODEX_HOME");
+
+    QStringList lines;
+    for (const FoundServer &entry : found.servers) {
+        lines += QStringList{entry.origin.assistant, entry.server.name, entry.server.workingFolder.mid(root.size()),
+                             entry.server.inheritsEnvironment ? "inherits" : "", entry.switchedOff ? "off" : ""}
+                     .join('|');
+    }
+    QCOMPARE(lines, (QStringList{"Claude Code|moved||inherits|", "Claude Code|plugin|/cache/notes|inherits|off",
+                                 "Codex|codex|||", "GitHub Copilot|portable|||", "Gemini CLI|Off|||off",
+                                 "mcporter|porter|/home/.mcporter|inherits|", "opencode|global||inherits|",
+                                 "opencode|local|/project|inherits|", "VS Code|profile||inherits|",
+                                 "VS Code|insiders||inherits|"}));
+    QCOMPARE(
+        test::settingsOf(found.servers[1].server.environment),
+        QString("CLAUDE_PLUGIN_ROOT=%1/cache/notes CLAUDE_PLUGIN_DATA=%1/moved/plugins/data/notes-shop").arg(root));
+    VERIFY_CONTAINS(approvalLines(found.servers[0].server).last(), "all other variables");
+    QVERIFY(found.unreadable.isEmpty() && found.notes.isEmpty());
+}
+
+void ImportTest::takesNoDesktopFolderForAProject()
+{
+    m_office->write("project/.mcp.json", R"({"mcpServers":{"a":{"command":"x"}}})");
+    m_office->write("home/config/mcporter.json", R"({"mcpServers":{"b":{"command":"x"}}})");
+    QCOMPARE(findSettings(projectOfWindow()).servers.size(), 1);
+    for (const QString &folder : {QDir::homePath(), QDir::rootPath(), QCoreApplication::applicationDirPath()}) {
+        QVERIFY(QDir::setCurrent(folder));
+        QCOMPARE(projectOfWindow(), "");
+        QCOMPARE(findSettings(projectOfWindow()).files, QStringList());
+    }
 }
 
 void ImportTest::readsAFileAsPeopleSaveIt_data()
@@ -157,6 +223,8 @@ void ImportTest::refusesWhatItCannotRead()
     VERIFY_CONTAINS(cause("a.json", "{\n\"a\": 1\n\"b\": 2}"), "Line 3");
     VERIFY_CONTAINS(cause("a.toml", "a = 1\nb = \n"), "Line 2");
     VERIFY_CONTAINS(cause("a.json", "{\"caf\xE9\": 1}"), "not valid UTF-8");
+    VERIFY_CONTAINS(cause("a.json", QByteArray("{\0}\0", 4)), "UTF-16 without a byte-order mark");
+    VERIFY_CONTAINS(cause("a.mcpb", "PK\x03\x04"), "ZIP archive");
     VERIFY_CONTAINS(cause("a.json", QByteArray(100'000, '[')), "nests deeper");
     VERIFY_CONTAINS(cause("a.json", ""), "lists no MCP server");
     VERIFY_CONTAINS(cause("a.toml", "[a" + QByteArray(".a . 'b'.\"c\"").repeated(100'000) + ']'), "than 32 parts");
@@ -168,6 +236,11 @@ void ImportTest::refusesWhatItCannotRead()
     VERIFY_CONTAINS(cause("a.json", R"({"servers":{)" + many + "}}"), "more than 2000 servers");
     VERIFY_CONTAINS(read("a.json", R"({"servers":{"a":{"command":"x","env":{)" + many + "}}}}").first().problem,
                     "more than 1000 variables");
+    VERIFY_CONTAINS(
+        read("a.json", R"({"command":"x","args":[)" + QByteArray("1,").repeated(1001) + "]}").first().problem,
+        "more than 1000 arguments");
+    VERIFY_CONTAINS(read("a.json", R"({"command":")" + QByteArray(maxEntryCharacters + 1, 'x') + "\"}").first().problem,
+                    "more than 1 MiB");
 }
 
 void ImportTest::losesNoArgumentThatLooksLikeANumber()
@@ -227,8 +300,45 @@ void ImportTest::importsOnlyOnce()
             lines += entry.server.name + ' ' + describe(entry.state);
         return lines.join(", ");
     };
-    QCOMPARE(outcome(), "x imported, x-2 imported, x-2 already saved");
+    QCOMPARE(outcome(), "x imported, x-2 imported, x-2 duplicate");
     QCOMPARE(outcome(), "x already saved, x-2 already saved, x-2 already saved");
+}
+
+void ImportTest::tellsServersApartByTheirKeys()
+{
+    const auto outcome = [this](const QStringList &keys) {
+        QList<FoundServer> found;
+        for (const QString &key : keys)
+            found += read("a.json", R"({"crm":{"url":"https://a.test","headers":{"X-Key":")" + key.toUtf8() + "\"}}}");
+        QStringList lines;
+        for (const FoundServer &entry : imported(found))
+            lines += entry.server.name + ' ' + describe(entry.state);
+        return lines.join(", ");
+    };
+    QCOMPARE(outcome({"${KEY}", "first", "first"}), "crm imported, crm-2 imported, crm-2 duplicate");
+    QCOMPARE(outcome({"first", "second", "${input:key}"}), "crm-2 already saved, crm-3 imported, crm already saved");
+    QCOMPARE(imported(read("a.json", R"({"crm":{"command":"/bin/mcpdesk-cli","args":["proxy","crm"]}})")).first().state,
+             FoundServer::State::AlreadySaved);
+}
+
+void ImportTest::importsTheMostServersFromStandardInput()
+{
+    const QByteArray key = QUuid::createUuid().toByteArray(QUuid::Id128);
+    QByteArray lines;
+    for (int number = 0; number < maxServersInFile; ++number)
+        lines += "claude mcp add same -e KEY=" + key + " -- server " + QByteArray::number(number) + '\n';
+    test::Cli cli;
+    cli.setVariable("MCPDESK_TOKEN_FILE", cli.scratch("tokens.json"));
+    for (const char *state : {"imported", "already-saved"}) {
+        const test::CliRun run = cli.run({"servers", "import", "-", "--json"}, lines);
+        VERIFY_EXIT(run, 0);
+        const json::Value entries = run.json();
+        QCOMPARE(std::ranges::count(entries.items(), json::Value(state), [](const auto &one) { return one["state"]; }),
+                 maxServersInFile);
+        QVERIFY(!run.out.contains(key));
+    }
+    QVERIFY(!json::print(*json::parseFile(cli.home() + "/servers.json")).contains(key));
+    QCOMPARE(json::print(*json::parseFile(cli.scratch("tokens.json"))).count(key), maxServersInFile);
 }
 
 void ImportTest::tellsWhichEntryLeadsToAServer()

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "app/store/Server.h"
+#include "app/support/ServerName.h"
 
 namespace mcpdesk::ui {
 
-/// A name for a server that was given only by its address: its host and port, or its package.
-QString nameFromAddress(const store::Server &server);
+using support::nameFromAddress;
 /// Reads what a user pasted: a URL, `stdio:COMMAND`, or just the command.
 Result<store::Server> parsePasted(const QString &text);
 

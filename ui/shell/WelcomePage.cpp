@@ -1,7 +1,9 @@
 #include "ui/shell/WelcomePage.h"
 
+#include "app/support/import/Snippet.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Pages.h"
+#include "ui/support/SupportPages.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -62,6 +64,11 @@ WelcomePage::WelcomePage(MainWindow &window)
     QPushButton *options = onClick(quietButton(Tr::tr("More options"), "settings"), this, [this] {
         m_window.editServer(parsePasted(m_address->text()).value_or(store::Server()));
     });
+    connect(m_address, &QLineEdit::textChanged, this, [open, options](const QString &text) {
+        const bool isSnippet = support::looksLikeSettings(text);
+        open->setText(isSnippet ? Tr::tr("Import…") : Tr::tr("Connect"));
+        options->setEnabled(!isSnippet);
+    });
 
     auto *tiles =
         row({{onClick(new Tile("flask", Tr::tr("Try the sandbox"),
@@ -72,8 +79,9 @@ WelcomePage::WelcomePage(MainWindow &window)
     for (const Command &command : commands()) {
         if (command.id == u"import")
             tiles->addWidget(
-                onClick(new Tile("download", Tr::tr("Import from an assistant"),
-                                 Tr::tr("Bring in the servers that Claude, Cursor or VS Code already use.")),
+                onClick(new Tile(
+                            "download", Tr::tr("Import from an assistant"),
+                            Tr::tr("Bring in the servers that Claude, Codex, Cursor, VS Code and others already use.")),
                         this, [this, command] { command.run(m_window); }),
                 1);
     }
@@ -84,8 +92,8 @@ WelcomePage::WelcomePage(MainWindow &window)
                            Font::Body, Color::Muted))
                     ->wrapped(),
                 Gap{space::m}, row({{m_address, 1}, open}),
-                row({{hint(Tr::tr("Paste a URL, or the command that starts a local server.")), 1}, options}), m_banner,
-                Gap{space::m}, tiles});
+                row({{hint(Tr::tr("Paste a URL, a command, or the settings that a README shows.")), 1}, options}),
+                m_banner, Gap{space::m}, tiles});
     setLayout(column({scrolling(
         widgetOf(padded(column({Stretch{}, centered(widgetOf(content), 560), Stretch{}, Gap{space::l}}), space::l)))}));
     setFocusProxy(m_address);
@@ -99,6 +107,11 @@ void WelcomePage::showRefused(const QString &address, const Error &error)
 
 void WelcomePage::connectTyped()
 {
+    if (const QString text = m_address->text(); support::looksLikeSettings(text)) {
+        m_banner->hide();
+        m_address->clear();
+        return showPastedImport(m_window, text);
+    }
     const Result<store::Server> server = parsePasted(m_address->text());
     if (!server) {
         m_banner->showError(server.error());

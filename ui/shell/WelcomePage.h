@@ -11,7 +11,7 @@ namespace mcpdesk::ui {
 class Banner;
 class MainWindow;
 
-/// The three ways to a first server: an address, the practice servers, or an import.
+/// The three ways to a first server: an address or a snippet, the practice servers, or an import.
 class WelcomePage : public QWidget {
     Q_OBJECT
 

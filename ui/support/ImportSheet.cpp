@@ -1,5 +1,6 @@
 #include "app/desk/Desk.h"
 #include "app/support/import/Import.h"
+#include "app/support/import/Locations.h"
 #include "ui/shell/Shell.h"
 #include "ui/support/ReportTable.h"
 #include "ui/support/SupportPages.h"
@@ -11,84 +12,106 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/StateView.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
+
 namespace mcpdesk::ui {
 namespace {
 
+/// Runs on another thread.
+using ImportSource = std::function<Result<support::FoundSettings>()>;
+
+ImportSource pastedSource(const QString &text)
+{
+    return [text] { return support::readPastedSettings(text); };
+}
+
 class ImportSheet : public QWidget {
 public:
-    explicit ImportSheet(Shell &shell);
+    ImportSheet(Shell &shell, const ImportSource &source);
 
 private:
     using State = support::FoundServer::State;
 
-    /// Empty reads all that is found on this machine.
-    void read(const QString &path);
-    void showFound(const Result<support::FoundSettings> &found);
+    void read(ImportSource source);
+    void plan(const support::FoundSettings &found, QObject *work);
     void showEntries();
     void showEntry(qsizetype row);
     QList<qsizetype> tickedRows() const;
     void save();
 
     Shell &m_shell;
-    QString m_path;
+    ImportSource m_source;
     QList<support::FoundServer> m_entries;
     QPushButton *m_import = onClick(primaryButton(Tr::tr("Import"), "download"), this, [this] { save(); });
     Banner *m_banner = new Banner;
-    ReportTable *m_table =
-        new ReportTable(Tr::tr("Servers found"),
-                        {{Tr::tr("Name"), 170}, {Tr::tr("From"), 110}, {Tr::tr("State"), 110}, {Tr::tr("Address")}});
+    ReportTable *m_table = new ReportTable(Tr::tr("Servers found"), {{Tr::tr("Name"), 150},
+                                                                     {Tr::tr("From"), 110},
+                                                                     {Tr::tr("State"), 110},
+                                                                     {Tr::tr("Notes"), 60},
+                                                                     {Tr::tr("Address")}});
     QBoxLayout *m_details = column({}, 12);
     StateView *m_state = new StateView(listWithDetails("import", m_table->widget(), m_details));
 };
 
-ImportSheet::ImportSheet(Shell &shell) : m_shell(shell)
+ImportSheet::ImportSheet(Shell &shell, const ImportSource &source) : m_shell(shell)
 {
     auto *choose = onClick(secondaryButton(Tr::tr("Choose a file…"), "folder"), this, [this] {
-        chooseFile(this, Tr::tr("MCP settings (*.json *.jsonc *.toml)"), [this](const QString &path) { read(path); });
+        chooseFile(this, Tr::tr("MCP settings (*.json *.jsonc *.toml *.md)"),
+                   [this](const QString &path) { read([path] { return support::readSettings(path); }); });
     });
+    auto *paste = onClick(secondaryButton(Tr::tr("Paste a snippet"), "copy"), this,
+                          [this] { read(pastedSource(QGuiApplication::clipboard()->text())); });
     auto *promise = new Label(Tr::tr("Importing runs nothing and changes no file. Secrets go to the keychain."),
                               Font::Body, Color::Muted);
-    setLayout(underControls(row({m_import, choose, Gap{space::s}, {promise->elided(), 1}}),
+    setLayout(underControls(row({m_import, choose, paste, Gap{space::s}, {promise->elided(), 1}}),
                             widgetOf(column({new Strip(m_banner), {m_state, 1}}, 0))));
     connect(m_table, &ReportTable::rowChosen, this, &ImportSheet::showEntry);
     connect(m_table, &ReportTable::dataChanged, this, [this] { m_import->setEnabled(!tickedRows().isEmpty()); });
-    read({});
+    read(source);
 }
 
-void ImportSheet::read(const QString &path)
+void ImportSheet::read(ImportSource source)
 {
-    m_path = path;
+    m_source = std::move(source);
     m_import->setEnabled(false);
     m_banner->hide();
-    QObject *work = m_state->startWork(Tr::tr("Reading the settings…"), [this] { read(m_path); });
-    inBackground(
-        work, [path] { return path.isEmpty() ? support::findSettings() : support::readSettings(path); },
-        [this](const Result<support::FoundSettings> &found) { showFound(found); });
+    QObject *work = m_state->startWork(Tr::tr("Reading the settings…"), [this] { read(m_source); });
+    inBackground(work, m_source, [this, work](const Result<support::FoundSettings> &found) {
+        found ? plan(*found, work) : m_state->showError(found.error());
+    });
 }
 
-void ImportSheet::showFound(const Result<support::FoundSettings> &found)
+void ImportSheet::plan(const support::FoundSettings &found, QObject *work)
 {
-    const Result<QList<store::Server>> saved = m_shell.desk().servers().servers();
-    if (!found || !saved)
-        return m_state->showError(found ? saved.error() : found.error());
+    constexpr qsizetype mostProblems = 5;
     QStringList problems;
-    for (const Error &error : found->unreadable)
+    for (const Error &error : found.unreadable)
         problems += error.cause;
+    problems += found.notes;
+    if (const qsizetype more = problems.size() - mostProblems; more > 1)
+        problems = problems.first(mostProblems) << Tr::tr("There are %n more.", nullptr, more);
     if (!problems.isEmpty())
-        m_banner->showNotice(Tone::Warning, Tr::tr("Some settings cannot be read"), problems.join('\n'));
-    m_entries = support::planImport(found->servers, *saved);
-    showEntries();
+        m_banner->showNotice(Tone::Warning, Tr::tr("Some settings are left out"), problems.join('\n'));
+    support::planImport(m_shell.desk().servers(), found.servers, work, [this](const auto &planned) {
+        if (!planned)
+            return m_state->showError(planned.error());
+        m_entries = *planned;
+        showEntries();
+    });
 }
 
 void ImportSheet::showEntries()
 {
     QList<ReportRow> rows;
     for (const support::FoundServer &entry : std::as_const(m_entries)) {
-        const Tone tone =
-            std::array{Tone::Accent, Tone::Neutral, Tone::Success, Tone::Danger}.at(static_cast<size_t>(entry.state));
+        const Tone tone = std::array{Tone::Accent, Tone::Neutral, Tone::Success, Tone::Danger, Tone::Neutral}.at(
+            static_cast<size_t>(entry.state));
+        const qsizetype noteCount = entry.state == State::Failed ? 0 : entry.notes.size();
         rows += ReportRow{entry.server.name,
                           entry.origin.assistant,
                           {describe(entry.state), tone},
+                          noteCount == 0 ? ReportCell() : ReportCell(QString::number(noteCount), Tone::Warning),
                           {entry.server.shownAddress(), Color::Muted}};
         if (entry.state == State::New)
             rows.last().first().ticked = !entry.switchedOff;
@@ -96,11 +119,9 @@ void ImportSheet::showEntries()
     m_table->setRows(rows);
     m_import->setEnabled(!tickedRows().isEmpty());
     if (rows.isEmpty()) {
-        m_state->showEmpty(
-            "search", Tr::tr("No servers found"),
-            Tr::tr(
-                "Claude Desktop, Claude Code, Codex, Cursor, Gemini CLI, VS Code and the MCP Inspector list none here. "
-                "For a project's own settings, choose its file."));
+        m_state->showEmpty("search", Tr::tr("No servers found"),
+                           Tr::tr("No assistant on this machine lists one. Choose a project's settings file, or paste "
+                                  "what a server's README shows."));
     } else {
         m_state->showContent();
     }
@@ -113,12 +134,12 @@ void ImportSheet::showEntry(qsizetype row)
     m_details->addWidget((new Label(entry.server.name, Font::Heading))->elided());
     addDetail(m_details, Tr::tr("Problem"), entry.problem);
     if (entry.state != State::Failed) {
+        addDetail(m_details, Tr::tr("Notes"), entry.notes.join('\n'));
         addDetail(m_details,
                   entry.server.needsApproval ? Tr::tr("Before its first use, you are asked to agree to this")
                                              : Tr::tr("What it does"),
                   support::approvalLines(entry.server).join('\n'));
     }
-    addDetail(m_details, Tr::tr("Notes"), entry.notes.join('\n'));
     addDetail(m_details, Tr::tr("File"), entry.origin.file);
 }
 
@@ -139,7 +160,7 @@ void ImportSheet::save()
     for (const qsizetype row : rows)
         chosen += m_entries.at(row);
     m_import->setEnabled(false);
-    QObject *work = m_state->startWork(Tr::tr("Importing…"), [this] { read(m_path); });
+    QObject *work = m_state->startWork(Tr::tr("Importing…"), [this] { read(m_source); });
     support::importServers(
         m_shell.desk().servers(), chosen, work, [this, rows](const QList<support::FoundServer> &outcome) {
             for (qsizetype index = 0; index < rows.size(); ++index)
@@ -157,7 +178,13 @@ void ImportSheet::save()
 
 void showImport(Shell &shell)
 {
-    shell.showSheet(Tr::tr("Import from an assistant"), new ImportSheet(shell));
+    const auto onThisMachine = [project = support::projectOfWindow()] { return support::findSettings(project); };
+    shell.showSheet(Tr::tr("Import servers"), new ImportSheet(shell, onThisMachine));
+}
+
+void showPastedImport(Shell &shell, const QString &text)
+{
+    shell.showSheet(Tr::tr("Import servers"), new ImportSheet(shell, pastedSource(text)));
 }
 
 } // namespace mcpdesk::ui

@@ -1,5 +1,6 @@
 #include "app/desk/Session.h"
 #include "app/support/import/Import.h"
+#include "app/support/import/Locations.h"
 #include "ui/support/ReportTable.h"
 #include "ui/support/SupportPages.h"
 #include "ui/widgets/Banner.h"
@@ -19,7 +20,9 @@ public:
 protected:
     void showEvent(QShowEvent * /*event*/) override
     {
-        inBackground(this, support::findSettings, [this](const support::FoundSettings &found) { showFound(found); });
+        inBackground(
+            this, [project = support::projectOfWindow()] { return support::findSettings(project); },
+            [this](const support::FoundSettings &found) { showFound(found); });
     }
 
 private:
@@ -42,8 +45,11 @@ private:
         }
         m_table->setRows(here + elsewhere, -1);
         m_banner->hide();
-        if (!found.unreadable.isEmpty())
-            m_banner->showError(found.unreadable.first());
+        QStringList problems;
+        for (const Error &error : found.unreadable)
+            problems += error.cause;
+        if (!problems.isEmpty())
+            m_banner->showNotice(Tone::Warning, Tr::tr("Some settings cannot be read"), problems.join('\n'));
         if (m_table->rows().isEmpty())
             m_state->showEmpty("terminal", Tr::tr("No assistant here is set up for a server"),
                                Tr::tr("Connectors that are added on a website are not in local settings."));

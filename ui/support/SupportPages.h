@@ -23,6 +23,7 @@ QWidget *changesInHeader(Shell &shell, desk::Session &session);
 
 // Each shows a sheet.
 void showImport(Shell &shell);
+void showPastedImport(Shell &shell, const QString &text);
 /// For the server on screen, or for all where there is none.
 void showNewBundle(Shell &shell);
 void chooseBundle(Shell &shell);

@@ -3,6 +3,8 @@
 #include "app/cli/support/SupportCommands.h"
 #include "app/support/Text.h"
 
+#include <QDir>
+
 namespace mcpdesk::cli {
 namespace {
 
@@ -11,8 +13,9 @@ class ImportCommand : public Command {
 
     void declare(Options &options) override
     {
-        options.optionalArgument("FILE", m_file,
-                                 Tr::tr("An assistant's settings; without it, all that are found here"));
+        options.optionalArgument(
+            "FILE", m_file,
+            Tr::tr("Settings, a manifest or a snippet, - for stdin; without it, all that are found here"));
         options.option("--only", "NAME", m_only, Tr::tr("Import just the entries of this name"));
         options.flag("--dry-run", m_dryRun, Tr::tr("List what is found, and save nothing"));
     }
@@ -20,14 +23,15 @@ class ImportCommand : public Command {
     void run() override
     {
         Result<support::FoundSettings> found =
-            m_file.isEmpty() ? support::findSettings() : support::readSettings(m_file);
-        const Result<QList<store::Server>> saved = desk().servers().servers();
-        if (!found || !saved)
-            return failWith(found ? saved.error() : found.error());
+            m_file.isEmpty() ? support::findSettings(QDir::currentPath()) : support::readSettings(m_file);
+        if (!found)
+            return failWith(found.error());
         for (const QString &file : std::as_const(found->files))
             printNote({Tr::tr("Read %1").arg(file), Style::Dim});
         for (const Error &error : std::as_const(found->unreadable))
             report(error);
+        for (const QString &note : std::as_const(found->notes))
+            printNote(note);
         m_failed = !found->unreadable.isEmpty();
         for (const QString &name : std::as_const(m_only)) {
             if (std::ranges::none_of(found->servers, [&name](const auto &entry) { return entry.server.name == name; }))
@@ -36,10 +40,13 @@ class ImportCommand : public Command {
         }
         found->servers.removeIf(
             [this](const auto &entry) { return !m_only.isEmpty() && !m_only.contains(entry.server.name); });
-        const QList<support::FoundServer> plan = support::planImport(found->servers, *saved);
-        if (m_dryRun)
-            return show(plan);
-        support::importServers(desk().servers(), plan, this, [this](const auto &outcome) { show(outcome); });
+        support::planImport(desk().servers(), found->servers, this, [this](const auto &plan) {
+            if (!plan)
+                return failWith(plan.error());
+            if (m_dryRun)
+                return show(*plan);
+            support::importServers(desk().servers(), *plan, this, [this](const auto &outcome) { show(outcome); });
+        });
     }
 
     void show(const QList<support::FoundServer> &entries)
@@ -48,9 +55,8 @@ class ImportCommand : public Command {
         QStringList notes;
         bool needsApproval = false;
         for (const support::FoundServer &entry : entries) {
-            const Style style = entry.state == State::Failed         ? Style::Bad
-                                : entry.state == State::AlreadySaved ? Style::Dim
-                                                                     : Style::Good;
+            const bool isKnown = entry.state == State::AlreadySaved || entry.state == State::Repeated;
+            const Style style = entry.state == State::Failed ? Style::Bad : isKnown ? Style::Dim : Style::Good;
             rows += Texts{{entry.server.name, Style::Bold},
                           entry.origin.assistant,
                           {describe(entry.state), style},

@@ -51,6 +51,11 @@ Preset readPreset(const QFileInfo &file)
         .removedKeywords = fact("removedKeywords").toStringList(),
         .settingsFiles = fact("settingsFiles").toStringList(),
         .bareVariables = fact("bareVariables").isTrue(),
+        .tildeInArguments = fact("tildeInArguments").isTrue(),
+        .appendsToPath = fact("appendsToPath").isTrue(),
+        .passesAllVariables = fact("passesAllVariables").isTrue(),
+        .startsBesideSettings = fact("startsBesideSettings").isTrue(),
+        .fixedClientCallback = fact("fixedClientCallback").toString(),
     };
 }
 
@@ -66,6 +71,12 @@ const QList<Preset> &presets()
         return read;
     }();
     return all;
+}
+
+const Preset *presetWithId(const QString &id)
+{
+    const auto found = std::ranges::find(presets(), id, &Preset::id);
+    return found == presets().end() ? nullptr : &*found;
 }
 
 QList<Preset> assistants()

@@ -42,12 +42,21 @@ struct Preset {
     QString refusedDialect;
     QStringList removedKeywords;
 
-    QStringList settingsFiles;  ///< Each starts with `{home}`, `{config}`, `{localAppData}` or `{project}`.
-    bool bareVariables = false; ///< `$NAME` is a variable in its settings.
+    /// Each starts with `{home}`, `{config}`, `{localAppData}`, `{project}` or `{$VARIABLE}`. One folder may be `*`.
+    QStringList settingsFiles;
+    bool bareVariables = false;        ///< `$NAME` is a variable in its settings.
+    bool tildeInArguments = false;     ///< An argument that starts with `~/` is in the home folder.
+    bool appendsToPath = false;        ///< An entry's `PATH` is added to the end of the inherited one.
+    bool passesAllVariables = false;   ///< A command gets its whole environment.
+    bool startsBesideSettings = false; ///< A command runs in the folder of the settings file.
+    /// Where a client that was registered beforehand is called back, unless its entry says. No port means any.
+    QString fixedClientCallback;
 };
 
 /// Every preset, also of programs of which only the settings are known.
 const QList<Preset> &presets();
+/// Null if there is none.
+const Preset *presetWithId(const QString &id);
 /// Those that can be imitated.
 QList<Preset> assistants();
 /// By id or title, in any case.

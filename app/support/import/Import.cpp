@@ -1,16 +1,14 @@
 #include "app/support/import/Import.h"
 
-#include "app/Async.h"
 #include "app/json/TextFile.h"
 #include "app/secrets/Redactor.h"
-#include "app/store/ServerList.h"
+#include "app/store/ServerJson.h"
 #include "app/support/Files.h"
 #include "app/support/Text.h"
-#include "app/support/clients/Preset.h"
-#include "app/support/import/SettingsText.h"
+#include "app/support/import/Layouts.h"
+#include "app/support/import/Locations.h"
 
-#include <QDir>
-#include <QStandardPaths>
+#include <QFileInfo>
 
 namespace mcpdesk::support {
 
@@ -18,102 +16,55 @@ namespace {
 
 using State = FoundServer::State;
 
-QString applicationSettingsFolder()
+/// Reads the files that one settings file points to. It may name any path, and a pipe or a device may never end.
+ReadText namedFileReader()
 {
-#if defined(Q_OS_WIN)
-    return qEnvironmentVariable("APPDATA");
-#elif defined(Q_OS_MACOS)
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
-#else
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation);
-#endif
-}
-
-QString settingsPath(QString pattern)
-{
-    return pattern.replace("{home}", QDir::homePath())
-        .replace("{config}", applicationSettingsFolder())
-        .replace("{localAppData}", QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation))
-        .replace("{project}", QDir::currentPath());
-}
-
-/// Tells whose file this is by how its path ends.
-EntryOrigin originOfFile(const QString &path)
-{
-    const QString absolute = QFileInfo(path).absoluteFilePath();
-    EntryOrigin origin{.assistant = QFileInfo(path).fileName(), .file = absolute};
-    for (const Preset &preset : presets()) {
-        for (const QString &pattern : preset.settingsFiles) {
-            const QString ending = pattern.section('}', 1);
-            if (!absolute.endsWith(ending))
-                continue;
-            origin.assistant = preset.title;
-            origin.bareVariables = preset.bareVariables;
-            if (pattern.startsWith(u"{project}") && absolute.chopped(ending.size()) != QDir::homePath())
-                origin.project = absolute.chopped(ending.size());
+    return [total = std::make_shared<qint64>(0)](const QString &path) -> Result<QByteArray> {
+        const QFileInfo file(path);
+        if (file.exists() && !file.isFile())
+            return wrongFile(path, Tr::tr("It is not a plain file."));
+        *total += std::min(file.size(), maxNamedFileBytes);
+        if (*total > maxSettingsBytes) {
+            return wrongFile(path,
+                             Tr::tr("The settings point to more than %1 MiB of files.").arg(maxSettingsBytes >> 20));
         }
-    }
-    return origin;
+        return json::readTextFile(path == u"-" ? "./-" : path, maxNamedFileBytes);
+    };
 }
 
-/// A settings file may name any path as its file of variables, and reading a pipe or a device may never end.
-Result<QByteArray> readSettingsFile(const QString &path)
+EntryOrigin originOfPastedText()
 {
-    if (const QFileInfo file(path); file.exists() && !file.isFile())
-        return wrongFile(path, Tr::tr("It is not a plain file."), Tr::tr("Check the path."));
-    return json::readTextFile(path == u"-" ? "./-" : path, maxSettingsBytes);
+    return {.assistant = Tr::tr("pasted text")};
 }
 
-struct ListedEntry {
-    json::Member member;
-    EntryOrigin origin;
-};
-
-void listEntries(QList<ListedEntry> &listed, const json::Value &section, const EntryOrigin &origin)
+/// `name` stands for the text in messages.
+Result<FoundSettings> entriesInText(const QByteArray &text, const QString &name, const EntryOrigin &origin,
+                                    const ReadText &read)
 {
-    for (const json::Value &map :
-         {section["mcpServers"], section["servers"], section["mcp_servers"], section["mcp"]["servers"]}) {
-        for (const json::Member &entry : map.members())
-            listed.append({entry, origin});
-    }
-}
-
-Result<QList<FoundServer>> entriesInFile(const QString &path, const ReadText &read)
-{
-    const Result<json::Value> document =
-        read(path).and_then([&path](const QByteArray &text) { return parseSettings(text, path); });
-    if (!document)
-        return fail(document.error());
-    QList<ListedEntry> listed;
-    EntryOrigin origin = originOfFile(path);
-    listEntries(listed, *document, origin);
-    for (const json::Member &project : (*document)["projects"].members()) {
-        origin.project = project.name();
-        listEntries(listed, project.value, origin);
-    }
-    if (listed.size() > maxServersInFile) {
-        return wrongFile(path, Tr::tr("It lists more than %n servers.", nullptr, maxServersInFile),
+    const Result<SettingsDocuments> documents = parseSettings(text, name);
+    if (!documents)
+        return fail(documents.error());
+    const Listing listing = listEntries(*documents, origin, read);
+    if (listing.entries.size() > maxServersInFile) {
+        return wrongFile(name, Tr::tr("It lists more than %n servers.", nullptr, maxServersInFile),
                          Tr::tr("Import a copy with only those that you need."));
     }
-    QList<FoundServer> found;
-    for (const ListedEntry &entry : std::as_const(listed))
-        found += readEntry(entry.member.name(), entry.member.value, entry.origin, read);
+    FoundSettings found{.files = origin.file.isEmpty() ? QStringList() : QStringList{name}, .notes = listing.notes};
+    for (const ListedEntry &entry : listing.entries)
+        found.servers += readEntry(entry, read);
     return found;
 }
 
-void importFrom(qsizetype next, store::ServerList &list, const std::shared_ptr<QList<FoundServer>> &planned,
-                QObject *context, const std::function<void(const QList<FoundServer> &)> &done)
+/// For a text that the user chose, which must list a server.
+Result<FoundSettings> serversInText(const QByteArray &text, const QString &name, const EntryOrigin &origin,
+                                    const ReadText &read)
 {
-    while (next < planned->size() && planned->at(next).state != State::New)
-        ++next;
-    if (next == planned->size())
-        return deliver(context, done, *planned);
-    list.add(planned->at(next).server, context, [=, &list](const Result<> &added) {
-        FoundServer &found = (*planned)[next];
-        found.state = added ? State::Imported : State::Failed;
-        found.problem = added ? QString() : (added.error().cause + ' ' + added.error().advice).trimmed();
-        importFrom(next + 1, list, planned, context, done);
-    });
+    Result<FoundSettings> found = entriesInText(text, name, origin, read);
+    if (!found || !found->servers.isEmpty())
+        return found;
+    return wrongFile(name, (Tr::tr("It lists no MCP server.") + ' ' + found->notes.value(0)).trimmed(),
+                     Tr::tr("Give an assistant's settings, an entry with a \"command\" or a \"url\", a server.json, "
+                            "a manifest.json, or a line such as \"claude mcp add …\"."));
 }
 
 QString shownSettings(const QList<store::Setting> &settings, const QString &separator)
@@ -126,74 +77,45 @@ QString shownSettings(const QList<store::Setting> &settings, const QString &sepa
 
 } // namespace
 
-FoundSettings findSettings()
+FoundSettings findSettings(const QString &project)
 {
-    FoundSettings found;
-    QStringList tried;
-    for (const Preset &preset : presets()) {
-        for (const QString &pattern : preset.settingsFiles) {
-            const QString path = settingsPath(pattern);
-            if (!QFileInfo(path).isFile() || tried.contains(path))
-                continue;
-            tried += path;
-            if (const Result<QList<FoundServer>> entries = entriesInFile(path, readSettingsFile)) {
-                found.files += path;
-                found.servers += *entries;
-            } else {
-                found.unreadable += entries.error();
-            }
+    FoundSettings all;
+    for (const QString &path : existingSettingsFiles(project)) {
+        const Result<FoundSettings> found =
+            json::readTextFile(path, maxSettingsBytes).and_then([&path](const QByteArray &text) {
+                return entriesInText(text, path, originOfFile(path), namedFileReader());
+            });
+        if (found) {
+            all.files += path;
+            all.notes += found->notes;
+            all.servers += found->servers;
+        } else {
+            all.unreadable += found.error();
         }
     }
-    return found;
+    return all;
 }
 
 Result<FoundSettings> readSettings(const QString &path)
 {
-    // The file that a user names may be a pipe.
-    return readSettings(path, [&path](const QString &file) {
-        return file == path ? json::readTextFile(path, maxSettingsBytes) : readSettingsFile(file);
+    return json::readTextFile(path, maxSettingsBytes).and_then([&path](const QByteArray &text) {
+        return path == u"-" ? serversInText(text, Tr::tr("Standard input"), originOfPastedText(), namedFileReader())
+                            : readSettings(text, path, namedFileReader());
     });
 }
 
-Result<FoundSettings> readSettings(const QString &path, const ReadText &read)
+Result<FoundSettings> readPastedSettings(const QString &text)
 {
-    return entriesInFile(path, read).and_then([&path](const QList<FoundServer> &entries) -> Result<FoundSettings> {
-        if (entries.isEmpty()) {
-            return wrongFile(path, Tr::tr("It lists no MCP server."),
-                             Tr::tr("Servers are read from \"mcpServers\", \"servers\" and \"mcp_servers\"."));
-        }
-        return FoundSettings{.files = {path}, .servers = entries};
-    });
+    const QString name = Tr::tr("The pasted text");
+    const QByteArray bytes = text.toUtf8();
+    if (bytes.size() > maxSettingsBytes)
+        return wrongFile(name, Tr::tr("It is larger than %1 MiB.").arg(maxSettingsBytes >> 20));
+    return serversInText(bytes, name, originOfPastedText(), namedFileReader());
 }
 
-QList<FoundServer> planImport(QList<FoundServer> found, const QList<store::Server> &saved)
+Result<FoundSettings> readSettings(const QByteArray &text, const QString &path, const ReadText &read)
 {
-    const auto placeOf = [](const store::Server &server) {
-        return server.shownAddress() + '\n' + server.workingFolder;
-    };
-    QHash<QString, QString> taken;
-    for (const store::Server &server : saved)
-        taken.insert(server.name, placeOf(server));
-    for (FoundServer &entry : found) {
-        if (entry.state != State::New)
-            continue;
-        const QString place = placeOf(entry.server);
-        const QString wanted = entry.server.name;
-        for (int number = 2; taken.value(entry.server.name, place) != place; ++number)
-            entry.server.name = wanted + '-' + QString::number(number);
-        if (taken.contains(entry.server.name))
-            entry.state = State::AlreadySaved;
-        else if (entry.server.name != wanted)
-            entry.notes += Tr::tr("Another server has the name %1.").arg(wanted);
-        taken.insert(entry.server.name, place);
-    }
-    return found;
-}
-
-void importServers(store::ServerList &list, QList<FoundServer> planned, QObject *context,
-                   std::function<void(const QList<FoundServer> &)> done)
-{
-    importFrom(0, list, std::make_shared<QList<FoundServer>>(std::move(planned)), context, done);
+    return serversInText(text, path, originOfFile(path), read);
 }
 
 QStringList approvalLines(const store::Server &server)
@@ -209,6 +131,8 @@ QStringList approvalLines(const store::Server &server)
     add(Tr::tr("With the variables: %1"), shownSettings(server.environment, "="));
     add(Tr::tr("With the headers: %1"), shownSettings(server.headers, ": "));
     add(Tr::tr("Hands over, from your environment: %1"), server.variables().join(", "));
+    if (server.isStdio() && server.inheritsEnvironment)
+        lines += Tr::tr("Gets all other variables of your environment too.");
     return lines;
 }
 
@@ -231,15 +155,17 @@ bool leadsTo(const FoundServer &entry, const store::Server &server)
 
 QString describe(FoundServer::State state)
 {
-    return QStringList{Tr::tr("new"), Tr::tr("already saved"), Tr::tr("imported"), Tr::tr("failed")}.at(
-        static_cast<int>(state));
+    return QStringList{Tr::tr("new"), Tr::tr("already saved"), Tr::tr("imported"), Tr::tr("failed"),
+                       Tr::tr("duplicate")}
+        .at(static_cast<int>(state));
 }
 
 json::Value toJson(const FoundServer &found)
 {
     return json::Value::object({
         {"name", found.server.name},
-        {"state", QStringList{"new", "already-saved", "imported", "failed"}.at(static_cast<int>(found.state))},
+        {"state",
+         QStringList{"new", "already-saved", "imported", "failed", "duplicate"}.at(static_cast<int>(found.state))},
         {"assistant", found.origin.assistant},
         {"file", found.origin.file},
         {"project", unlessEmpty(found.origin.project)},

@@ -1,12 +1,6 @@
 #pragma once
 
-#include "app/support/import/Entry.h"
-
-class QObject;
-
-namespace mcpdesk::store {
-class ServerList;
-}
+#include "app/support/import/Plan.h"
 
 /// The servers in other programs' settings. Those files are only ever read, and nothing in them is run.
 namespace mcpdesk::support {
@@ -14,23 +8,21 @@ namespace mcpdesk::support {
 struct FoundSettings {
     QStringList files; ///< Each that was read.
     QList<Error> unreadable;
+    QStringList notes; ///< What was passed over in them, outside any entry.
     QList<FoundServer> servers;
 };
 
 constexpr qint64 maxSettingsBytes = qint64{64} * 1024 * 1024;
-constexpr qsizetype maxServersInFile = 2000;
+/// For a file that settings point to, such as one of variables. All of those together have `maxSettingsBytes`.
+constexpr qint64 maxNamedFileBytes = qint64{1024} * 1024;
 
-/// Reads the presets' settings files that exist, for this user and for the current folder. Both block.
-FoundSettings findSettings();
+/// Reads the presets' settings files that exist, for this user and for any `project` folder. All of these block.
+FoundSettings findSettings(const QString &project);
+/// "-" is standard input.
 Result<FoundSettings> readSettings(const QString &path);
-/// The same, with each file taken from `read`.
-Result<FoundSettings> readSettings(const QString &path, const ReadText &read);
-
-/// Marks what is saved already, or found twice, and gives a free name to each of the others.
-QList<FoundServer> planImport(QList<FoundServer> found, const QList<store::Server> &saved);
-/// Saves those that are New; each then is Imported or Failed.
-void importServers(store::ServerList &list, QList<FoundServer> planned, QObject *context,
-                   std::function<void(const QList<FoundServer> &)> done);
+Result<FoundSettings> readPastedSettings(const QString &text);
+/// Takes `text` for the content of the file at `path`, and the files that it points to from `read`.
+Result<FoundSettings> readSettings(const QByteArray &text, const QString &path, const ReadText &read);
 
 /// What approving an entry agrees to, a line for each thing. `server` has its secrets read; none is shown.
 QStringList approvalLines(const store::Server &server);

@@ -41,20 +41,12 @@ json::Value asWritten(const Json::Value &value, const QByteArray &text)
 
 } // namespace
 
-Result<json::Value> parseSettings(const QByteArray &text, const QString &path)
-{
-    if (!text.isValidUtf8())
-        return wrongFile(path, Tr::tr("It is not valid UTF-8."), Tr::tr("Save it as UTF-8."));
-    if (text.trimmed().isEmpty())
-        return json::Value::object();
-    return path.endsWith(u".toml", Qt::CaseInsensitive) ? parseToml(text, path) : parseRelaxedJson(text, path);
-}
-
-Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path)
+Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path, QStringList *notes)
 {
     Json::CharReaderBuilder builder;
     builder["collectComments"] = false;
     builder["failIfExtra"] = true;
+    builder["rejectDupKeys"] = notes != nullptr;
     builder["skipBom"] = false; // It would shift the offsets.
     builder["stackLimit"] = json::maxDepth;
     // Its own option for trailing commas fails where a comment follows the comma. This one gives a null, left out.
@@ -69,8 +61,15 @@ Result<json::Value> parseRelaxedJson(const QByteArray &text, const QString &path
         return wrongFile(path, Tr::tr("It nests deeper than %n levels.", nullptr, json::maxDepth));
     }
     const QStringList lines = QString::fromStdString(problem).split('\n');
-    return wrongFile(path, Tr::tr("It is not JSON. %1: %2").arg(lines.value(0).mid(2), lines.value(1).trimmed()),
-                     Tr::tr("Correct that place."));
+    const QString place = lines.value(0).mid(2);
+    const QString fault = lines.value(1).trimmed();
+    if (notes && fault.startsWith(u"Duplicate key: ")) {
+        *notes +=
+            path + ": " +
+            Tr::tr("The key %1 is there twice, and only the last counts (%2).").arg(fault.section(u' ', 2), place);
+        return parseRelaxedJson(text, path);
+    }
+    return wrongFile(path, Tr::tr("It is not JSON. %1: %2").arg(place, fault), Tr::tr("Correct that place."));
 }
 
 } // namespace mcpdesk::support

@@ -70,15 +70,17 @@ void checkImportPlan(const QList<support::FoundServer> &found)
         require(entry.state != ImportState::New, "importing twice adds nothing");
 }
 
-/// The input stands in for the settings file, and for the start of each file of variables that it names.
+/// The input stands in for the settings file, and for each file that it names.
 void runSettings(const QByteArray &input)
 {
     checkRelaxedReading(input);
-    for (const QString path : {"/project/.vscode/mcp.json", "/project/.gemini/settings.json", "/.codex/config.toml"}) {
+    for (const QString path :
+         {"/project/.vscode/mcp.json", "/project/.gemini/settings.json", "/.codex/config.toml", "/project/snippet",
+          "/project/.claude-plugin/plugin.json", "/.claude/plugins/installed_plugins.json"}) {
         const auto read = [&](const QString &wanted) -> Result<QByteArray> {
-            return wanted == path ? input : input + "\nAPI_TOKEN=" + plantedToken;
+            return wanted.endsWith(u".json") ? input : "API_TOKEN=" + QByteArray(plantedToken) + '\n' + input;
         };
-        const Result<support::FoundSettings> found = support::readSettings(path, read);
+        const Result<support::FoundSettings> found = support::readSettings(input, path, read);
         require(found || found.error().cause.startsWith(path), "a refusal names the file");
         if (found)
             checkImportPlan(found->servers);

@@ -12,8 +12,8 @@ struct Target {
     bool takesJson = false;
 };
 
-extern const Target bundleTarget, challengeTarget, jsonTarget, pathTarget, schemaTarget, settingsTarget, sseTarget,
-    templateTarget;
+extern const Target bundleTarget, challengeTarget, dotenvTarget, jsonTarget, pathTarget, schemaTarget, settingsTarget,
+    sseTarget, templateTarget;
 
 inline void require(bool holds, const char *property)
 {

@@ -14,21 +14,19 @@ void Authenticator::State::signIn(const SignInOptions &options, const std::optio
     waiters.join(context, std::move(done));
     if (!signingIn) {
         const store::OAuthSettings &settings = http->server().oauth;
-        SignIn::Plan plan{.flow = options.flow.value_or(settings.flow),
-                          .challenge = challenge,
-                          .scope = options.scope ? options.scope : settings.scope,
-                          .moreScopes = options.moreScopes,
-                          .browser = browser,
-                          .timeout = signInTimeout};
-        if (options.keepScopes && plan.moreScopes.isEmpty())
-            plan.moreScopes = missingScopes;
+        const auto flow = options.flow.value_or(settings.flow);
+        ScopeWish wish{.exact = options.scope ? options.scope : settings.scope,
+                       .more = options.moreScopes,
+                       .wantsRefresh = flow != store::OAuthSettings::Flow::ClientCredentials};
+        if (options.keepScopes && wish.more.isEmpty())
+            wish.more = missingScopes;
         // A refusal that names no scope leaves the choice to the server's metadata.
-        const bool unnamed = plan.moreScopes.isEmpty() && (!challenge || challenge->status == 403);
-        if ((options.keepScopes || !plan.moreScopes.isEmpty()) && (currentGrant() || !heldScopes.isEmpty())) {
-            plan.moreScopes = unite(heldScopes, plan.moreScopes);
-            if (!unnamed && !plan.scope && !heldScopes.isEmpty())
-                plan.scope = QString();
+        const bool unnamed = wish.more.isEmpty() && (!challenge || challenge->status == 403);
+        if ((options.keepScopes || !wish.more.isEmpty()) && (currentGrant() || !heldScopes.isEmpty())) {
+            wish.more = unite(heldScopes, wish.more);
+            wish.followsServer = unnamed || heldScopes.isEmpty();
         }
+        const SignIn::Plan plan{flow, challenge, wish, departures, browser, signInTimeout};
         signingIn = new SignIn(grants, http, plan, [this](const Result<Grant> &grant) { endSignIn(grant); });
         waiterCount = 0;
         connect(signingIn, &SignIn::promptChanged, &owner, &Authenticator::promptChanged, Qt::QueuedConnection);
@@ -145,6 +143,12 @@ void Authenticator::cancelSignIn()
     }
 }
 
+void Authenticator::answerQuestion(bool accepts)
+{
+    if (prompt() && !prompt()->question.isEmpty())
+        m_state->signingIn->answer(accepts);
+}
+
 Result<> Authenticator::pasteCallback(const QString &address)
 {
     if (!prompt() || prompt()->callbackUrl.isEmpty())
@@ -156,8 +160,13 @@ void Authenticator::offeredScopes(QObject *context, Callback<ScopeOffer> done)
 {
     discover(*m_state->http, std::nullopt, this, [this, done = deferred(context, std::move(done))](const auto &found) {
         done(found.map([this](const Discovery &discovery) {
-            ScopeOffer offer{.suggested = chooseScopes(discovery, m_state->http->server().oauth.scope),
-                             .held = grant().value_or(Grant()).scopes};
+            const Grant held = grant().value_or(Grant());
+            ScopeOffer offer{.suggested = chooseScopes(discovery, {m_state->http->server().oauth.scope}).asked,
+                             .held = held.scopes,
+                             .more = scopesBeyond(held.scopes, discovery)};
+            // Some issuers leave it out of the scopes that they say they granted.
+            if (held.refreshable && !held.scopes.isEmpty() && discovery.server.scopes.contains(offlineScope))
+                offer.held = unite(offer.held, {offlineScope});
             offer.offered = unite(discovery.resourceMetadata.value_or(ResourceMetadata()).scopes,
                                   offer.suggested + offer.held + m_state->missingScopes + discovery.server.scopes);
             return offer;
@@ -169,7 +178,8 @@ void Authenticator::forgetRegistration(QObject *context, Callback<> done)
 {
     Vault &vault = m_state->grants.vault();
     const store::Server &server = m_state->http->server();
-    vault.forgetClients(vault.pinnedIssuer(server), server.account);
+    vault.forgetClients(server, vault.pinnedIssuer(server));
+    vault.forgetAccepted(server);
     vault.unpinIssuer(server);
     deliver(context, std::move(done), Result<>());
 }

@@ -27,6 +27,7 @@ struct ScopeOffer {
     QStringList offered;   ///< All that the resource, its challenge and its authorization server name.
     QStringList suggested; ///< What a sign-in asks for when nothing is picked.
     QStringList held;
+    QStringList more; ///< Those of the resource that are not held, and may open more tools.
 };
 
 /// The most sign-ins that one request may cause.
@@ -76,10 +77,13 @@ public:
     std::optional<Prompt> prompt() const;
     /// Whatever waits for the sign-in fails with Kind::Cancelled.
     void cancelSignIn();
+    /// Answers the question of prompt(); without one it does nothing. After a no, the sign-in fails.
+    void answerQuestion(bool accepts);
     /// Takes the address at which a browser on another machine ended. After a failure the sign-in still waits.
     Result<> pasteCallback(const QString &address);
     void offeredScopes(QObject *context, Callback<ScopeOffer> done);
-    /// The next sign-in registers a new client. Some servers reject a forgotten one only in the browser.
+    /// The next sign-in registers a new client, and asks again about what was accepted. Some servers reject a
+    /// forgotten client only in the browser.
     void forgetRegistration(QObject *context, Callback<> done);
 
     std::optional<Grant> grant() const;

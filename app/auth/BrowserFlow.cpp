@@ -2,6 +2,9 @@
 
 #include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Parameters.h"
+#include "app/auth/Provider.h"
+#include "app/auth/Scopes.h"
 #include "app/net/Listener.h"
 
 namespace mcpdesk::auth {
@@ -30,6 +33,25 @@ tl::unexpected<Error> notTaken(const QString &cause)
                 Tr::tr("Finish the sign-in from the link that MCP Desk shows, or cancel it."));
 }
 
+PageCheck readPage(const net::Response &reply)
+{
+    const QByteArray location = reply.headers.value("Location");
+    const auto redirect = decodeForm(QUrl::fromEncoded(location).query(QUrl::FullyEncoded));
+    // With `state`, the error is on its way to the callback.
+    if (redirect.value("error").startsWith(u"invalid_") && !redirect.contains("state")) {
+        Refusal refusal = refusalOf(Step::Authorization, redirect["error"], redirect["error_description"]);
+        refusal.exchange = reply.exchange;
+        return {refusal};
+    }
+    Refusal refusal = refusalOf(Step::Authorization, reply);
+    if (refusal.code.isEmpty() && reply.body.contains("invalid_client"))
+        refusal.code = "invalid_client";
+    const bool isAboutRequest = refusal.code.startsWith(u"invalid_") || refusal.code == u"unauthorized_client";
+    if ((reply.status == 400 || reply.status == 401) && isAboutRequest)
+        return {refusal};
+    return {.leadsOn = reply.status / 100 == 3 && !location.isEmpty() && !location.contains("error")};
+}
+
 } // namespace
 
 Result<> BrowserFlow::listen(const QUrl &callback)
@@ -53,33 +75,29 @@ Result<> BrowserFlow::listen(const QUrl &callback)
     return listening;
 }
 
-Result<QUrl> BrowserFlow::start(const Discovery &discovery, const QString &clientId, const QStringList &scopes,
-                                Answered<AuthorizationCode> done)
+QUrl BrowserFlow::start(const Discovery &discovery, const Client &client, const QStringList &scopes,
+                        const QList<store::Setting> &parameters, Answered<AuthorizationCode> done)
 {
-    if (!discovery.server.supportsS256 || discovery.server.authorizationEndpoint.isEmpty()) {
-        return fail({.kind = Error::Kind::SignIn,
-                     .step = Step::ServerMetadata,
-                     .cause = Tr::tr("%1 does not advertise browser sign-in with PKCE S256, which MCP requires.")
-                                  .arg(discovery.server.issuer),
-                     .advice = Tr::tr("Ask its operator to list S256 in code_challenge_methods_supported."),
-                     .exchange = discovery.server.exchange});
-    }
+    // A registration may have had to call this listener "localhost".
+    if (!client.callback.isEmpty())
+        m_callback.setHost(client.callback.host());
     m_server = discovery.server;
     m_state = QString::fromLatin1(randomText());
     m_verifier = QString::fromLatin1(randomText());
     m_done = std::move(done);
-    const QByteArray query = encodeForm({{"response_type", "code"},
-                                         {"client_id", clientId},
-                                         {"redirect_uri", m_callback.toString(QUrl::FullyEncoded)},
-                                         {"code_challenge", QString::fromLatin1(digestOf(m_verifier.toLatin1()))},
-                                         {"code_challenge_method", "S256"},
-                                         {"state", m_state},
-                                         {"scope", scopes.join(u' ')},
-                                         // Without it, an OpenID provider silently gives no refresh token.
-                                         {"prompt", scopes.contains(u"offline_access") ? "consent" : ""},
-                                         {"resource", discovery.resource}});
-    const QUrl &endpoint = m_server.authorizationEndpoint;
-    return QUrl::fromEncoded(endpoint.toEncoded(QUrl::RemoveFragment) + (endpoint.hasQuery() ? '&' : '?') + query);
+    const Form required{{"response_type", "code"},
+                        {"client_id", client.id},
+                        {"redirect_uri", m_callback.toString(QUrl::FullyEncoded)},
+                        {"code_challenge", QString::fromLatin1(digestOf(m_verifier.toLatin1()))},
+                        {"code_challenge_method", "S256"},
+                        {"state", m_state},
+                        {"scope", scopes.join(u' ')},
+                        {"resource", discovery.resource}};
+    Habits habits = habitsOf(m_server);
+    // Without it, an OpenID provider silently gives no refresh token.
+    if (habits.needsConsentPrompt && scopes.contains(offlineScope))
+        habits.parameters.emplace_back("prompt", "consent");
+    return pageAt(m_server.authorizationEndpoint, required, habits.parameters, parameters);
 }
 
 Result<> BrowserFlow::paste(const QString &address)
@@ -107,7 +125,7 @@ Result<bool> BrowserFlow::take(const QUrl &url)
     const QMap<QString, QString> fields = decodeForm(url.query(QUrl::FullyEncoded));
     if (!m_done || fields.value("state") != m_state)
         return notTaken(Tr::tr("This address does not belong to the sign-in that is waiting."));
-    if (fields.contains("iss") ? fields["iss"] != m_server.issuer : m_server.promisesIss) {
+    if (fields.contains("iss") ? !isFromIssuer(fields["iss"], m_server) : m_server.promisesIss) {
         const QString why =
             Tr::tr("An answer came back whose iss is missing, or is not exactly %1.").arg(m_server.issuer);
         later(this, [this, why] { emit turnedAway(why); });
@@ -122,26 +140,12 @@ Result<bool> BrowserFlow::take(const QUrl &url)
     return granted;
 }
 
-void findHiddenRefusal(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(Refusal)> found)
+void checkPage(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(PageCheck)> done)
 {
     const net::Request request{
         .url = page, .headers = {{"Accept", "text/html, */*"}}, .step = Step::Authorization, .followRedirects = false};
-    http.send(request, context, [found = std::move(found)](const Result<net::Response> &reply) {
-        if (!reply)
-            return;
-        const auto redirect = decodeForm(QUrl::fromEncoded(reply->headers.value("Location")).query(QUrl::FullyEncoded));
-        Refusal refusal = refusalOf(Step::Authorization, *reply);
-        // With `state`, the error is on its way to the callback.
-        if (redirect.value("error").startsWith(u"invalid_") && !redirect.contains("state")) {
-            refusal = refusalOf(Step::Authorization, redirect["error"], redirect["error_description"]);
-            refusal.exchange = reply->exchange;
-            found(refusal);
-        } else if (reply->status == 400 || reply->status == 401) {
-            if (refusal.code.isEmpty() && reply->body.contains("invalid_client"))
-                refusal.code = "invalid_client";
-            if (refusal.code.startsWith(u"invalid_") || refusal.code == u"unauthorized_client")
-                found(refusal);
-        }
+    http.send(request, context, [done = std::move(done)](const Result<net::Response> &reply) {
+        done(reply.map(readPage).value_or(PageCheck()));
     });
 }
 

@@ -25,8 +25,8 @@ public:
     Result<> listen(const QUrl &callback = {});
     QUrl callbackUrl() const { return m_callback; }
     /// Gives the page to open; `done` gets what the browser brings back. A later call starts afresh.
-    Result<QUrl> start(const Discovery &discovery, const QString &clientId, const QStringList &scopes,
-                       Answered<AuthorizationCode> done);
+    QUrl start(const Discovery &discovery, const Client &client, const QStringList &scopes,
+               const QList<store::Setting> &parameters, Answered<AuthorizationCode> done);
     /// Takes the address at which a browser ended.
     Result<> paste(const QString &address);
 
@@ -47,7 +47,12 @@ private:
     Answered<AuthorizationCode> m_done;
 };
 
-/// Asks for the sign-in page as a stranger would, to learn of a refusal that only the browser is shown.
-void findHiddenRefusal(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(Refusal)> found);
+/// What a sign-in page shows to a stranger.
+struct PageCheck {
+    std::optional<Refusal> hiddenRefusal; ///< One that only the browser is shown.
+    bool leadsOn = false;                 ///< It redirects with no error, so it has taken the request.
+};
+
+void checkPage(GuardedHttp &http, const QUrl &page, QObject *context, std::function<void(PageCheck)> done);
 
 } // namespace mcpdesk::auth

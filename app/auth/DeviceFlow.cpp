@@ -1,6 +1,7 @@
 #include "app/auth/DeviceFlow.h"
 
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Parameters.h"
 #include "app/secrets/Redactor.h"
 
 #include <QTimer>
@@ -16,10 +17,10 @@ Answer<DeviceCode> readDeviceCode(const json::Value &document)
     const auto seconds = [&document](const char *name, qint64 usual) {
         return std::clamp<qint64>(document[name].toInteger().value_or(usual), 1, 3600);
     };
-    const char *page =
-        document["verification_uri_complete"].isString() ? "verification_uri_complete" : "verification_uri";
+    // Google keeps the name from a draft of RFC 8628.
+    const QString page = firstText(document, {"verification_uri_complete", "verification_uri", "verification_url"});
     DeviceCode device{.code = document["device_code"].toString(),
-                      .prompt = {.url = QUrl(document[page].toString()),
+                      .prompt = {.url = QUrl(page),
                                  .userCode = document["user_code"].toString(),
                                  .expires = QDateTime::currentDateTimeUtc().addSecs(seconds("expires_in", 600))},
                       .interval = std::chrono::seconds(seconds("interval", 5))};
@@ -30,17 +31,19 @@ Answer<DeviceCode> readDeviceCode(const json::Value &document)
 
 } // namespace
 
-void requestDeviceCode(GuardedHttp &http, const Binding &binding, const ServerMetadata &server,
-                       const QStringList &scopes, QObject *context, Answered<DeviceCode> done)
+void requestDeviceCode(GuardedHttp &http, Binding &binding, const ServerMetadata &server, const QStringList &scopes,
+                       QObject *context, Answered<DeviceCode> done)
 {
-    const Form form{{"scope", scopes.join(u' ')}, {"resource", binding.resource}};
-    postAsClient(http, binding, server.deviceEndpoint, Step::Authorization, form, context,
-                 [&http, done = std::move(done)](const Result<net::Response> &reply) {
-                     const Answer<DeviceCode> device = documentOf(Step::Authorization, reply).and_then(readDeviceCode);
-                     if (device)
-                         http.redactor().rememberInSeries("codes", device->code.toUtf8());
-                     done(device);
-                 });
+    const Form form = withParameters({{"scope", scopes.join(u' ')}, {"resource", binding.resource}},
+                                     http.server().oauth.authorizationParameters);
+    postWithAnyProof(http, binding, {server.deviceEndpoint, Step::Authorization, form}, context,
+                     [&http, done = std::move(done)](const Result<net::Response> &reply) {
+                         const Answer<DeviceCode> device =
+                             documentOf(Step::Authorization, reply).and_then(readDeviceCode);
+                         if (device)
+                             http.redactor().rememberInSeries("codes", device->code.toUtf8());
+                         done(device);
+                     });
 }
 
 void awaitDeviceTokens(GuardedHttp &http, const Binding &binding, DeviceCode device, QObject *context,

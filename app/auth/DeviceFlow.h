@@ -12,8 +12,8 @@ struct DeviceCode {
     std::chrono::seconds interval{5};
 };
 
-void requestDeviceCode(GuardedHttp &http, const Binding &binding, const ServerMetadata &server,
-                       const QStringList &scopes, QObject *context, Answered<DeviceCode> done);
+void requestDeviceCode(GuardedHttp &http, Binding &binding, const ServerMetadata &server, const QStringList &scopes,
+                       QObject *context, Answered<DeviceCode> done);
 /// Polls until the user has decided, or the code has expired.
 void awaitDeviceTokens(GuardedHttp &http, const Binding &binding, DeviceCode device, QObject *context,
                        Answered<Tokens> done);

@@ -1,6 +1,7 @@
 #include "app/auth/Discovery.h"
 
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Provider.h"
 #include "app/net/Address.h"
 #include "app/net/Challenge.h"
 
@@ -42,8 +43,8 @@ void fetchFirst(GuardedHttp &http, Search search, QObject *context, Callback<std
             search.trouble = document.error();
             search.trouble->mayHaveRun = false;
         }
-        // An address that the guard refuses ends the search; so does an origin that cannot be reached.
-        const bool hopeless = !reply && (!promised || reply.error().kind == Error::Kind::SignIn);
+        // The other addresses are on the same origin, which the guard refuses or which cannot be reached.
+        const bool hopeless = !reply && !promised;
         if (!search.urls.isEmpty() && !hopeless)
             fetchFirst(http, search, context, done);
         else if (search.trouble)
@@ -53,92 +54,80 @@ void fetchFirst(GuardedHttp &http, Search search, QObject *context, Callback<std
     });
 }
 
-tl::unexpected<Error> misconfigured(Step step, ExchangeId exchange, const QString &cause, const QString &advice = {})
-{
-    return fail({.kind = Error::Kind::SignIn,
-                 .step = step,
-                 .cause = cause,
-                 .advice = advice.isEmpty() ? Tr::tr("Ask the server's operator to correct its metadata.") : advice,
-                 .remedy = advice.isEmpty() ? Error::Remedy::None : Error::Remedy::EditServer,
-                 .exchange = exchange});
-}
-
-Result<std::optional<ResourceMetadata>> checkedResource(const Fetched &fetched, const store::Server &server)
+Result<ResourceMetadata> checkedResource(const Fetched &fetched, const store::Server &server)
 {
     ResourceMetadata metadata = readResourceMetadata(fetched.document);
     metadata.url = fetched.url;
     metadata.exchange = fetched.exchange;
     const bool overridden = server.oauth.resource && !server.oauth.resource->isEmpty();
-    if (!identifies(metadata.resource, server.url) && !overridden) {
-        return misconfigured(Step::ResourceMetadata, fetched.exchange,
-                             Tr::tr("The metadata is about the resource %1, not about %2.")
-                                 .arg(metadata.resource, server.shownAddress()),
-                             Tr::tr("Connect to that address if you trust it, or set the resource in the settings."));
-    }
-    return metadata;
+    if (identifies(metadata.resource, server.url) || overridden)
+        return metadata;
+    return fail({.kind = Error::Kind::SignIn,
+                 .step = Step::ResourceMetadata,
+                 .cause = Tr::tr("The metadata is about the resource %1, not about %2.")
+                              .arg(metadata.resource, server.shownAddress()),
+                 .advice = Tr::tr("Connect to that address if you trust it, or set the resource in the settings "
+                                  "(--resource)."),
+                 .remedy = Error::Remedy::EditServer,
+                 .exchange = fetched.exchange});
 }
 
-Result<std::optional<ServerMetadata>> checkedServer(const Fetched &fetched, const QString &issuer)
+/// Gives nothing where the issuer publishes none.
+void fetchServerMetadata(GuardedHttp &http, const QString &issuer, QObject *context,
+                         Callback<std::optional<ServerMetadata>> done)
 {
-    ServerMetadata metadata = readServerMetadata(fetched.document);
-    metadata.url = fetched.url;
-    metadata.exchange = fetched.exchange;
-    if (metadata.issuer != issuer) {
-        return misconfigured(
-            Step::ServerMetadata, fetched.exchange,
-            Tr::tr("The metadata names the issuer “%1”, which is not exactly “%2”.").arg(metadata.issuer, issuer));
-    }
-    return metadata;
-}
-
-void fetchServerDocument(GuardedHttp &http, const QString &issuer, QObject *context,
-                         Callback<std::optional<Fetched>> done)
-{
-    fetchFirst(http,
-               {.urls = serverMetadataUrls(issuer), .step = Step::ServerMetadata, .requiredMember = "token_endpoint"},
-               context, std::move(done));
-}
-
-/// A server of MCP 2025-03-26 is its own issuer, and may publish nothing at all.
-Result<ServerMetadata> ownServerMetadata(const std::optional<Fetched> &fetched, const QString &origin,
-                                         const AccessChallenge &challenge)
-{
-    if (fetched) {
-        const bool slashed = fetched->document["issuer"].toString() == origin + u'/';
-        return checkedServer(*fetched, slashed ? origin + u'/' : origin).map([](const auto &found) { return *found; });
-    }
-    if (challenge.status != 401) {
-        return fail(Error::Kind::Usage, Step::Challenge, Tr::tr("The server asks for no sign-in, and offers none."),
-                    Tr::tr("Connect without one, or check the address."));
-    }
-    return ServerMetadata{.issuer = origin,
-                          .authorizationEndpoint = QUrl(origin + "/authorize"),
-                          .tokenEndpoint = QUrl(origin + "/token"),
-                          .registrationEndpoint = QUrl(origin + "/register"),
-                          .supportsS256 = true};
-}
-
-void findIssuer(GuardedHttp &http, const Discovery &discovery, QObject *context, Callback<ServerMetadata> done)
-{
-    const QStringList issuers = discovery.resourceMetadata ? discovery.resourceMetadata->issuers : QStringList();
-    if (issuers.isEmpty()) {
-        const QString origin = net::originOf(http.server().url);
-        fetchServerDocument(http, origin, context, [=](const Result<std::optional<Fetched>> &fetched) {
-            done(fetched ? ownServerMetadata(*fetched, origin, discovery.challenge) : fail(fetched.error()));
-        });
-        return;
-    }
-    const QString &preferred = http.server().oauth.clientIssuer;
-    const QString issuer = issuers.contains(preferred) ? preferred : issuers.first();
-    fetchServerMetadata(http, issuer, context, [=](const Result<std::optional<ServerMetadata>> &metadata) {
-        if (!metadata)
-            done(fail(metadata.error()));
-        else if (*metadata)
-            done(**metadata);
+    const auto take = [=](const Result<std::optional<Fetched>> &fetched) {
+        done(fetched.map([&issuer](const std::optional<Fetched> &found) {
+            return found ? std::optional(metadataOfIssuer(issuer, found->document, found->url, found->exchange))
+                         : std::nullopt;
+        }));
+    };
+    Search search{.urls = serverMetadataUrls(issuer), .step = Step::ServerMetadata, .requiredMember = "token_endpoint"};
+    fetchFirst(http, search, context, [=, &http](const Result<std::optional<Fetched>> &fetched) mutable {
+        search.urls = misplacedMetadataUrls(issuer);
+        if (fetched && !*fetched && !search.urls.isEmpty())
+            fetchFirst(http, search, context, take);
         else
-            done(misconfigured(Step::ServerMetadata, discovery.resourceMetadata->exchange,
-                               Tr::tr("The issuer %1 publishes no metadata at any well-known address.").arg(issuer)));
+            take(fetched);
     });
+}
+
+/// `trouble` is why the resource's metadata could not be read. It stands unless the server is its own issuer.
+void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Error> &trouble, QObject *context,
+                Callback<Discovery> done)
+{
+    const QString issuer = chooseIssuer(http.server(), discovery.resourceMetadata);
+    fetchServerMetadata(http, issuer, context, [=](const Result<std::optional<ServerMetadata>> &found) mutable {
+        if (!found || (!*found && trouble))
+            return done(fail(trouble ? *trouble : found.error()));
+        discovery.server = *found ? **found : defaultServerMetadata(issuer, discovery.resourceMetadata);
+        if (!*found && !discovery.resourceMetadata && discovery.challenge.status != 401) {
+            return done(fail(Error::Kind::Usage, Step::Challenge,
+                             Tr::tr("The server asks for no sign-in, and offers none."),
+                             Tr::tr("Connect without one.")));
+        }
+        done(discovery);
+    });
+}
+
+/// Some servers answer a ping, and even a handshake, for anyone.
+void probe(GuardedHttp &http, QObject *context, Callback<AccessChallenge> done)
+{
+    http.send({.method = "POST",
+               .url = http.server().url,
+               .headers = {{"Content-Type", "application/json"}, {"Accept", "application/json, text/event-stream"}},
+               .body = R"({"jsonrpc":"2.0","id":0,"method":"tools/list"})",
+               .step = Step::Challenge,
+               .repeatable = true},
+              context, [done = std::move(done)](const Result<net::Response> &reply) { done(reply.map(challengeOf)); });
+}
+
+/// Empty unless a gateway has put a prefix before the header's name, as Amazon's does.
+QByteArray renamedChallengeHeader(const net::Headers &headers)
+{
+    const auto renamed = std::ranges::find_if(
+        headers, [](const net::Header &header) { return header.name.toLower().endsWith("-www-authenticate"); });
+    return renamed == headers.end() || headers.has("WWW-Authenticate") ? QByteArray() : renamed->name;
 }
 
 QString resourceFor(const store::Server &server, const std::optional<ResourceMetadata> &metadata)
@@ -155,8 +144,11 @@ AccessChallenge challengeOf(const net::Response &response)
         return {};
     QMap<QString, QString> parameters;
     QStringList schemes;
-    for (const net::Challenge &challenge : net::parseChallenges(response.headers.value("WWW-Authenticate"))) {
-        if (challenge.scheme == u"bearer" || challenge.scheme == u"dpop") {
+    const QByteArray renamed = renamedChallengeHeader(response.headers);
+    const QByteArray header = response.headers.value(renamed.isEmpty() ? "WWW-Authenticate" : renamed);
+    for (const net::Challenge &challenge : net::parseChallenges(header)) {
+        if (challenge.scheme == u"bearer" || challenge.scheme == u"dpop" ||
+            challenge.parameters.contains("resource_metadata")) {
             schemes += challenge.scheme;
             parameters.insert(challenge.parameters);
         }
@@ -168,7 +160,8 @@ AccessChallenge challengeOf(const net::Response &response)
             .scopes = splitScopes(parameters.value("scope", body["scope"].toString())),
             .error = parameters.value("error", body["error"].toString()),
             .description = parameters.value("error_description", body["error_description"].toString()),
-            .dpopOnly = schemes.contains(u"dpop") && !schemes.contains(u"bearer")};
+            .dpopOnly = schemes.contains(u"dpop") && !schemes.contains(u"bearer"),
+            .renamedHeader = renamed};
 }
 
 QList<QUrl> resourceMetadataUrls(const QUrl &server, const AccessChallenge &challenge)
@@ -193,6 +186,39 @@ QList<QUrl> serverMetadataUrls(const QString &issuer)
     return urls;
 }
 
+QList<QUrl> misplacedMetadataUrls(const QString &issuer)
+{
+    const QString origin = net::originOf(QUrl(issuer));
+    const QString path = pathWithoutSlash(QUrl(issuer));
+    if (path.isEmpty())
+        return {};
+    return QList{QUrl(origin + path + "/.well-known/oauth-authorization-server")} + serverMetadataUrls(origin);
+}
+
+QString chooseIssuer(const store::Server &server, const std::optional<ResourceMetadata> &metadata)
+{
+    if (!metadata || metadata->issuers.isEmpty())
+        return net::originOf(server.url);
+    const auto preferred = std::ranges::find_if(
+        metadata->issuers, [&server](const QString &issuer) { return sameIssuer(issuer, server.oauth.clientIssuer); });
+    return preferred == metadata->issuers.end() ? metadata->issuers.first() : *preferred;
+}
+
+ServerMetadata defaultServerMetadata(const QString &issuer, const std::optional<ResourceMetadata> &listing)
+{
+    const QString origin = net::originOf(QUrl(issuer));
+    QList<net::SeenFault> faults;
+    if (listing)
+        faults +=
+            {net::Fault::MetadataMissing, Tr::tr("It is listed as “%1”.").arg(excerpt(issuer)), listing->exchange};
+    return {.issuer = issuer,
+            .listedIssuer = issuer,
+            .authorizationEndpoint = QUrl(origin + "/authorize"),
+            .tokenEndpoint = QUrl(origin + "/token"),
+            .registrationEndpoint = QUrl(origin + "/register"),
+            .faults = faults};
+}
+
 bool identifies(const QString &resource, const QUrl &server)
 {
     const QUrl named(resource);
@@ -212,8 +238,12 @@ ResourceMetadata readResourceMetadata(const json::Value &document)
 ServerMetadata readServerMetadata(const json::Value &document)
 {
     const auto endpoint = [&document](const char *name) { return QUrl(document[name].toString()); };
+    using Pkce = ServerMetadata::Pkce;
+    const QStringList methods = document["code_challenge_methods_supported"].toStringList();
+    const Pkce listed = methods.contains(u"S256") ? Pkce::S256 : Pkce::Weaker;
     return {.document = document,
             .issuer = document["issuer"].toString(),
+            .declaredIssuer = document["issuer"].toString(),
             .authorizationEndpoint = endpoint("authorization_endpoint"),
             .tokenEndpoint = endpoint("token_endpoint"),
             .registrationEndpoint = endpoint("registration_endpoint"),
@@ -222,44 +252,9 @@ ServerMetadata readServerMetadata(const json::Value &document)
             .scopes = document["scopes_supported"].toStringList(),
             .grantTypes = document["grant_types_supported"].toStringList(),
             .clientAuthMethods = document["token_endpoint_auth_methods_supported"].toStringList(),
-            .supportsS256 = document["code_challenge_methods_supported"].toStringList().contains(u"S256"),
+            .pkce = methods.isEmpty() ? Pkce::Unlisted : listed,
             .promisesIss = document["authorization_response_iss_parameter_supported"].isTrue(),
-            .acceptsMetadataDocuments = document["client_id_metadata_document_supported"].isTrue(),
-            .isOpenIdProvider = document["id_token_signing_alg_values_supported"].exists()};
-}
-
-void probe(GuardedHttp &http, QObject *context, Callback<AccessChallenge> done)
-{
-    http.send({.method = "POST",
-               .url = http.server().url,
-               .headers = {{"Content-Type", "application/json"}, {"Accept", "application/json, text/event-stream"}},
-               .body = R"({"jsonrpc":"2.0","id":0,"method":"ping"})",
-               .step = Step::Challenge,
-               .repeatable = true},
-              context, [done = std::move(done)](const Result<net::Response> &reply) { done(reply.map(challengeOf)); });
-}
-
-void fetchResourceMetadata(GuardedHttp &http, const AccessChallenge &challenge, QObject *context,
-                           Callback<std::optional<ResourceMetadata>> done)
-{
-    const Search search{.urls = resourceMetadataUrls(http.server().url, challenge),
-                        .requiredMember = "resource",
-                        .firstIsPromised = !challenge.resourceMetadata.isEmpty()};
-    fetchFirst(http, search, context, [&http, done = std::move(done)](const Result<std::optional<Fetched>> &fetched) {
-        done(fetched.and_then([&http](const std::optional<Fetched> &found) {
-            return found ? checkedResource(*found, http.server()) : std::nullopt;
-        }));
-    });
-}
-
-void fetchServerMetadata(GuardedHttp &http, const QString &issuer, QObject *context,
-                         Callback<std::optional<ServerMetadata>> done)
-{
-    fetchServerDocument(http, issuer, context, [=](const Result<std::optional<Fetched>> &fetched) {
-        done(fetched.and_then([&issuer](const std::optional<Fetched> &found) {
-            return found ? checkedServer(*found, issuer) : std::nullopt;
-        }));
-    });
+            .acceptsMetadataDocuments = document["client_id_metadata_document_supported"].isTrue()};
 }
 
 void discover(GuardedHttp &http, const std::optional<AccessChallenge> &challenge, QObject *context,
@@ -274,28 +269,36 @@ void discover(GuardedHttp &http, const std::optional<AccessChallenge> &challenge
         });
         return;
     }
-    fetchResourceMetadata(http, *challenge, context, [=, &http](const Result<std::optional<ResourceMetadata>> &found) {
-        if (!found) {
-            done(fail(found.error()));
-            return;
+    const Search search{.urls = resourceMetadataUrls(http.server().url, *challenge),
+                        .requiredMember = "resource",
+                        .firstIsPromised = !challenge->resourceMetadata.isEmpty()};
+    fetchFirst(http, search, context, [=, &http](const Result<std::optional<Fetched>> &fetched) {
+        Discovery discovery{.challenge = *challenge};
+        if (fetched && *fetched) {
+            const Result<ResourceMetadata> metadata = checkedResource(**fetched, http.server());
+            if (!metadata)
+                return done(fail(metadata.error()));
+            discovery.resourceMetadata = *metadata;
         }
-        Discovery discovery{
-            .challenge = *challenge, .resourceMetadata = *found, .resource = resourceFor(http.server(), *found)};
-        findIssuer(http, discovery, context, [discovery, done](const Result<ServerMetadata> &server) mutable {
-            discovery.server = server.value_or(ServerMetadata());
-            done(server.map([&discovery](const ServerMetadata &) { return discovery; }));
-        });
+        // A failure that may pass says nothing about where the issuer is.
+        if (!fetched && (fetched.error().kind == Error::Kind::Timeout || fetched.error().httpStatus == 429))
+            return done(fail(fetched.error()));
+        discovery.resource = resourceFor(http.server(), discovery.resourceMetadata);
+        findIssuer(http, discovery, fetched ? std::nullopt : std::optional(fetched.error()), context, done);
     });
 }
 
-QStringList chooseScopes(const Discovery &discovery, const std::optional<QString> &chosen, const QStringList &more)
+QList<net::SeenFault> faultsOf(const Discovery &discovery)
 {
-    QStringList scopes = chosen ? splitScopes(*chosen) : discovery.challenge.scopes;
-    if (!chosen && scopes.isEmpty() && discovery.resourceMetadata)
-        scopes = discovery.resourceMetadata->scopes;
-    scopes = unite(scopes, more);
-    const bool offline = !scopes.isEmpty() && discovery.server.scopes.contains(u"offline_access");
-    return offline ? unite(scopes, {"offline_access"}) : scopes;
+    QList<net::SeenFault> faults = discovery.server.faults;
+    if (!discovery.resourceMetadata) {
+        // No document lists such a server's issuer, so there is no spelling for it to depart from.
+        faults.removeIf([](const net::SeenFault &seen) { return seen.fault == net::Fault::IssuerSlash; });
+        faults.prepend({net::Fault::NoResourceMetadata});
+    }
+    if (const QByteArray &header = discovery.challenge.renamedHeader; !header.isEmpty())
+        faults.prepend({net::Fault::ChallengeRenamed, Tr::tr("It arrives as %1.").arg(excerpt(header))});
+    return faults;
 }
 
 } // namespace mcpdesk::auth

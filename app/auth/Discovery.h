@@ -1,6 +1,11 @@
 #pragma once
 
 #include "app/auth/OAuth.h"
+#include "app/net/ToleratedFaults.h"
+
+namespace mcpdesk::store {
+struct Server;
+}
 
 namespace mcpdesk::auth {
 
@@ -14,6 +19,7 @@ struct AccessChallenge {
     QString error; ///< From the header, else from the body.
     QString description;
     bool dpopOnly = false;
+    QByteArray renamedHeader; ///< Set where a gateway has renamed WWW-Authenticate.
 };
 
 /// Empty for any other status.
@@ -32,10 +38,14 @@ struct ResourceMetadata {
 
 /// RFC 8414, or OpenID Connect Discovery.
 struct ServerMetadata {
+    enum class Pkce { S256, Unlisted, Weaker };
+
     QUrl url; ///< Empty where the endpoints are the defaults of MCP 2025-03-26.
     ExchangeId exchange = 0;
     json::Value document;
-    QString issuer;
+    QString issuer;         ///< The name under which its clients and grants are kept.
+    QString listedIssuer;   ///< As the resource names it.
+    QString declaredIssuer; ///< As it names itself.
     QUrl authorizationEndpoint;
     QUrl tokenEndpoint;
     QUrl registrationEndpoint;
@@ -44,10 +54,10 @@ struct ServerMetadata {
     QStringList scopes;
     QStringList grantTypes;
     QStringList clientAuthMethods;
-    bool supportsS256 = false;
+    Pkce pkce = Pkce::S256;
     bool promisesIss = false;
     bool acceptsMetadataDocuments = false;
-    bool isOpenIdProvider = false;
+    QList<net::SeenFault> faults; ///< Of its name, and of the place of its metadata.
 };
 
 struct Discovery {
@@ -62,27 +72,24 @@ struct Discovery {
 /// The addresses to try, in order.
 QList<QUrl> resourceMetadataUrls(const QUrl &server, const AccessChallenge &challenge);
 QList<QUrl> serverMetadataUrls(const QString &issuer);
+/// Where issuers put their metadata by mistake.
+QList<QUrl> misplacedMetadataUrls(const QString &issuer);
+/// The issuer to sign in at, of those that the resource lists; else the server's own origin.
+QString chooseIssuer(const store::Server &server, const std::optional<ResourceMetadata> &metadata);
+/// The endpoints of MCP 2025-03-26, for an issuer that publishes no metadata. That is a fault where a resource lists
+/// it.
+ServerMetadata defaultServerMetadata(const QString &issuer, const std::optional<ResourceMetadata> &listing);
 /// Whether `resource` is the server's URL or a parent of it.
 bool identifies(const QString &resource, const QUrl &server);
 /// These read a document and check nothing.
 ResourceMetadata readResourceMetadata(const json::Value &document);
 ServerMetadata readServerMetadata(const json::Value &document);
 
-/// Sends a ping with no token, to hear the challenge.
-void probe(GuardedHttp &http, QObject *context, Callback<AccessChallenge> done);
-/// Gives nothing where the server publishes none. Fails if it is about another resource.
-void fetchResourceMetadata(GuardedHttp &http, const AccessChallenge &challenge, QObject *context,
-                           Callback<std::optional<ResourceMetadata>> done);
-/// Gives nothing where the issuer publishes none. Fails if it names another issuer.
-void fetchServerMetadata(GuardedHttp &http, const QString &issuer, QObject *context,
-                         Callback<std::optional<ServerMetadata>> done);
-/// All of the above, with the fallbacks of MCP 2025-03-26. It probes unless given a challenge.
+/// Finds the resource's and the issuer's metadata, with the fallbacks of MCP 2025-03-26. Unless given a challenge,
+/// it first asks the server for its tools with no token, to hear one.
 void discover(GuardedHttp &http, const std::optional<AccessChallenge> &challenge, QObject *context,
               Callback<Discovery> done);
-
-/// `chosen`, else the challenge's, else the resource's, else none; then `more`; then `offline_access`, where the
-/// authorization server lists it and anything else is asked for.
-QStringList chooseScopes(const Discovery &discovery, const std::optional<QString> &chosen,
-                         const QStringList &more = {});
+/// The faults that discovery has met.
+QList<net::SeenFault> faultsOf(const Discovery &discovery);
 
 } // namespace mcpdesk::auth

@@ -61,13 +61,13 @@ bool isWorthRevoking(const Credentials &old, const Credentials &fresh)
     return alive && !reissued && !old.binding.revocationEndpoint.isEmpty();
 }
 
-void saveAndRevoke(Vault &vault, const Grant &grant, Record record, bool mayShareGrants, Vault::Turn *turn,
+void saveAndRevoke(Vault &vault, const Grant &grant, Record record, bool sharesGrantsOfAll, Vault::Turn *turn,
                    Callback<Grant> done)
 {
     QList<Credentials> due;
     QList<Credentials> kept;
     for (const Credentials &old : std::as_const(record.replaced))
-        (mayShareGrants && old.binding.client.id == record.current.binding.client.id ? kept : due).append(old);
+        (sharesGrantsOfAll || old.binding.client.id == record.current.binding.client.id ? kept : due).append(old);
     vault.save(grant, record, turn, [=, &vault](const Result<Grant> &saved) {
         if (!saved || due.isEmpty())
             return done(saved);
@@ -109,7 +109,7 @@ void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &
     });
 }
 
-void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool mayShareGrants,
+void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool sharesGrantsOfAll,
                   QObject *context, Callback<Grant> done)
 {
     done = deferred(context, std::move(done));
@@ -126,10 +126,10 @@ void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Crede
         record.replaced.removeIf([&fresh](const Credentials &old) { return !isWorthRevoking(old, fresh); });
         record.replaced = record.replaced.last(std::min(record.replaced.size(), maxReplacedGrants));
 
-        saveAndRevoke(grants.vault(), grant, record, mayShareGrants, turn, [=, &grants](const Result<Grant> &saved) {
+        saveAndRevoke(grants.vault(), grant, record, sharesGrantsOfAll, turn, [=, &grants](const Result<Grant> &saved) {
             turn->finish();
-            // A grant for another resource at the same issuer stays listed, since it may be this very one.
-            if (saved && previous && previous->issuer != grant.issuer)
+            // A grant at the same issuer or of the same client stays listed, since it may be this very one.
+            if (saved && previous && previous->issuer != grant.issuer && previous->clientId != grant.clientId)
                 endGrant(grants, turn->http, previous->id, &grants, [=](const Result<Revocation> &) { done(saved); });
             else
                 done(saved);

@@ -12,8 +12,9 @@ constexpr qsizetype maxReplacedGrants = 8;
 void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &id, QObject *context,
               Callback<Revocation> done);
 
-/// Stores a new sign-in, then revokes the one that it replaces, unless the server may hold the two as one grant.
-void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool mayShareGrants,
+/// Stores a new sign-in, then revokes those that it replaces. The issuer may hold those of the same client, or with
+/// `sharesGrantsOfAll` of any, as one grant with the new one, so these are kept to be revoked with it.
+void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Credentials &fresh, bool sharesGrantsOfAll,
                   QObject *context, Callback<Grant> done);
 
 } // namespace mcpdesk::auth

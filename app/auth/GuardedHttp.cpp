@@ -167,9 +167,11 @@ void GuardedHttp::checkAndSend(const net::Request &request, Progress progress, Q
 void GuardedHttp::takeReply(net::Request request, Progress progress, const net::Response &reply, QObject *context,
                             Callback<net::Response> done)
 {
-    if (reply.status / 100 == 3 && reply.headers.has("Location") && request.method == "GET" &&
+    const QUrl target = request.url.resolved(QUrl::fromEncoded(reply.headers.value("Location")));
+    const bool keepsPost = (reply.status == 307 || reply.status == 308) && net::sameOrigin(target, request.url);
+    if (reply.status / 100 == 3 && reply.headers.has("Location") && (request.method == "GET" || keepsPost) &&
         request.followRedirects && progress.redirects++ < net::maxRedirects) {
-        request.url = request.url.resolved(QUrl::fromEncoded(reply.headers.value("Location")));
+        request.url = target;
         checkAndSend(request, progress, context, std::move(done));
         return;
     }

@@ -17,9 +17,9 @@ namespace mcpdesk::auth {
 /// A Retry-After up to this is waited out, once; a longer one fails, and holds back requests to that address.
 constexpr std::chrono::seconds longestRateLimitWait{10};
 
-/// Sends the OAuth requests for one server, to addresses that the server chose. Each address, and each redirect of
-/// a GET, passes net::checkSteering, and is sent to the very IP addresses that passed; nothing else is redirected. The
-/// server's custom headers, but for Authorization, go to its own origin only.
+/// Sends the OAuth requests for one server, to addresses that the server chose. Each address, and each redirect,
+/// passes net::checkSteering, and is sent to the very IP addresses that passed. A POST is redirected only within its
+/// origin. The server's custom headers, but for Authorization, go to its own origin only.
 class GuardedHttp : public QObject {
     Q_OBJECT
 

@@ -3,6 +3,7 @@
 #include "app/auth/OAuth.h"
 
 #include <QDateTime>
+#include <QSslCertificate>
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/pem.h>
@@ -108,14 +109,19 @@ QByteArray generateKey()
     return {pem, size};
 }
 
-Result<QByteArray> clientAssertion(const QByteArray &keyPem, const QString &clientId, const QString &issuer)
+Result<QByteArray> clientAssertion(const QByteArray &keyPem, const QString &keyId, const QString &clientId,
+                                   const QString &audience)
 {
+    json::Value header = json::Value::object({{"typ", "JWT"}});
+    if (!keyId.isEmpty())
+        header.set("kid", keyId);
+    if (const QSslCertificate certificate(keyPem); !certificate.isNull())
+        header.set("x5t", QString::fromLatin1(base64Url(certificate.digest(QCryptographicHash::Sha1))));
     return SigningKey(keyPem).sign(
-        json::Value::object({{"typ", "JWT"}}),
-        json::Value::object({{"iss", clientId},
-                             {"sub", clientId},
-                             {"aud", issuer},
-                             {"exp", QDateTime::currentSecsSinceEpoch() + assertionSeconds}}));
+        header, json::Value::object({{"iss", clientId},
+                                     {"sub", clientId},
+                                     {"aud", audience},
+                                     {"exp", QDateTime::currentSecsSinceEpoch() + assertionSeconds}}));
 }
 
 Result<QByteArray> dpopProof(const QByteArray &keyPem, const ProofSubject &subject)

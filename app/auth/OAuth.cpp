@@ -2,6 +2,8 @@
 
 #include <QCryptographicHash>
 #include <QRandomGenerator>
+#include <QRegularExpression>
+#include <QSet>
 #include <QUrlQuery>
 #include <algorithm>
 #include <array>
@@ -9,10 +11,18 @@
 namespace mcpdesk::auth {
 namespace {
 
-/// A server's words, short enough for a message.
-QString excerpt(const QString &text)
+constexpr qsizetype longestDescription = 4096;
+
+json::Value fieldsOf(const net::Response &response)
 {
-    return text.left(300).simplified();
+    const QByteArray body = response.body.left(maxDocumentBytes);
+    if (!isFormReply(response))
+        return json::parse(body).value_or(json::Value());
+    const QMap<QString, QString> form = decodeForm(QString::fromUtf8(body).trimmed());
+    std::vector<json::Member> members;
+    for (auto field = form.begin(); field != form.end(); ++field)
+        members.push_back({field.key(), field.value()});
+    return json::Value::object(std::move(members));
 }
 
 std::pair<QString, Error::Remedy> adviceFor(const QString &code)
@@ -27,7 +37,8 @@ std::pair<QString, Error::Remedy> adviceFor(const QString &code)
     if (code == u"invalid_scope")
         return {Tr::tr("Choose other scopes."), Remedy::EditServer};
     if (code == u"invalid_target")
-        return {Tr::tr("Check the server's address, or set the resource in its settings."), Remedy::EditServer};
+        return {Tr::tr("Set the resource in the server's settings. An empty one (--resource '') sends none."),
+                Remedy::EditServer};
     if (code == u"temporarily_unavailable")
         return {Tr::tr("The service is busy, or has MCP switched off. Try again later."), Remedy::Retry};
     return {Tr::tr("Look at the exchange, or run the doctor on this server."), Remedy::None};
@@ -35,25 +46,42 @@ std::pair<QString, Error::Remedy> adviceFor(const QString &code)
 
 } // namespace
 
+QString firstText(const json::Value &body, std::initializer_list<const char *> names)
+{
+    const auto *found = std::ranges::find_if(names, [&body](const char *name) { return body[name].isString(); });
+    return found == names.end() ? QString() : body[*found].toString();
+}
+
+QString excerpt(const QString &text)
+{
+    return text.left(300).simplified();
+}
+
 Refusal refusalOf(Step step, const QString &code, const QString &description)
 {
     const QString words = description.isEmpty() ? excerpt(code) : excerpt(code) + ": " + excerpt(description);
-    const auto [advice, remedy] = adviceFor(code);
-    return {{.kind = Error::Kind::SignIn,
-             .step = step,
-             .cause = code == u"access_denied" ? Tr::tr("Access was denied (%1).").arg(words)
-                                               : Tr::tr("The server refused (%1).").arg(words),
-             .advice = advice,
-             .remedy = remedy},
-            code};
+    // Entra ID reports this refusal of the resource under several codes.
+    const auto [advice, remedy] =
+        adviceFor(description.contains(u"AADSTS901") && description.contains(u"resource") ? "invalid_target" : code);
+    Refusal refusal({.kind = Error::Kind::SignIn,
+                     .step = step,
+                     .cause = code == u"access_denied" ? Tr::tr("Access was denied (%1).").arg(words)
+                                                       : Tr::tr("The server refused (%1).").arg(words),
+                     .advice = advice,
+                     .remedy = remedy},
+                    code);
+    refusal.description = description.left(longestDescription);
+    return refusal;
 }
 
 Refusal refusalOf(Step step, const net::Response &response)
 {
-    const json::Value body = json::parse(response.body.left(maxDocumentBytes)).value_or(json::Value());
-    const QString code = body[body["error"].isString() ? "error" : "code"].toString();
-    const QString description = body[body["error_description"].isString() ? "error_description" : "message"].toString();
+    const json::Value body = fieldsOf(response);
+    const QString code = firstText(body, {"error", "code", "errorCode"});
+    const QString description = firstText(body, {"error_description", "message", "detail", "errorSummary"});
     Refusal refusal = refusalOf(step, code, description);
+    if (description.isEmpty() && !response.ok() && !response.body.trimmed().startsWith('<'))
+        refusal.description = QString::fromUtf8(response.body.left(longestDescription));
     const QString address = response.url.toDisplayString(QUrl::RemoveQuery | QUrl::RemoveUserInfo);
     if (code.isEmpty()) {
         refusal.cause = (Tr::tr("%1 answered HTTP %2.").arg(address, QString::number(response.status)) + u' ' +
@@ -76,12 +104,18 @@ Refusal refusalOf(Step step, const net::Response &response)
     return refusal;
 }
 
+bool isFormReply(const net::Response &response)
+{
+    static const QRegularExpression field(R"(^([\w.-]+=[^&\s]*&)*(access_token|error)=)");
+    return field.match(QString::fromLatin1(response.body.left(16 * longestDescription))).hasMatch();
+}
+
 Answer<json::Value> documentOf(Step step, const Result<net::Response> &response)
 {
     if (!response)
         return fail(response.error());
-    json::Value body = json::parse(response->body.left(maxDocumentBytes)).value_or(json::Value());
-    if (!response->ok() || body["error"].isString())
+    json::Value body = fieldsOf(*response);
+    if (!response->ok() || !body["error"].toString().isEmpty())
         return tl::unexpected(refusalOf(step, *response));
     if (body.isObject())
         return body;
@@ -126,9 +160,15 @@ QStringList unite(QStringList first, const QStringList &second)
     return first;
 }
 
+QStringList without(QStringList all, const QStringList &unwanted)
+{
+    all.removeIf([set = QSet(unwanted.begin(), unwanted.end())](const QString &one) { return set.contains(one); });
+    return all;
+}
+
 bool covers(const QStringList &held, const QStringList &wanted)
 {
-    return unite(held, wanted).size() == unite(held, {}).size();
+    return without(wanted, held).isEmpty();
 }
 
 QByteArray base64Url(const QByteArray &bytes)

@@ -11,18 +11,31 @@ namespace mcpdesk::auth {
 struct Refusal : Error {
     Refusal(Error error, QString code = {}) : Error(std::move(error)), code(std::move(code)) {}
 
+    /// Whether the code or the description holds these words, in any case.
+    bool mentions(QStringView words) const
+    {
+        return code.contains(words, Qt::CaseInsensitive) || description.contains(words, Qt::CaseInsensitive);
+    }
+
     QString code;
+    QString description; ///< The server's own words. They are for matching, and may hold a secret.
 };
 
 /// Converts to a Result, so a Callback<T> serves as an Answered<T> too.
 template <class T> using Answer = tl::expected<T, Refusal>;
 template <class T> using Answered = std::function<void(Answer<T>)>;
 
+/// The first of these members that is a string.
+QString firstText(const json::Value &body, std::initializer_list<const char *> names);
+/// A server's words, short enough for a message.
+QString excerpt(const QString &text);
 /// Explains an OAuth error code and what to do about it.
 Refusal refusalOf(Step step, const QString &code, const QString &description);
 /// The same for a reply that is not the one hoped for.
 Refusal refusalOf(Step step, const net::Response &response);
-/// The JSON object of a successful reply.
+/// Whether a reply's body is a form with a token or an error, as older token endpoints send in place of JSON.
+bool isFormReply(const net::Response &response);
+/// The JSON object, or such a form, of a successful reply.
 Answer<json::Value> documentOf(Step step, const Result<net::Response> &response);
 /// The largest metadata document or token reply.
 constexpr qsizetype maxDocumentBytes = qsizetype{1024} * 1024;
@@ -35,6 +48,7 @@ QMap<QString, QString> decodeForm(const QString &encoded);
 QStringList splitScopes(const QString &text);
 /// In order of first mention.
 QStringList unite(QStringList first, const QStringList &second);
+QStringList without(QStringList all, const QStringList &unwanted);
 bool covers(const QStringList &held, const QStringList &wanted);
 
 QByteArray base64Url(const QByteArray &bytes);

@@ -9,6 +9,8 @@ namespace mcpdesk::auth {
 
 /// What the user must do for a sign-in to go on.
 struct Prompt {
+    /// Set in place of all else while the user must accept or decline the issuer's departures from the specification.
+    QString question;
     QUrl url;         ///< The page to open.
     QString userCode; ///< In the device flow, the code to enter or compare there.
     QUrl callbackUrl; ///< In the browser flow, where the browser ends up; that address can be pasted instead.

@@ -40,7 +40,9 @@ Value credentialsJson(const Credentials &credentials)
                           {"dpop", tokens.dpop},
                           {"issued", timeJson(tokens.issued)},
                           {"expires", timeJson(tokens.expires)},
-                          {"scopes", tokens.scopes}});
+                          {"scopes", tokens.scopes},
+                          {"refreshNamesScopes", tokens.refreshNamesScopes},
+                          {"refreshIsReusable", tokens.refreshIsReusable}});
 }
 
 Credentials credentialsFrom(const Value &value)
@@ -56,7 +58,9 @@ Credentials credentialsFrom(const Value &value)
              .dpop = value["dpop"].isTrue(),
              .issued = timeFrom(value["issued"]),
              .expires = timeFrom(value["expires"]),
-             .scopes = scopesFrom(value["scopes"])}};
+             .scopes = scopesFrom(value["scopes"]),
+             .refreshNamesScopes = value["refreshNamesScopes"].isTrue(),
+             .refreshIsReusable = value["refreshIsReusable"].isTrue()}};
 }
 
 Value reachJson(const store::Server &server)
@@ -134,9 +138,11 @@ Value toJson(const Client &client)
     return Value::object({{"id", client.id},
                           {"secret", client.secret.isEmpty() ? Value() : client.secret},
                           {"privateKeyFile", client.privateKeyFile.isEmpty() ? Value() : client.privateKeyFile},
-                          {"authMethod", client.authMethod},
+                          {"keyId", client.keyId.isEmpty() ? Value() : client.keyId},
+                          {"authMethod", keyword(client.proof)},
                           {"callback", urlJson(client.callback)},
                           {"ceiling", client.ceiling},
+                          {"closedScopes", client.closedScopes},
                           {"expires", timeJson(client.expires)}});
 }
 
@@ -145,9 +151,11 @@ Client clientFrom(const Value &value)
     return {.id = value["id"].toString(),
             .secret = value["secret"].toString(),
             .privateKeyFile = value["privateKeyFile"].toString(),
-            .authMethod = value["authMethod"].toString(),
+            .keyId = value["keyId"].toString(),
+            .proof = proofNamed(value["authMethod"].toString()).value_or(Client::Proof::None),
             .callback = QUrl(value["callback"].toString()),
             .ceiling = scopesFrom(value["ceiling"]),
+            .closedScopes = value["closedScopes"].toStringList(),
             .expires = timeFrom(value["expires"])};
 }
 

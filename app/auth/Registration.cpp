@@ -1,6 +1,7 @@
 #include "app/auth/Registration.h"
 
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Provider.h"
 #include "app/secrets/Redactor.h"
 
 namespace mcpdesk::auth {
@@ -12,11 +13,34 @@ bool isDocumentUrl(const QString &clientId)
     return url.scheme() == u"https" && !url.host().isEmpty() && url.path().size() > 1 && !url.hasFragment();
 }
 
-QString secretMethod(const ServerMetadata &server)
+using ClientAuth = store::OAuthSettings::ClientAuth;
+
+/// In the order of the enum.
+constexpr std::array proofKeywords{"none",
+                                   "client_secret_post",
+                                   "client_secret_basic",
+                                   "client_secret_basic+client_id",
+                                   "private_key_jwt",
+                                   "private_key_jwt+endpoint"};
+
+/// For a secret whose method nobody has named. Every issuer must take the header (RFC 6749, 2.3.1).
+Client::Proof proofOfSecret(const ServerMetadata &server)
 {
     const QStringList &methods = server.clientAuthMethods;
     const bool inBody = methods.contains(u"client_secret_post") && !methods.contains(u"client_secret_basic");
-    return inBody ? "client_secret_post" : "client_secret_basic";
+    return inBody ? Client::Proof::SecretInBody : Client::Proof::SecretInHeader;
+}
+
+/// The body comes before the header, since issuers disagree on whether the client's id may go beside the header.
+QString methodToRegister(const ServerMetadata &server, ClientAuth setting)
+{
+    if (setting != ClientAuth::Automatic)
+        return keyword(setting);
+    for (const char *method : {"none", "client_secret_post", "client_secret_basic"}) {
+        if (server.clientAuthMethods.contains(method))
+            return method;
+    }
+    return "none";
 }
 
 json::Value nativeClient(const QUrl &callback, const QStringList &grantTypes, const QString &authMethod)
@@ -37,9 +61,11 @@ Answer<Client> registeredClient(const json::Value &document, const json::Value &
                   .callback = QUrl(request["redirect_uris"].at(0).toString())};
     if (client.id.isEmpty())
         return tl::unexpected(refusalOf(Step::Registration, Tr::tr("its reply has no client_id"), {}));
-    const QString method = document["token_endpoint_auth_method"].toString();
-    if (!client.secret.isEmpty())
-        client.authMethod = method.isEmpty() ? secretMethod(server) : method;
+    if (!client.secret.isEmpty()) {
+        const Client::Proof asked = proofNamed(request["token_endpoint_auth_method"].toString()).value_or(client.proof);
+        client.proof = proofNamed(document["token_endpoint_auth_method"].toString())
+                           .value_or(asked == Client::Proof::None ? proofOfSecret(server) : asked);
+    }
     if (document["scope"].isString())
         client.ceiling = splitScopes(document["scope"].toString() + u' ' + request["scope"].toString());
     if (const qint64 expires = document["client_secret_expires_at"].toInteger().value_or(0); expires > 0)
@@ -58,6 +84,23 @@ tl::unexpected<Error> needsSettings(const QString &cause, const QString &advice)
 
 } // namespace
 
+QString keyword(Client::Proof proof)
+{
+    return proofKeywords.at(static_cast<size_t>(proof));
+}
+
+std::optional<Client::Proof> proofNamed(const QString &keyword)
+{
+    const auto *found = std::ranges::find_if(proofKeywords, [&keyword](const char *name) { return keyword == name; });
+    return found == proofKeywords.end() ? std::nullopt
+                                        : std::optional(static_cast<Client::Proof>(found - proofKeywords.begin()));
+}
+
+bool allows(ClientAuth setting, Client::Proof proof)
+{
+    return setting == ClientAuth::Automatic || keyword(proof).startsWith(keyword(setting));
+}
+
 QUrl defaultCallback()
 {
     return {"http://127.0.0.1:27615/callback"};
@@ -71,22 +114,31 @@ Result<std::optional<Client>> configuredClient(const store::OAuthSettings &setti
     if (canRegister && (settings.clientId.isEmpty() || (document && !server.acceptsMetadataDocuments)))
         return std::nullopt;
     if (settings.clientId.isEmpty()) {
-        return needsSettings(Tr::tr("%1 needs a client that is registered beforehand.").arg(server.issuer),
-                             server.acceptsMetadataDocuments
-                                 ? Tr::tr("Give a client ID, or the URL of a client metadata document.")
-                                 : Tr::tr("Register one there with the callback %1, and give its client ID.")
-                                       .arg(defaultCallback().toString()));
+        return needsSettings(
+            Tr::tr("%1 needs a client that is registered beforehand.").arg(server.issuer),
+            server.acceptsMetadataDocuments
+                ? Tr::tr("Give a client ID (--client-id), or the URL of a client metadata document.")
+                : Tr::tr("Register one there with the callback %1, and give its client ID (--client-id).")
+                      .arg(defaultCallback().toString()));
     }
-    if (!document && !settings.clientIssuer.isEmpty() && settings.clientIssuer != server.issuer) {
+    if (!document && !settings.clientIssuer.isEmpty() && !sameIssuer(settings.clientIssuer, server.issuer)) {
         return needsSettings(Tr::tr("The client belongs to %1, but the server now names the issuer %2.")
                                  .arg(settings.clientIssuer, server.issuer),
                              Tr::tr("If you trust the new issuer, give a client that is registered there."));
     }
-    Client client{.id = settings.clientId, .secret = settings.clientSecret, .privateKeyFile = settings.privateKeyFile};
-    if (!client.privateKeyFile.isEmpty())
-        client.authMethod = "private_key_jwt";
-    else if (!client.secret.isEmpty())
-        client.authMethod = secretMethod(server);
+    Client client{.id = settings.clientId,
+                  .secret = settings.clientSecret,
+                  .privateKeyFile = settings.privateKeyFile,
+                  .keyId = settings.keyId};
+    const std::optional<Client::Proof> chosen = proofNamed(keyword(settings.clientAuth));
+    if (!client.privateKeyFile.isEmpty()) {
+        client.proof = Client::Proof::KeyForIssuer;
+    } else if (!client.secret.isEmpty()) {
+        client.proof = chosen.value_or(proofOfSecret(server));
+    } else if (chosen && chosen != Client::Proof::None) {
+        return needsSettings(Tr::tr("The method %1 needs a client secret, and none is set.").arg(keyword(*chosen)),
+                             Tr::tr("Give the secret (--client-secret), or choose another method."));
+    }
     return client;
 }
 
@@ -106,10 +158,10 @@ Result<json::Value> clientMetadataDocument(const store::OAuthSettings &settings)
 }
 
 json::Value registrationRequest(const Discovery &discovery, const QUrl &callback, const QStringList &scopes,
-                                store::OAuthSettings::Flow flow)
+                                const store::OAuthSettings &settings)
 {
     const ServerMetadata &server = discovery.server;
-    const bool device = flow == store::OAuthSettings::Flow::Device;
+    const bool device = settings.flow == store::OAuthSettings::Flow::Device;
     const auto offers = [&server](const char *type) {
         return server.grantTypes.isEmpty() || server.grantTypes.contains(type);
     };
@@ -120,8 +172,7 @@ json::Value registrationRequest(const Discovery &discovery, const QUrl &callback
         grantTypes += "refresh_token";
     if (device)
         grantTypes += deviceGrantType;
-    const bool allowsPublic = server.clientAuthMethods.isEmpty() || server.clientAuthMethods.contains(u"none");
-    json::Value request = nativeClient(callback, grantTypes, allowsPublic ? "none" : secretMethod(server));
+    json::Value request = nativeClient(callback, grantTypes, methodToRegister(server, settings.clientAuth));
 
     // The registered scopes can be a ceiling, and registering again is rate-limited.
     QStringList room = discovery.resourceMetadata ? discovery.resourceMetadata->scopes : QStringList();
@@ -145,12 +196,20 @@ void registerClient(GuardedHttp &http, const ServerMetadata &server, const json:
         });
         if (client) {
             client->exchange = reply->exchange;
+            if (const ClientAuth setting = http.server().oauth.clientAuth;
+                !client->secret.isEmpty() && !allows(setting, client->proof))
+                client->proof = proofNamed(keyword(setting)).value_or(client->proof);
             http.redactor().remember(client->secret);
         } else if (reply && server.url.isEmpty()) {
             client.error().kind = Error::Kind::SignIn;
             client.error().cause.prepend(Tr::tr("The server wants credentials, but publishes no OAuth metadata.") +
                                          u' ');
             client.error().advice = Tr::tr("If it takes a token or an API key, add that as a header.");
+            client.error().remedy = Error::Remedy::EditServer;
+        } else if (reply && (reply->status == 401 || reply->status == 403 || reply->status == 404)) {
+            client.error().advice = Tr::tr("It may take only clients that it knows. Register one there with the "
+                                           "callback %1, and give its client ID (--client-id).")
+                                        .arg(defaultCallback().toString());
             client.error().remedy = Error::Remedy::EditServer;
         }
         done(client);

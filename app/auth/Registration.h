@@ -11,17 +11,30 @@ inline constexpr char deviceGrantType[] = "urn:ietf:params:oauth:grant-type:devi
 
 /// This desk as an authorization server knows it.
 struct Client {
+    /// How it authenticates at the issuer's endpoints. A key signs a JWT for one of two audiences.
+    enum class Proof { None, SecretInBody, SecretInHeader, SecretInHeaderWithId, KeyForIssuer, KeyForEndpoint };
+
     QString id;
     QString secret;
     QString privateKeyFile;
-    QString authMethod = "none"; ///< Or client_secret_basic, client_secret_post, private_key_jwt.
+    QString keyId;
+    Proof proof = Proof::None;
 
     // The rest is known only for a dynamic registration.
     QUrl callback;
     std::optional<QStringList> ceiling; ///< The scopes that it may ask for, where the server named them.
+    QStringList closedScopes;           ///< Advertised, and refused to it.
     QDateTime expires;
     ExchangeId exchange = 0;
+
+    bool operator==(const Client &) const = default;
 };
+
+/// Untranslated: OAuth's own name for the method, with a suffix for a variant of it.
+QString keyword(Client::Proof proof);
+std::optional<Client::Proof> proofNamed(const QString &keyword);
+/// Whether the user's choice of a method allows this proof.
+bool allows(store::OAuthSettings::ClientAuth setting, Client::Proof proof);
 
 /// Where the browser returns for a pre-registered client or a metadata document, unless the settings say otherwise.
 QUrl defaultCallback();
@@ -34,7 +47,7 @@ Result<json::Value> clientMetadataDocument(const store::OAuthSettings &settings)
 
 /// The body that registers this desk as a native client, with room for `scopes` and the resource's other scopes.
 json::Value registrationRequest(const Discovery &discovery, const QUrl &callback, const QStringList &scopes,
-                                store::OAuthSettings::Flow flow = store::OAuthSettings::Flow::Browser);
+                                const store::OAuthSettings &settings = {});
 void registerClient(GuardedHttp &http, const ServerMetadata &server, const json::Value &request, QObject *context,
                     Answered<Client> done);
 

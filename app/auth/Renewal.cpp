@@ -16,6 +16,15 @@ Error signInAgain(const QString &cause, ExchangeId exchange = 0)
             .exchange = exchange};
 }
 
+/// For a refresh that failed and left the grant whole. The request that waited for it has not run.
+Error tryAgain(Error error, const QString &advice)
+{
+    error.advice = advice;
+    error.remedy = Error::Remedy::Retry;
+    error.mayHaveRun = false;
+    return error;
+}
+
 QString unknownOutcome()
 {
     return Tr::tr("A refresh was sent and its outcome is unknown. Sending that token again could revoke the grant.");
@@ -30,6 +39,8 @@ struct Refresh {
             return finish(held);
         if (held.tokens.refresh.isEmpty())
             return finish(fail(signInAgain(Tr::tr("The sign-in has run out, and came with no refresh token."))));
+        if (held.tokens.refreshIsReusable)
+            return send();
         if (vault->isSpent(grant.id, held.tokens.refresh))
             return finish(fail(signInAgain(unknownOutcome())));
         vault->markSpent(grant.id, held.tokens.refresh, turn,
@@ -58,8 +69,13 @@ struct Refresh {
 
     void explain(const Refusal &refusal) const
     {
+        const Tokens &held = turn->record->current.tokens;
+        if (refusal.mayHaveRun && held.refreshIsReusable)
+            return finish(fail(tryAgain(refusal, Tr::tr("The sign-in is kept. Try again."))));
         if (refusal.mayHaveRun)
             return finish(fail(signInAgain(refusal.cause + u' ' + unknownOutcome(), refusal.exchange)));
+        if (refusesNamedScopes(refusal, held))
+            return stopNamingScopes(refusal);
         const bool forgotten = refusal.code == u"invalid_client";
         if (!forgotten && refusal.code != u"invalid_grant") {
             vault->unmarkSpent(grant.id);
@@ -73,8 +89,20 @@ struct Refresh {
             return finish(fail(refused ? signInAgain(refusal.cause, refusal.exchange) : Error(refusal)));
         }
         if (forgotten)
-            vault->forgetClients(grant.issuer, grant.account);
+            vault->forgetClients(turn->http->server(), grant.issuer);
         drop(signInAgain(Tr::tr("The sign-in has expired or was revoked. %1").arg(refusal.cause), refusal.exchange));
+    }
+
+    /// The token is not sent again here, since it may rotate; the user's next request does that.
+    void stopNamingScopes(const Refusal &refusal) const
+    {
+        emit turn->http->tolerated({net::Fault::RefreshScopeRefused, {}, refusal.exchange});
+        vault->unmarkSpent(grant.id);
+        Record record = *turn->record;
+        record.current.tokens.refreshNamesScopes = false;
+        vault->save(grant, record, turn, [*this, refusal](const Result<Grant> &) {
+            finish(fail(tryAgain(refusal, Tr::tr("Try again; the next refresh will name no scopes."))));
+        });
     }
 
     /// A dead grant stays listed only while it stands for earlier ones that may be alive.

@@ -1,9 +1,11 @@
 #include "app/auth/SignIn.h"
 
 #include "app/auth/BrowserFlow.h"
+#include "app/auth/Concessions.h"
 #include "app/auth/DeviceFlow.h"
 #include "app/auth/Ending.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Parameters.h"
 #include "app/auth/Unattended.h"
 #include "app/secrets/Redactor.h"
 
@@ -14,21 +16,65 @@ using Flow = store::OAuthSettings::Flow;
 
 /// A browser that has not come back by then may be looking at an error page.
 constexpr std::chrono::seconds hiddenRefusalDelay{3};
+/// Each one opens the browser again.
+constexpr qsizetype maxConcessions = 2;
+
+Error notAccepted(const Departure &departure)
+{
+    return {.kind = Error::Kind::SignIn,
+            .step = Step::ServerMetadata,
+            .cause = departure.question,
+            .advice = Tr::tr("If you trust this provider, sign in once with --accept-provider."),
+            .exchange = departure.faults.first().exchange};
+}
 
 } // namespace
 
 SignIn::SignIn(Grants &grants, std::shared_ptr<GuardedHttp> http, Plan plan, Callback<Grant> done)
-    : m_grants(grants), m_http(std::move(http)), m_plan(std::move(plan)), m_done(std::move(done))
+    : m_grants(grants),
+      m_http(std::move(http)),
+      m_plan(std::move(plan)),
+      m_done(std::move(done)),
+      m_settings(m_http->server().oauth)
 {
+    m_settings.flow = m_plan.flow;
     discover(*m_http, m_plan.challenge, this, [this](const Result<Discovery> &discovery) {
-        if (!discovery)
-            return finish(fail(discovery.error()));
-        m_discovery = *discovery;
-        m_scopes = chooseScopes(m_discovery, m_plan.scope, m_plan.moreScopes);
-        if (m_plan.flow == Flow::ClientCredentials)
-            m_scopes.removeAll(u"offline_access");
-        endDoubtfulGrant();
+        const Result<> usable = discovery.and_then([this](const Discovery &found) { return takeDiscovery(found); });
+        usable ? vetIssuer() : finish(fail(usable.error()));
     });
+}
+
+/// Finds what would stop the sign-in before the user is asked anything.
+Result<> SignIn::takeDiscovery(const Discovery &discovery)
+{
+    m_discovery = discovery;
+    m_departure = departureOf(discovery.server, m_plan.flow);
+    m_scopes = chooseScopes(discovery, m_plan.scopes);
+    if (m_settings.clientIssuer.isEmpty())
+        m_settings.clientIssuer = m_grants.vault().pinnedIssuer(m_http->server());
+    return checkParameters(m_settings.authorizationParameters)
+        .and_then([this] { return checkFlow(m_discovery.server, m_plan.flow); })
+        .and_then([this] { return configuredClient(m_settings, m_discovery.server); })
+        .map([this](const std::optional<Client> &client) { m_configured = client; });
+}
+
+void SignIn::vetIssuer()
+{
+    using Departures = Authenticator::Departures;
+    if (!m_departure || m_grants.vault().hasAccepted(m_http->server(), *m_departure))
+        return endDoubtfulGrant();
+    if (m_plan.departures != Departures::Ask)
+        return answer(m_plan.departures == Departures::Accept);
+    m_prompt = {.question = m_http->redactor().redact(m_departure->question)};
+    emit promptChanged();
+}
+
+void SignIn::answer(bool accepts)
+{
+    stopWaiting();
+    const Result<> accepted =
+        accepts ? m_grants.vault().accept(m_http->server(), *m_departure) : fail(notAccepted(*m_departure));
+    accepted ? endDoubtfulGrant() : finish(fail(accepted.error()));
 }
 
 Result<> SignIn::paste(const QString &address)
@@ -59,24 +105,21 @@ void SignIn::endDoubtfulGrant()
 
 void SignIn::chooseClient()
 {
-    if (m_plan.flow == Flow::Device && m_discovery.server.deviceEndpoint.isEmpty()) {
-        return finish(fail(Error::Kind::SignIn, Step::Authorization,
-                           Tr::tr("%1 offers no device sign-in.").arg(m_discovery.server.issuer),
-                           Tr::tr("Sign in with a browser; from another machine, paste the address where it ends.")));
-    }
-    store::OAuthSettings settings = m_http->server().oauth;
-    settings.flow = m_plan.flow;
-    if (settings.clientIssuer.isEmpty())
-        settings.clientIssuer = m_grants.vault().pinnedIssuer(m_http->server());
-    const Result<std::optional<Client>> configured = configuredClient(settings, m_discovery.server);
-    if (!configured)
-        return finish(fail(configured.error()));
-    if (*configured) {
+    QList<net::SeenFault> faults = faultsOf(m_discovery) + m_departure.value_or(Departure()).faults;
+    if (const auto narrow = narrowChallengeOf(m_discovery);
+        narrow && m_plan.scopes.followsServer && !m_plan.scopes.exact)
+        faults += *narrow;
+    for (const net::SeenFault &fault : std::as_const(faults))
+        emit m_http->tolerated(fault);
+
+    if (m_configured) {
         const Result<> listening = listen(defaultCallback());
-        return listening ? authorize(**configured) : finish(fail(listening.error()));
+        return listening ? authorize(*m_configured) : finish(fail(listening.error()));
     }
-    m_grants.vault().pinIssuer(m_http->server(), m_discovery.server.issuer);
-    m_grants.vault().loadClient(clientKey(), this, [this](const Result<std::optional<Client>> &stored) {
+    Vault &vault = m_grants.vault();
+    vault.pinIssuer(m_http->server(), m_discovery.server.issuer);
+    m_clientKey = vault.clientKey(m_http->server(), m_discovery.server.issuer, m_plan.flow);
+    vault.loadClient(m_clientKey, this, [this](const Result<std::optional<Client>> &stored) {
         if (stored)
             useRegistration(*stored);
         else
@@ -95,8 +138,8 @@ Result<> SignIn::listen(const QUrl &preferred)
             emit promptChanged();
         }
     });
-    if (const QUrl &fixed = m_http->server().oauth.callbackUrl; !fixed.isEmpty())
-        return m_browserFlow->listen(fixed);
+    if (!m_settings.callbackUrl.isEmpty())
+        return m_browserFlow->listen(m_settings.callbackUrl);
     return m_browserFlow->listen(preferred) ? Result<>() : m_browserFlow->listen();
 }
 
@@ -104,39 +147,41 @@ void SignIn::useRegistration(const std::optional<Client> &stored)
 {
     if (const Result<> listening = listen(stored ? stored->callback : QUrl()); !listening)
         return finish(fail(listening.error()));
-    m_mayRegisterAgain = stored && (!m_browserFlow || stored->callback == m_browserFlow->callbackUrl()) &&
-                         (!stored->ceiling || covers(*stored->ceiling, m_scopes)) &&
+    if (!stored)
+        return registerAnew();
+    const std::optional<net::SeenFault> closed = m_scopes.drop(stored->closedScopes);
+    // With no fixed callback, a busy port is worth a try on another (RFC 8252, 7.3).
+    const bool callbackFits =
+        !m_browserFlow || m_settings.callbackUrl.isEmpty() || stored->callback == m_browserFlow->callbackUrl();
+    m_mayRegisterAgain = callbackFits && allows(m_settings.clientAuth, stored->proof) &&
+                         (!stored->ceiling || covers(*stored->ceiling, m_scopes.asked)) &&
                          (!stored->expires.isValid() || stored->expires > QDateTime::currentDateTimeUtc());
-    if (m_mayRegisterAgain)
-        authorize(*stored);
-    else
-        registerAnew(true);
+    if (closed)
+        emit m_http->tolerated(*closed);
+    m_registered = *stored;
+    m_mayRegisterAgain ? authorize(*stored) : registerAnew();
 }
 
-void SignIn::registerAnew(bool withScopes)
+void SignIn::registerAnew()
 {
+    stopWaiting();
     m_mayRegisterAgain = false;
     const QUrl callback = m_browserFlow ? m_browserFlow->callbackUrl() : defaultCallback();
-    const json::Value request =
-        registrationRequest(m_discovery, callback, withScopes ? m_scopes : QStringList(), m_plan.flow);
-    registerClient(*m_http, m_discovery.server, request, this, [=, this](const Answer<Client> &client) {
-        // A resource's own scopes can be unknown at registration, and still be granted.
-        if (!client && request["scope"].exists() && client.error().code == u"invalid_client_metadata" &&
-            client.error().cause.contains(u"scope"))
-            return registerAnew(false);
+    const json::Value request = registrationRequest(m_discovery, callback, m_scopes.asked, m_settings);
+    registerWithConcessions(*m_http, m_discovery.server, request, m_scopes, this, [this](const Answer<Client> &client) {
         if (!client)
             return finish(fail(client.error()));
-        m_grants.vault().saveClient(clientKey(), *client, this, [this, client](const Result<> &saved) {
-            if (saved)
-                authorize(*client);
-            else
-                finish(fail(saved.error()));
+        m_registered = *client;
+        m_scopes.drop(client->closedScopes);
+        m_grants.vault().saveClient(m_clientKey, *client, this, [this](const Result<> &saved) {
+            saved ? authorize(m_registered) : finish(fail(saved.error()));
         });
     });
 }
 
 void SignIn::authorize(const Client &client)
 {
+    stopWaiting();
     m_binding = bindingFor(m_discovery, client);
     m_wait = new QObject(this);
     if (m_plan.flow == Flow::Browser)
@@ -144,31 +189,56 @@ void SignIn::authorize(const Client &client)
     else if (m_plan.flow == Flow::Device)
         authorizeOnDevice();
     else
-        requestUnattended(*m_http, m_binding, m_scopes, m_wait, [this](const auto &tokens) { takeTokens(tokens); });
+        requestUnattended(*m_http, m_binding, m_scopes.asked, m_wait,
+                          [this](const auto &tokens) { takeTokens(tokens); });
 }
 
 void SignIn::authorizeInBrowser()
 {
-    const Result<QUrl> page =
-        m_browserFlow->start(m_discovery, m_binding.client.id, m_scopes, [this](const Answer<AuthorizationCode> &code) {
-            stopWaiting();
-            if (code)
-                redeemCode(*m_http, m_binding, *code, this, [this](const auto &tokens) { takeTokens(tokens); });
-            else
-                takeRefusal(code.error());
+    const QUrl page =
+        m_browserFlow->start(m_discovery, m_binding.client, m_scopes.asked, m_settings.authorizationParameters,
+                             [this](const Answer<AuthorizationCode> &code) {
+                                 stopWaiting();
+                                 code ? redeem(*code) : takeRefusal(code.error());
+                             });
+    const Prompt prompt{.url = page, .callbackUrl = m_browserFlow->callbackUrl()};
+    if (m_mayRegisterAgain && prompt.callbackUrl != m_binding.client.callback) {
+        return checkPage(*m_http, page, m_wait,
+                         [this, prompt](const PageCheck &check) { check.leadsOn ? askUser(prompt) : registerAnew(); });
+    }
+    askUser(prompt);
+    // A client that was registered a moment ago is known, and some issuers limit the requests that are pending.
+    if (!m_mayRegisterAgain && !m_configured)
+        return;
+    QTimer::singleShot(hiddenRefusalDelay, m_wait, [this, page] {
+        checkPage(*m_http, page, m_wait, [this](const PageCheck &check) {
+            if (check.hiddenRefusal)
+                takeRefusal(*check.hiddenRefusal);
         });
-    if (!page)
-        return finish(fail(page.error()));
-    askUser({.url = *page, .callbackUrl = m_browserFlow->callbackUrl()});
-    QTimer::singleShot(hiddenRefusalDelay, m_wait, [this, page = *page] {
-        findHiddenRefusal(*m_http, page, m_wait, [this](const Refusal &refusal) { takeRefusal(refusal); });
+    });
+}
+
+/// The same client's old grant is revoked first. Afterwards, that could end the new one too: Better Auth, for one,
+/// takes the revocation of a dead token for a theft, and ends all that the client has.
+void SignIn::redeem(const AuthorizationCode &code)
+{
+    const auto send = [this, code] {
+        redeemCode(*m_http, m_binding, code, this, [this](const auto &tokens) { takeTokens(tokens); });
+    };
+    const std::optional<Grant> old = m_grants.find(Vault::idFor(m_http->server(), m_binding));
+    if (!old || old->clientId != m_binding.client.id || m_binding.revocationEndpoint.isEmpty() ||
+        habitsOf(m_discovery.server).sharesGrantsOfClient)
+        return send();
+    endGrant(m_grants, m_http, old->id, this, [this, send](const Result<Revocation> &revocation) {
+        m_mayHaveLostCode = revocation && revocation->confirmed();
+        send();
     });
 }
 
 void SignIn::authorizeOnDevice()
 {
     requestDeviceCode(
-        *m_http, m_binding, m_discovery.server, m_scopes, m_wait, [this](const Answer<DeviceCode> &device) {
+        *m_http, m_binding, m_discovery.server, m_scopes.asked, m_wait, [this](const Answer<DeviceCode> &device) {
             if (!device)
                 return takeRefusal(device.error());
             askUser(device->prompt);
@@ -202,24 +272,39 @@ void SignIn::takeTokens(const Answer<Tokens> &tokens)
 {
     if (!tokens)
         return takeRefusal(tokens.error());
+    const Habits habits = habitsOf(m_discovery.server);
     Credentials fresh{m_binding, *tokens};
-    fresh.tokens.scopes = tokens->scopes.value_or(m_scopes);
+    fresh.tokens.scopes = tokens->scopes.value_or(m_scopes.asked);
+    fresh.tokens.refreshIsReusable = habits.keepsRefreshToken;
     stopWaiting();
-    if (m_binding.client.id == m_http->server().oauth.clientId)
+    for (const net::SeenFault &fault : std::as_const(m_concessions))
+        emit m_http->tolerated(fault);
+    if (m_configured)
         m_grants.vault().pinIssuer(m_http->server(), m_binding.issuer);
-    // An OpenID provider may fold a client's consents within one login session into one grant.
-    const bool mayShareGrants = m_discovery.server.isOpenIdProvider || m_plan.flow == Flow::ClientCredentials;
-    replaceGrant(m_grants, m_http, fresh, mayShareGrants, this, [this](const Result<Grant> &grant) { finish(grant); });
+    replaceGrant(m_grants, m_http, fresh, habits.sharesGrantsOfAll, this, [this](const Result<Grant> &grant) {
+        Client learnt = m_binding.client;
+        learnt.closedScopes = unite(learnt.closedScopes, m_scopes.closed);
+        if (m_configured || learnt == m_registered)
+            return finish(grant);
+        m_grants.vault().saveClient(m_clientKey, learnt, this, [this, grant](const Result<> &) { finish(grant); });
+    });
 }
 
 void SignIn::takeRefusal(const Refusal &refusal)
 {
     static const QStringList aboutTheClient{"invalid_client",       "unauthorized_client", "invalid_scope",
                                             "invalid_redirect_uri", "invalid_redirect",    "invalid_request"};
-    if (!m_mayRegisterAgain || !aboutTheClient.contains(refusal.code))
+    // A copy, since authorize() replaces the binding.
+    const Client client = m_binding.client;
+    if (std::exchange(m_mayHaveLostCode, false) && refusal.code == u"invalid_grant")
+        return authorize(client);
+    if (m_mayRegisterAgain && aboutTheClient.contains(refusal.code))
+        return registerAnew();
+    const std::optional<net::SeenFault> conceded = concede(refusal, m_http->server(), m_discovery, m_scopes);
+    if (!conceded || m_concessions.size() == maxConcessions)
         return finish(fail(refusal));
-    stopWaiting();
-    registerAnew(true);
+    m_concessions.prepend(*conceded);
+    authorize(client);
 }
 
 void SignIn::timeOut()
@@ -243,11 +328,6 @@ void SignIn::finish(Result<Grant> outcome)
     delete std::exchange(m_wait, nullptr);
     if (m_done)
         deliver(this, std::exchange(m_done, {}), outcome);
-}
-
-QString SignIn::clientKey() const
-{
-    return Vault::clientKey(m_discovery.server.issuer, m_http->server().account, m_plan.flow);
 }
 
 } // namespace mcpdesk::auth

@@ -2,10 +2,9 @@
 
 #include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
-#include "app/auth/Jwt.h"
 #include "app/secrets/Redactor.h"
 
-#include <QFile>
+#include <QRegularExpression>
 
 namespace mcpdesk::auth {
 namespace {
@@ -14,55 +13,9 @@ namespace {
 constexpr qint64 renewalMarginMs = 30'000;
 constexpr double longestLifetimeSeconds = 1e9;
 
-Result<> addAssertion(Form &form, const Binding &binding)
+bool hasOddScopes(const json::Value &document)
 {
-    QFile key(binding.client.privateKeyFile);
-    if (!key.open(QIODevice::ReadOnly)) {
-        return fail(Error::Kind::Usage, Step::Token,
-                    Tr::tr("The private key %1 cannot be read (%2).").arg(key.fileName(), key.errorString()),
-                    Tr::tr("Correct its path in the server's settings."));
-    }
-    return clientAssertion(key.readAll(), binding.client.id, binding.issuer).map([&form](const QByteArray &jwt) {
-        form += Form{{"client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"},
-                     {"client_assertion", QString::fromLatin1(jwt)}};
-    });
-}
-
-Result<net::Request> clientRequest(const Binding &binding, const QUrl &endpoint, Form form, const QByteArray &nonce)
-{
-    const Client &client = binding.client;
-    net::Request request{
-        .method = "POST", .url = endpoint, .headers = {{"Content-Type", "application/x-www-form-urlencoded"}}};
-    if (client.authMethod == u"client_secret_basic") {
-        const QByteArray pair = QUrl::toPercentEncoding(client.id) + ':' + QUrl::toPercentEncoding(client.secret);
-        request.headers.set("Authorization", "Basic " + pair.toBase64());
-    } else {
-        form.emplace_back("client_id", client.id);
-    }
-    if (client.authMethod == u"client_secret_post")
-        form.emplace_back("client_secret", client.secret);
-    if (const Result<> added = client.authMethod == u"private_key_jwt" ? addAssertion(form, binding) : Result<>();
-        !added)
-        return fail(added.error());
-    request.body = encodeForm(form);
-    if (binding.dpopKey.isEmpty() || endpoint != binding.tokenEndpoint)
-        return request;
-    return dpopProof(binding.dpopKey, {.method = "POST", .url = endpoint, .nonce = nonce})
-        .map([&](const QByteArray &proof) {
-            request.headers.set("DPoP", proof);
-            return request;
-        });
-}
-
-void postOnce(GuardedHttp &http, Result<net::Request> request, Step step, QObject *context,
-              Callback<net::Response> done)
-{
-    if (!request) {
-        deliver(context, std::move(done), fail(request.error()));
-        return;
-    }
-    request->step = step;
-    http.send(*request, context, std::move(done));
+    return document["scope"].isArray() || document["scope"].toString().contains(u',');
 }
 
 Answer<Tokens> readTokens(const json::Value &document, Step step, const QDateTime &asked)
@@ -80,22 +33,82 @@ Answer<Tokens> readTokens(const json::Value &document, Step step, const QDateTim
     // Some servers send the number as a string.
     if (const double seconds = json::plainText(document["expires_in"]).toDouble(); seconds > 0)
         tokens.expires = asked.addMSecs(qint64(std::min(seconds, longestLifetimeSeconds) * 1000));
-    if (document["scope"].isString())
-        tokens.scopes = splitScopes(document["scope"].toString());
+    const json::Value &scope = document["scope"];
+    if (scope.isString() || scope.isArray())
+        tokens.scopes =
+            splitScopes(scope.isArray() ? scope.toStringList().join(u' ') : scope.toString().replace(u',', u' '));
+    // Salesforce, which also names its instance, refuses a scope in a refresh.
+    tokens.refreshNamesScopes = !hasOddScopes(document) && !document["instance_url"].exists();
     return tokens;
 }
 
-} // namespace
-
-Binding bindingFor(const Discovery &discovery, const Client &client)
+Post tokenPost(const Binding &binding, Form form)
 {
-    return {.issuer = discovery.server.issuer,
-            .tokenEndpoint = discovery.server.tokenEndpoint,
-            .revocationEndpoint = discovery.server.revocationEndpoint,
-            .resource = discovery.resource,
-            .client = client,
-            .dpopKey = discovery.wantsDpop() ? generateKey() : QByteArray()};
+    const Step step = form.contains(Form::value_type("grant_type", "refresh_token")) ? Step::Refresh : Step::Token;
+    form.emplace_back("resource", binding.resource);
+    return {binding.tokenEndpoint, step, form};
 }
+
+/// Call it as the request leaves, since the tokens' lifetime counts from then.
+Callback<net::Response> tokenReader(GuardedHttp &http, const Binding &binding, Step step, Answered<Tokens> done)
+{
+    return [=, &http, asked = QDateTime::currentDateTimeUtc()](const Result<net::Response> &reply) {
+        const Answer<json::Value> document = documentOf(step, reply);
+        Answer<Tokens> tokens =
+            document.and_then([&](const json::Value &read) { return readTokens(read, step, asked); });
+        if (tokens) {
+            tokens->exchange = reply->exchange;
+            teach(http.redactor(), binding, *tokens);
+            if (isFormReply(*reply))
+                emit http.tolerated({net::Fault::TokenNotJson, {}, reply->exchange});
+            if (hasOddScopes(*document))
+                emit http.tolerated({net::Fault::ScopeList, {}, reply->exchange});
+        } else if (reply) {
+            tokens.error().exchange = reply->exchange;
+            tokens.error().cause = http.redactor().redact(tokens.error().cause);
+        }
+        done(tokens);
+    };
+}
+
+bool saysTokenIsDead(const Refusal &refusal)
+{
+    static const QRegularExpression dead(R"(token (\w+ ){0,3}(not found|revoked|expired|inactive))",
+                                         QRegularExpression::CaseInsensitiveOption);
+    return refusal.httpStatus == 400 && !refusal.code.contains(u"client") &&
+           (refusal.code == u"invalid_token" || refusal.description.contains(dead));
+}
+
+void postRevocation(GuardedHttp &http, const Binding &binding, Post post, Revocation revocation, QObject *context,
+                    std::function<void(Revocation)> done)
+{
+    postAsClient(http, binding, post, context, [=, &http](const Result<net::Response> &reply) mutable {
+        revocation.exchange = reply ? reply->exchange : reply.error().exchange;
+        revocation.outcome = Revocation::Outcome::Confirmed;
+        if (reply && reply->ok()) {
+            if (post.withEmptySecret)
+                emit http.tolerated({net::Fault::RevocationWantsSecret, {}, revocation.exchange});
+            return done(revocation);
+        }
+        const Refusal refusal = reply ? refusalOf(Step::Revocation, *reply) : Refusal(reply.error());
+        if (saysTokenIsDead(refusal)) {
+            emit http.tolerated({net::Fault::DeadTokenRefused, {}, revocation.exchange});
+            return done(revocation);
+        }
+        const bool mayMissSecret =
+            refusal.code == u"invalid_request" && binding.client.proof != Client::Proof::SecretInBody;
+        if (mayMissSecret && !std::exchange(post.withEmptySecret, true))
+            return postRevocation(http, binding, post, revocation, context, done);
+        revocation.outcome = Revocation::Outcome::Failed;
+        revocation.failure = refusal;
+        revocation.failure->cause = http.redactor().redact(refusal.cause);
+        revocation.failure->mayHaveRun = false;
+        revocation.forgotten = reply && reply->status != 429 && reply->status < 500;
+        done(revocation);
+    });
+}
+
+} // namespace
 
 bool Tokens::isDue() const
 {
@@ -103,72 +116,61 @@ bool Tokens::isDue() const
            QDateTime::currentDateTimeUtc().msecsTo(expires) <= std::min(renewalMarginMs, issued.msecsTo(expires) / 4);
 }
 
-void postAsClient(GuardedHttp &http, const Binding &binding, const QUrl &endpoint, Step step, const Form &form,
-                  QObject *context, Callback<net::Response> done)
+void requestTokens(GuardedHttp &http, const Binding &binding, const Form &form, QObject *context, Answered<Tokens> done)
 {
-    postOnce(http, clientRequest(binding, endpoint, form, {}), step, context,
-             [=, &http](const Result<net::Response> &reply) {
-                 if (reply && !reply->ok() && !binding.dpopKey.isEmpty() &&
-                     refusalOf(step, *reply).code == u"use_dpop_nonce")
-                     postOnce(http, clientRequest(binding, endpoint, form, reply->headers.value("DPoP-Nonce")), step,
-                              context, done);
-                 else
-                     done(reply);
-             });
+    const Post post = tokenPost(binding, form);
+    postAsClient(http, binding, post, context, tokenReader(http, binding, post.step, std::move(done)));
 }
 
-void requestTokens(GuardedHttp &http, const Binding &binding, Form form, QObject *context, Answered<Tokens> done)
+void requestFirstTokens(GuardedHttp &http, Binding &binding, const Form &form, QObject *context, Answered<Tokens> done)
 {
-    const Step step = form.contains(Form::value_type("grant_type", "refresh_token")) ? Step::Refresh : Step::Token;
-    form.emplace_back("resource", binding.resource);
-    const QDateTime asked = QDateTime::currentDateTimeUtc();
-    postAsClient(http, binding, binding.tokenEndpoint, step, form, context,
-                 [=, &http](const Result<net::Response> &reply) {
-                     Answer<Tokens> tokens = documentOf(step, reply).and_then([&](const json::Value &document) {
-                         return readTokens(document, step, asked);
-                     });
-                     if (tokens) {
-                         tokens->exchange = reply->exchange;
-                         teach(http.redactor(), binding, *tokens);
-                     } else if (reply) {
-                         tokens.error().exchange = reply->exchange;
-                         tokens.error().cause = http.redactor().redact(tokens.error().cause);
-                     }
-                     done(tokens);
-                 });
+    postWithAnyProof(http, binding, tokenPost(binding, form), context,
+                     tokenReader(http, binding, Step::Token, std::move(done)));
 }
 
-void redeemCode(GuardedHttp &http, const Binding &binding, const AuthorizationCode &code, QObject *context,
+void redeemCode(GuardedHttp &http, Binding &binding, const AuthorizationCode &code, QObject *context,
                 Answered<Tokens> done)
 {
     http.redactor().rememberInSeries("codes", code.code.toUtf8());
     http.redactor().rememberInSeries("codes", code.verifier.toUtf8());
-    requestTokens(http, binding,
-                  {{"grant_type", "authorization_code"},
-                   {"code", code.code},
-                   {"code_verifier", code.verifier},
-                   {"redirect_uri", code.callback.toString(QUrl::FullyEncoded)}},
-                  context, std::move(done));
+    requestFirstTokens(http, binding,
+                       {{"grant_type", "authorization_code"},
+                        {"code", code.code},
+                        {"code_verifier", code.verifier},
+                        {"redirect_uri", code.callback.toString(QUrl::FullyEncoded)}},
+                       context, std::move(done));
 }
 
 void refreshTokens(GuardedHttp &http, const Binding &binding, const Tokens &tokens, QObject *context,
                    Answered<Tokens> done)
 {
-    // No scope: some servers narrow the grant for good when one is named.
-    const Form form{{"grant_type", "refresh_token"}, {"refresh_token", QString::fromUtf8(tokens.refresh)}};
+    // All of the granted scopes or none: some servers narrow the grant for good to those that are named.
+    const Form form{
+        {"grant_type", "refresh_token"},
+        {"refresh_token", QString::fromUtf8(tokens.refresh)},
+        {"scope", tokens.refreshNamesScopes ? tokens.scopes.value_or(QStringList()).join(u' ') : QString()}};
     requestTokens(http, binding, form, context, [old = tokens, done = std::move(done)](Answer<Tokens> fresh) {
-        if (fresh && fresh->refresh.isEmpty())
-            fresh->refresh = old.refresh;
-        if (fresh && !fresh->scopes)
-            fresh->scopes = old.scopes;
+        if (fresh) {
+            fresh->refresh = fresh->refresh.isEmpty() ? old.refresh : fresh->refresh;
+            fresh->scopes = fresh->scopes ? fresh->scopes : old.scopes;
+            fresh->refreshNamesScopes = old.refreshNamesScopes;
+            fresh->refreshIsReusable = fresh->refresh == old.refresh;
+        }
         done(fresh);
     });
+}
+
+bool refusesNamedScopes(const Refusal &refusal, const Tokens &tokens)
+{
+    const bool named = tokens.refreshNamesScopes && !tokens.scopes.value_or(QStringList()).isEmpty();
+    return named && !refusal.mayHaveRun && (refusal.code == u"invalid_request" || refusal.mentions(u"scope")) &&
+           refusal.code != u"invalid_grant";
 }
 
 void revokeTokens(GuardedHttp &http, const Binding &binding, const Tokens &tokens, QObject *context,
                   std::function<void(Revocation)> done)
 {
-    Revocation revocation{.outcome = Revocation::Outcome::Unsupported, .accessUntil = tokens.expires};
+    const Revocation revocation{.outcome = Revocation::Outcome::Unsupported, .accessUntil = tokens.expires};
     if (binding.revocationEndpoint.isEmpty()) {
         deliver(context, std::move(done), revocation);
         return;
@@ -176,19 +178,8 @@ void revokeTokens(GuardedHttp &http, const Binding &binding, const Tokens &token
     const bool whole = !tokens.refresh.isEmpty();
     const Form form{{"token", QString::fromUtf8(whole ? tokens.refresh : tokens.access)},
                     {"token_type_hint", whole ? "refresh_token" : "access_token"}};
-    postAsClient(http, binding, binding.revocationEndpoint, Step::Revocation, form, context,
-                 [=, &http](const Result<net::Response> &reply) mutable {
-                     revocation.exchange = reply ? reply->exchange : reply.error().exchange;
-                     revocation.outcome = Revocation::Outcome::Confirmed;
-                     if (!reply || !reply->ok()) {
-                         revocation.outcome = Revocation::Outcome::Failed;
-                         revocation.failure = reply ? Error(refusalOf(Step::Revocation, *reply)) : reply.error();
-                         revocation.failure->cause = http.redactor().redact(revocation.failure->cause);
-                         revocation.failure->mayHaveRun = false;
-                         revocation.forgotten = reply && reply->status != 429 && reply->status < 500;
-                     }
-                     done(revocation);
-                 });
+    postRevocation(http, binding, {binding.revocationEndpoint, Step::Revocation, form}, revocation, context,
+                   std::move(done));
 }
 
 void teach(secrets::Redactor &redactor, const Binding &binding, const Tokens &tokens)

@@ -2,6 +2,7 @@
 
 #include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Parameters.h"
 #include "app/secrets/Redactor.h"
 
 #include <QFile>
@@ -24,23 +25,24 @@ Result<QString> readAssertion(const QString &path)
 
 } // namespace
 
-void requestUnattended(GuardedHttp &http, const Binding &binding, const QStringList &scopes, QObject *context,
+void requestUnattended(GuardedHttp &http, Binding &binding, const QStringList &scopes, QObject *context,
                        Answered<Tokens> done)
 {
     const store::OAuthSettings &settings = http.server().oauth;
     const QString scope = scopes.join(u' ');
+    const auto request = [=, &http, &binding](const Form &grant) {
+        const Form form = withParameters(grant + Form{{"scope", scope}}, http.server().oauth.authorizationParameters);
+        requestFirstTokens(http, binding, form, context, done);
+    };
     if (settings.assertionFile.isEmpty())
-        return requestTokens(http, binding, {{"grant_type", "client_credentials"}, {"scope", scope}}, context, done);
+        return request({{"grant_type", "client_credentials"}});
 
     const Result<QString> assertion = readAssertion(settings.assertionFile);
     if (!assertion)
         return deliver(context, done, Answer<Tokens>(fail(assertion.error())));
     http.redactor().rememberInSeries("codes", assertion->toUtf8());
-    const auto present = [=, &http](const QString &jwt) {
-        requestTokens(
-            http, binding,
-            {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"}, {"assertion", jwt}, {"scope", scope}},
-            context, done);
+    const auto present = [request](const QString &jwt) {
+        request({{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"}, {"assertion", jwt}});
     };
     if (settings.identityEndpoint.isEmpty())
         return present(*assertion);

@@ -36,6 +36,33 @@ QString pinName(const store::Server &server)
     return "issuer-" + shortHash({server.url.toString(QUrl::FullyEncoded), server.oauth.clientId}, 16);
 }
 
+QString acceptedName(const store::Server &server)
+{
+    return "accepted-" + shortHash({server.url.toString(QUrl::FullyEncoded)}, 16);
+}
+
+QStringList faultIds(const Departure &departure)
+{
+    QStringList ids;
+    for (const net::SeenFault &fault : departure.faults)
+        ids += fault.entry().id;
+    return ids;
+}
+
+/// The issuer's first client, and one for this server alone. Each account has its own, since some issuers keep one
+/// grant for a client in a browser session.
+std::array<QString, 2> clientNames(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow)
+{
+    const QStringList parts{issuer, server.account, QString::number(int(flow))};
+    return {"client-" + shortHash(parts, 16), "client-" + shortHash(parts + QStringList{serverPart(server)}, 16)};
+}
+
+/// An issuer may hand out a secret and still register the client as public.
+bool hasSecret(const json::Value &listedClient)
+{
+    return listedClient["hasSecret"].isTrue() || clientFrom(listedClient).proof != Client::Proof::None;
+}
+
 } // namespace
 
 void Vault::Turn::finish()
@@ -213,16 +240,22 @@ void Vault::unmarkSpent(const QString &id)
     m_shelf.remove(spentName(id));
 }
 
-QString Vault::clientKey(const QString &issuer, const QString &account, store::OAuthSettings::Flow flow)
+QString Vault::clientKey(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow) const
 {
-    // A client for each account, since some servers keep one grant for a client in a browser session.
-    return "client-" + shortHash({issuer, account, QString::number(int(flow))}, 16);
+    const auto [first, own] = clientNames(server, issuer, flow);
+    // Cloudflare ends a client's earlier grants at each sign-in, so two servers must not use one at a time.
+    const QString id = clientFrom(m_shelf.read(first)).id;
+    const bool taken = std::ranges::any_of(list(), [&](const Grant &grant) {
+        return grant.clientId == id && grant.issuer == issuer && !grant.id.startsWith(serverPart(server));
+    });
+    return taken || m_shelf.read(own).exists() ? own : first;
 }
 
 void Vault::loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done)
 {
-    Client client = clientFrom(m_shelf.read(key));
-    if (client.id.isEmpty() || client.authMethod == u"none") {
+    const json::Value listed = m_shelf.read(key);
+    Client client = clientFrom(listed);
+    if (client.id.isEmpty() || !hasSecret(listed)) {
         deliver(context, std::move(done), client.id.isEmpty() ? std::nullopt : std::optional(client));
         return;
     }
@@ -238,23 +271,46 @@ void Vault::loadClient(const QString &key, QObject *context, Callback<std::optio
 void Vault::saveClient(const QString &key, Client client, QObject *context, Callback<> done)
 {
     const QString secret = std::exchange(client.secret, {});
-    const auto list = [this, key, client, done = std::move(done)](const Result<> &) {
-        done(m_shelf.write(key, toJson(client)));
+    json::Value listed = toJson(client);
+    listed.set("hasSecret", !secret.isEmpty());
+    const auto list = [this, key, listed, done = std::move(done)](const Result<> &) {
+        done(m_shelf.write(key, listed));
     };
-    if (client.authMethod == u"none")
+    if (secret.isEmpty())
         deliver(context, list, Result<>());
     else
         m_secrets.write(key, secret.toUtf8(), context, list);
 }
 
-void Vault::forgetClients(const QString &issuer, const QString &account)
+void Vault::forgetClients(const store::Server &server, const QString &issuer)
 {
     for (const auto flow : {store::OAuthSettings::Flow::Browser, store::OAuthSettings::Flow::Device}) {
-        const QString key = clientKey(issuer, account, flow);
-        if (const Client client = clientFrom(m_shelf.read(key)); !client.id.isEmpty() && client.authMethod != u"none")
+        const QString key = clientKey(server, issuer, flow);
+        if (hasSecret(m_shelf.read(key)))
             m_secrets.remove(key, this, [](const Result<> &) {});
         m_shelf.remove(key);
     }
+}
+
+Result<> Vault::accept(const store::Server &server, const Departure &departure)
+{
+    const json::Value before = m_shelf.read(acceptedName(server));
+    const QStringList kept =
+        before["facts"].toString() == departure.facts ? before["faults"].toStringList() : QStringList();
+    return m_shelf.write(acceptedName(server), json::Value::object({{"facts", departure.facts},
+                                                                    {"faults", unite(kept, faultIds(departure))}}));
+}
+
+bool Vault::hasAccepted(const store::Server &server, const Departure &departure) const
+{
+    const json::Value accepted = m_shelf.read(acceptedName(server));
+    return accepted["facts"].toString() == departure.facts &&
+           covers(accepted["faults"].toStringList(), faultIds(departure));
+}
+
+void Vault::forgetAccepted(const store::Server &server)
+{
+    m_shelf.remove(acceptedName(server));
 }
 
 Result<> Vault::pinIssuer(const store::Server &server, const QString &issuer)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/Waiters.h"
+#include "app/auth/Provider.h"
 #include "app/auth/Records.h"
 #include "app/auth/Shelf.h"
 
@@ -53,12 +54,18 @@ public:
 
     void loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done);
     void saveClient(const QString &key, Client client, QObject *context, Callback<> done);
-    void forgetClients(const QString &issuer, const QString &account);
-    static QString clientKey(const QString &issuer, const QString &account, store::OAuthSettings::Flow flow);
+    void forgetClients(const store::Server &server, const QString &issuer);
+    /// Where the registration for this server is kept, or is to be.
+    QString clientKey(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow) const;
     /// The issuer that this server's client, registered either way, is known to.
     Result<> pinIssuer(const store::Server &server, const QString &issuer);
     QString pinnedIssuer(const store::Server &server) const;
     void unpinIssuer(const store::Server &server);
+
+    /// What the user has accepted of this server's issuer. It holds until the facts change.
+    Result<> accept(const store::Server &server, const Departure &departure);
+    bool hasAccepted(const store::Server &server, const Departure &departure) const;
+    void forgetAccepted(const store::Server &server);
 
     secrets::SecretStore &secrets() const { return m_secrets; }
 

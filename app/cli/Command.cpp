@@ -12,22 +12,27 @@ namespace {
 
 QString remedyCommand(Error::Remedy remedy, const store::Server &server)
 {
-    QStringList words{"mcpdesk-cli", "login", server.label()};
-    if (!server.account.isEmpty())
-        words << "--account" << server.account;
     switch (remedy) {
     case Error::Remedy::SignIn:
-        return store::joinWords(words);
+        return loginCommand(server);
     case Error::Remedy::MoreScope:
-        return store::joinWords(words << "--add-scope" << "SCOPE");
+        return loginCommand(server, {"--add-scope", "SCOPE"});
     case Error::Remedy::RegisterAgain:
-        return server.oauth.clientId.isEmpty() ? store::joinWords(words << "--register-again") : QString();
+        return server.oauth.clientId.isEmpty() ? loginCommand(server, {"--register-again"}) : QString();
     default:
         return {};
     }
 }
 
 } // namespace
+
+QString loginCommand(const store::Server &server, const QStringList &options)
+{
+    QStringList words{"mcpdesk-cli", "login", server.label()};
+    if (!server.account.isEmpty())
+        words << "--account" << server.account;
+    return store::joinWords(words + options);
+}
 
 Exit exitFor(const Error &error)
 {

@@ -126,4 +126,7 @@ template <class Kind> std::unique_ptr<Command> makeCommand()
     return std::make_unique<Kind>();
 }
 
+/// The line that signs in to `server` as its account, quoted for a shell.
+QString loginCommand(const store::Server &server, const QStringList &options = {});
+
 } // namespace mcpdesk::cli

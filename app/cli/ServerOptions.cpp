@@ -1,5 +1,6 @@
 #include "app/cli/ServerOptions.h"
 
+#include "app/auth/Parameters.h"
 #include "app/cli/Questions.h"
 #include "app/net/Address.h"
 #include "app/secrets/Redactor.h"
@@ -77,19 +78,24 @@ void ServerOptions::declareSettings(Options &options)
 
     options.section(Tr::tr("Sign-in"));
     options.option("--account", "NAME", m_account, Tr::tr("Keep this sign-in apart from others to the same server"));
-    options.option("--scope", "\"A B\"", m_scope, Tr::tr("Ask for exactly these scopes"));
+    options.option("--scope", "\"A B\"", m_scope, Tr::tr("Ask for exactly these; a refresh may need offline_access"));
     options.flag("--device", m_device, Tr::tr("Sign in with a code, on any device"));
     options.flag("--client-credentials", m_clientCredentials, Tr::tr("Sign in as the client itself, with no person"));
     options.option("--client-id", "ID", m_clientId, Tr::tr("A registered client, or the URL of its metadata document"));
     options.option("--client-secret", "SECRET", m_clientSecret, Tr::tr("Its secret; or set MCPDESK_CLIENT_SECRET"));
     options.option("--client-key", "FILE", m_signingKeyFile, Tr::tr("Its PEM signing key, for private_key_jwt"));
+    options.option("--client-key-id", "ID", m_keyId, Tr::tr("The name (kid) by which the issuer knows that key"));
+    options.choice("--client-auth", "METHOD", {"auto", "none", "client_secret_post", "client_secret_basic"},
+                   m_clientAuth, Tr::tr("Show the client to the token endpoint this way"));
     options.option("--client-issuer", "URL", m_clientIssuer, Tr::tr("Show that client to this issuer only"));
     options.option("--assertion", "FILE", m_assertionFile, Tr::tr("Present this JWT for a token, with no person"));
     options.option("--identity-endpoint", "URL", m_identityEndpoint,
                    Tr::tr("First exchange it at this identity provider"));
     options.option("--identity-client-id", "ID", m_identityClientId, Tr::tr("Our client at that provider"));
     declareCallback(options);
-    options.option("--resource", "URI", m_resource, Tr::tr("Name this resource in place of the published one"));
+    options.option("--resource", "URI", m_resource, Tr::tr("Name this resource, not the published one; '' names none"));
+    options.option("--auth-param", "NAME=VALUE", m_parameters,
+                   Tr::tr("Add this to the sign-in's request; NAME= takes it out"));
     options.flag("--allow-private", m_allowPrivate, Tr::tr("Let a public server send us to private addresses"));
 }
 
@@ -103,6 +109,7 @@ void ServerOptions::declare(Options &options)
     declareSettings(options);
     options.option("--as", "ASSISTANT", m_assistant, Tr::tr("Introduce ourselves as this one; see \"assistants\""));
     options.flag("--no-browser", m_noBrowser, Tr::tr("Print the sign-in page, and read its last address from stdin"));
+    options.flag("--accept-provider", m_acceptsProvider, Tr::tr("Accept the issuer's faults that a refusal has named"));
     options.section(Tr::tr("Logging"));
     options.choice("--log-level", "LEVEL", mcp::logLevels(), m_logLevel, Tr::tr("Show the server's log from here up"));
     options.flag("-v,--verbose", m_verbose, Tr::tr("Show each exchange, and a stdio server's stderr"));
@@ -198,10 +205,16 @@ Result<> ServerOptions::applySignIn(store::OAuthSettings &oauth) const
     overrideText(oauth.clientSecret, m_clientSecret);
     overrideText(oauth.clientIssuer, m_clientIssuer);
     overridePath(oauth.privateKeyFile, m_signingKeyFile);
+    overrideText(oauth.keyId, m_keyId);
+    oauth.clientAuth = store::clientAuthNamed(m_clientAuth).value_or(oauth.clientAuth);
     overridePath(oauth.assertionFile, m_assertionFile);
     overrideText(oauth.identityClientId, m_identityClientId);
     if (!m_identityEndpoint.isEmpty())
         oauth.identityEndpoint = QUrl(m_identityEndpoint);
+    const Result<QList<store::Setting>> parameters = auth::readParameters(m_parameters);
+    if (!parameters)
+        return fail(parameters.error());
+    overrideSettings(oauth.authorizationParameters, *parameters, Qt::CaseSensitive);
     if (m_callback.isEmpty())
         return {};
     oauth.callbackUrl = QUrl(m_callback.toUShort() > 0 ? "http://127.0.0.1:" + m_callback + "/callback" : m_callback);
@@ -216,6 +229,10 @@ desk::SessionOptions ServerOptions::sessionOptions() const
     const bool attended = canAsk() || !qEnvironmentVariableIsEmpty("BROWSER") || m_noBrowser || m_device;
     desk::SessionOptions options{.client = {.logLevel = m_logLevel},
                                  .signIn = attended ? Policy::SignInAndStepUp : Policy::Never};
+    if (m_acceptsProvider)
+        options.departures = auth::Authenticator::Departures::Accept;
+    else if (canAsk())
+        options.departures = auth::Authenticator::Departures::Ask;
     if (m_noBrowser)
         options.browser = auth::Browser();
     if (const std::optional<support::Preset> preset = assistant())

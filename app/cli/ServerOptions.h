@@ -25,6 +25,7 @@ public:
     const QString &assistantName() const { return m_assistant; }
     bool hasTimeout() const { return m_timeout > 0.0; }
     bool opensBrowser() const { return !m_noBrowser; }
+    bool acceptsProvider() const { return m_acceptsProvider; }
     bool isVerbose() const { return m_verbose; }
 
 private:
@@ -53,6 +54,9 @@ private:
     QString m_clientSecret;
     QString m_clientIssuer;
     QString m_signingKeyFile;
+    QString m_keyId;
+    QString m_clientAuth;
+    QStringList m_parameters;
     QString m_assertionFile;
     QString m_identityEndpoint;
     QString m_identityClientId;
@@ -63,6 +67,7 @@ private:
     QString m_assistant;
     QString m_logLevel;
     bool m_noBrowser = false;
+    bool m_acceptsProvider = false;
     bool m_verbose = false;
 };
 

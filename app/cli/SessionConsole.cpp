@@ -63,9 +63,11 @@ void SessionConsole::showPrompt()
         printWarning(prompt->warning.isEmpty() ? prompt->browserProblem : prompt->warning);
         return;
     }
-    delete m_pasting;
+    delete m_reading;
     if (!prompt)
         return;
+    if (!prompt->question.isEmpty())
+        return askAboutProvider(prompt->question);
     m_prompted = true;
     if (m_opensBrowser && !prompt->browserProblem.isEmpty())
         printWarning(prompt->browserProblem);
@@ -75,9 +77,17 @@ void SessionConsole::showPrompt()
         printNote({Tr::tr("The code is %1").arg(prompt->userCode), Style::Bold});
     } else if (canAsk() || !m_opensBrowser) {
         printNote(Tr::tr("If the browser is on another machine, paste the address that it ends at."));
-        m_pasting = new QObject(this);
+        m_reading = new QObject(this);
         readPastedCallback();
     }
+}
+
+void SessionConsole::askAboutProvider(const QString &question)
+{
+    m_reading = new QObject(this);
+    printNote(question);
+    askYesOrNo(Tr::tr("Do you trust this provider for %1?").arg(m_session.server().label()), m_reading,
+               [this](bool trusts) { m_session.authenticator()->answerQuestion(trusts); });
 }
 
 void SessionConsole::readPastedCallback()
@@ -90,10 +100,10 @@ void SessionConsole::readPastedCallback()
         const Result<> taken = m_session.authenticator()->pasteCallback(address);
         if (!taken && !address.isEmpty())
             printWarning(taken.error().cause + u' ' + taken.error().advice);
-        if (!taken && m_pasting)
+        if (!taken && m_reading)
             readPastedCallback();
     };
-    readLine(m_pasting, take, Echo::Off);
+    readLine(m_reading, take, Echo::Off);
 }
 
 void SessionConsole::showLog(const mcp::LogEntry &entry) const

@@ -20,6 +20,7 @@ public:
 private:
     bool showsStderr() const { return m_verbose || !m_logLevel.isEmpty(); }
     void showPrompt();
+    void askAboutProvider(const QString &question);
     void readPastedCallback();
     void showLog(const mcp::LogEntry &entry) const;
     void showExchange(ExchangeId id) const;
@@ -29,7 +30,7 @@ private:
     bool m_verbose;
     QString m_logLevel;
     std::optional<auth::Prompt> m_prompt;
-    QPointer<QObject> m_pasting;
+    QPointer<QObject> m_reading;
     bool m_prompted = false;
 };
 

@@ -1,4 +1,4 @@
-#include "app/auth/Shelf.h"
+#include "app/auth/Vault.h"
 #include "tests/auth/MockServer.h"
 #include "tests/auth/Rig.h"
 
@@ -24,6 +24,15 @@ private slots:
     void survivesAPlainRefusalAndALostCaller();
     void revokesByIdAndSaysWhatCameOfIt();
     void leavesNoSecretInFilesOrTraffic();
+    void readsOddTokenReplies();
+    void triesAgainWithATokenThatDoesNotRotate();
+    void stopsNamingScopesWithoutResending();
+    void revokesOnIssuersThatRefuseAtFirst();
+    void outlivesTheRevocationOfTheOldSignIn_data();
+    void outlivesTheRevocationOfTheOldSignIn();
+    void keepsTheOldSignInIfTheNewIsDeclined();
+    void givesEachServerOfAnIssuerItsOwnClient();
+    void usesWhatTheFirstReleaseStored();
 
 private:
     QString folder() const { return m_folder->path(); }
@@ -42,7 +51,7 @@ void GrantTest::refreshesBeforeExpiryAndOnceOnA401()
     QTRY_VERIFY_WITH_TIMEOUT(QDateTime::currentDateTimeUtc() > expires, test::patienceMs);
     QCOMPARE(rig.call()->status, 200);
     QCOMPARE(server.seen("/token").size(), 2);
-    QVERIFY(!server.seen("/token").last().fields.contains("scope"));
+    QCOMPARE(server.seen("/token").last().fields["scope"], "read offline_access");
     QCOMPARE(rig.authenticator.grant()->identity.person, "Dana");
 
     server.accessTokens.clear();
@@ -168,7 +177,7 @@ void GrantTest::revokesByIdAndSaysWhatCameOfIt()
     QCOMPARE(rig.grants.list(), QList{grants[0]});
     VERIFY_OK(rig.refresh());
 
-    server.once["/revoke"] = MockServer::replying(400, R"({"error":"invalid_request"})");
+    server.always["/revoke"] = MockServer::replying(400, R"({"error":"invalid_request"})");
     QCOMPARE(rig.signOut()->outcome, auth::Revocation::Outcome::Failed);
     QVERIFY(rig.grants.list().isEmpty());
     QVERIFY(!*test::await<std::optional<QByteArray>>(
@@ -198,6 +207,173 @@ void GrantTest::leavesNoSecretInFilesOrTraffic()
     QVERIFY2(!all.contains("opaque-") && !all.contains("code-") &&
                  !all.contains(server.seen("/token")[0].fields["code_verifier"].toUtf8()),
              all);
+}
+
+void GrantTest::readsOddTokenReplies()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    server.once["/token"] = MockServer::replying(200, "error=bad_verification_code&error_description=Too+old");
+    VERIFY_FAILS(rig.signIn(), "bad_verification_code: Too old");
+    server.once["/token"] =
+        MockServer::replying(200, "scope=read%2Cwrite&access_token=opaque-a&expires_in=60&refresh_token=opaque-r\n",
+                             {{"Content-Type", "application/x-www-form-urlencoded"}});
+    const auth::Grant grant = rig.signIn().value();
+    QCOMPARE(grant.scopes, (QStringList{"read", "write"}));
+    QVERIFY(grant.refreshable && grant.expires.isValid());
+    QCOMPARE(rig.faults, (QStringList{"token-not-json", "scope-not-spaced"}));
+    for (const net::Exchange &exchange : rig.traffic.exchanges())
+        QVERIFY2(!exchange.responseBody.contains("opaque-"), exchange.responseBody);
+
+    server.once["/token"] = MockServer::replying(200, R"({"access_token":"opaque-b","scope":["read"],"error":""})");
+    QCOMPARE(rig.refresh().value().scopes, QStringList{"read"});
+    QCOMPARE(server.seen("/token").last().fields["refresh_token"], "opaque-r");
+}
+
+void GrantTest::triesAgainWithATokenThatDoesNotRotate()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    server.once["/token"] = MockServer::replying(200, R"({"access_token":"opaque-unknown"})");
+    VERIFY_OK(rig.refresh());
+    server.once["/token"] = MockServer::replying(503, "<h1>Service Unavailable</h1>");
+    const Error error = rig.call().error();
+    QVERIFY(error.remedy == Error::Remedy::Retry && !error.mayHaveRun);
+    QCOMPARE(Rig(folder(), {.url = server.url()}).call().value().status, 200);
+
+    // That refresh rotated it after all, so the next doubt ends it.
+    server.once["/token"] = MockServer::replying(503, {});
+    VERIFY_FAILS(rig.refresh(), "outcome is unknown");
+    VERIFY_FAILS(rig.refresh(), "outcome is unknown");
+    QCOMPARE(server.seen("/token").size(), 5);
+}
+
+void GrantTest::stopsNamingScopesWithoutResending()
+{
+    MockServer server;
+    server.refuseUnless(
+        "/token", [](const auto &request) { return !request.fields.contains("scope"); },
+        MockServer::replying(400, R"({"error":"invalid_scope"})"));
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    QCOMPARE(rig.refresh().error().remedy, Error::Remedy::Retry);
+    QCOMPARE(server.seen("/token").size(), 2);
+    QCOMPARE(rig.faults, QStringList{"refresh-scope-refused"});
+    VERIFY_OK(Rig(folder(), {.url = server.url()}).refresh());
+    VERIFY_OK(rig.refresh());
+}
+
+void GrantTest::revokesOnIssuersThatRefuseAtFirst()
+{
+    MockServer server;
+    server.refuseUnless(
+        "/revoke", [](const auto &request) { return request.fields.contains("client_secret"); },
+        MockServer::replying(400, R"({"error":"invalid_request"})"));
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    QVERIFY(rig.signOut().value().confirmed() && server.refreshTokens.isEmpty());
+    QCOMPARE(rig.faults, QStringList{"revocation-wants-secret"});
+
+    const auto confirmedAfter = [&](int status, const QByteArray &body) {
+        server.always["/revoke"] = MockServer::replying(status, body);
+        return rig.signIn() && rig.signOut().value().confirmed();
+    };
+    QVERIFY(confirmedAfter(400, R"({"error":"invalid_request","error_description":"refresh token revoked"})"));
+    QVERIFY(confirmedAfter(400, R"({"error":"invalid_token","error_description":"Token expired or revoked"})"));
+    QVERIFY(!confirmedAfter(401, R"({"error":"invalid_token"})"));
+    QVERIFY(!confirmedAfter(400, R"({"error":"invalid_request","error_description":"client not found"})"));
+}
+
+void GrantTest::outlivesTheRevocationOfTheOldSignIn_data()
+{
+    QTest::addColumn<bool>("isOpenId");
+    QTest::addColumn<bool>("endsCodes");
+    QTest::addColumn<int>("pages");
+    QTest::newRow("a revocation ends all of the client's tokens") << false << false << 2;
+    QTest::newRow("and the code that waits") << false << true << 3;
+    QTest::newRow("an OpenID provider") << true << true << 2;
+}
+
+void GrantTest::outlivesTheRevocationOfTheOldSignIn()
+{
+    QFETCH(bool, isOpenId);
+    QFETCH(bool, endsCodes);
+    QFETCH(int, pages);
+    MockServer server;
+    if (isOpenId)
+        server.serverMetadata.set("id_token_signing_alg_values_supported", QStringList{"RS256"});
+    server.always["/revoke"] = [&](const net::Incoming &, net::Reply *reply) {
+        server.accessTokens.clear();
+        server.refreshTokens.clear();
+        if (endsCodes)
+            server.once["/token"] = MockServer::replying(400, R"({"error":"invalid_grant"})");
+        reply->send(200);
+    };
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    VERIFY_OK(rig.signIn());
+    QCOMPARE(rig.call().value().status, 200);
+    VERIFY_OK(rig.refresh());
+    QCOMPARE(rig.pages.size(), pages);
+    VERIFY_OK(rig.signOut());
+    QCOMPARE(server.seen("/revoke").size(), 2);
+}
+
+void GrantTest::keepsTheOldSignInIfTheNewIsDeclined()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    rig.authenticator.setBrowser({});
+    rig.authenticator.setSignInTimeout(std::chrono::milliseconds(10));
+    VERIFY_FAILS(rig.signIn(), "timed out");
+    VERIFY_OK(rig.refresh());
+}
+
+void GrantTest::givesEachServerOfAnIssuerItsOwnClient()
+{
+    MockServer server;
+    Rig first(folder(), {.url = server.url()});
+    Rig second(folder(), {.url = QUrl(server.url().toString() + "?tenant=2")});
+    const QString one = first.signIn().value().clientId;
+    const QString other = second.signIn().value().clientId;
+    QVERIFY(one != other);
+    QCOMPARE(first.signIn().value().clientId, one);
+    VERIFY_OK(first.signOut());
+    QCOMPARE(second.signIn().value().clientId, other);
+    QCOMPARE(server.seen("/register").size(), 2);
+}
+
+void GrantTest::usesWhatTheFirstReleaseStored()
+{
+    MockServer server;
+    server.serverMetadata.set("token_endpoint_auth_methods_supported", QStringList{"client_secret_basic"});
+    Rig rig(folder(), {.url = server.url()});
+    const auth::Grant grant = rig.signIn().value();
+
+    // Release 0.1.0 wrote the same entries, without these members.
+    const auto asReleased = [](QString text) {
+        static const QRegularExpression added(
+            R"re(,\s*"(refreshNamesScopes|refreshIsReusable|closedScopes|hasSecret)":\s*(true|false|\[\s*\]))re");
+        return text.remove(added).toUtf8();
+    };
+    const auto record =
+        test::await<std::optional<QByteArray>>([&](auto... rest) { rig.secrets.read("grant-" + grant.id, rest...); });
+    QVERIFY(asReleased(**record) != **record);
+    VERIFY_OK(
+        test::await([&](auto... rest) { rig.secrets.write("grant-" + grant.id, asReleased(**record), rest...); }));
+    auth::Shelf shelf(folder() + "/grants");
+    const QString client = shelf.names("client-").first();
+    VERIFY_OK(shelf.write(client, test::parsed(asReleased(json::print(shelf.read(client))))));
+
+    Rig next(folder(), {.url = server.url()});
+    VERIFY_OK(next.refresh());
+    QVERIFY(!server.seen("/token").last().fields.contains("scope"));
+    QCOMPARE(next.signIn().value().clientId, grant.clientId);
+    for (const MockServer::Seen &request : server.seen("/token"))
+        QCOMPARE(request.incoming.headers.value("Authorization"),
+                 server.seen("/token")[0].incoming.headers.value("Authorization"));
 }
 
 MCPDESK_TEST(GrantTest)

@@ -22,6 +22,7 @@ MockServer::MockServer()
     if (!m_resource.listen({}) || !m_issuer.listen({}))
         qFatal("No loopback port is free.");
     challenge = "Bearer";
+    iss = issuer();
     resourceMetadata = json::Value::object({{"resource", url().toString()},
                                             {"authorization_servers", QStringList{issuer()}},
                                             {"scopes_supported", QStringList{"read"}}});
@@ -40,11 +41,22 @@ net::Listener::Handler MockServer::replying(int status, const QByteArray &body, 
     return [=](const net::Incoming &, net::Reply *reply) { reply->send(status, headers, body); };
 }
 
+void MockServer::refuseUnless(const QString &path, std::function<bool(const Seen &)> acceptable,
+                              net::Listener::Handler refusal)
+{
+    always[path] = [this, acceptable = std::move(acceptable),
+                    refusal = std::move(refusal)](const net::Incoming &incoming, net::Reply *reply) {
+        acceptable({incoming, fieldsOf(incoming)}) ? answer(incoming, reply) : refusal(incoming, reply);
+    };
+}
+
 void MockServer::take(const net::Incoming &incoming, net::Reply *reply)
 {
     m_seen[incoming.url.path()].append({incoming, fieldsOf(incoming)});
     if (const net::Listener::Handler special = once.take(incoming.url.path()))
         special(incoming, reply);
+    else if (const net::Listener::Handler standing = always.value(incoming.url.path()))
+        standing(incoming, reply);
     else
         answer(incoming, reply);
 }
@@ -61,6 +73,8 @@ void MockServer::answer(const net::Incoming &incoming, net::Reply *reply)
     } else if (path == u"/register") {
         json::Value client = *json::parse(incoming.body);
         client.set("client_id", *clients.insert("client-" + QString::number(++m_serial)));
+        if (!client["token_endpoint_auth_method"].is("none"))
+            client.set("client_secret", "opaque-secret-" + QString::number(m_serial));
         sendJson(reply, 201, client);
     } else if (path == u"/authorize") {
         authorize(fieldsOf(incoming), reply);
@@ -91,7 +105,7 @@ void MockServer::authorize(const Fields &fields, net::Reply *reply)
         return reply->send(400, {}, R"({"error":"invalid_client"})");
     const QString code = "code-" + QString::number(++m_serial);
     m_codes[code] = fields["scope"];
-    const QByteArray query = auth::encodeForm({{"code", code}, {"state", fields["state"]}, {"iss", issuer()}});
+    const QByteArray query = auth::encodeForm({{"code", code}, {"state", fields["state"]}, {"iss", iss}});
     reply->send(302, {{"Location", fields["redirect_uri"].toUtf8() + '?' + query}});
 }
 

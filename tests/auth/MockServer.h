@@ -28,14 +28,20 @@ public:
     /// The usual answer.
     void answer(const net::Incoming &incoming, net::Reply *reply);
     static net::Listener::Handler replying(int status, const QByteArray &body, const net::Headers &headers = {});
+    /// From now on, a request for `path` that is not `acceptable` gets `refusal`.
+    void refuseUnless(const QString &path, std::function<bool(const Seen &)> acceptable,
+                      net::Listener::Handler refusal);
 
     json::Value resourceMetadata;
     json::Value serverMetadata;
     QByteArray challenge;
+    QString iss; ///< What the browser brings back.
     QString neededScope;
     int lifetime = 3600;
     /// Each replaces the usual answer to the next request for its path.
     QHash<QString, net::Listener::Handler> once;
+    /// The same for every request.
+    QHash<QString, net::Listener::Handler> always;
     QSet<QString> clients;
     QHash<QString, QString> accessTokens;  ///< With their scopes.
     QHash<QString, QString> refreshTokens; ///< With their scopes.

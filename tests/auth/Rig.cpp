@@ -9,6 +9,8 @@ Rig::Rig(const QString &folder, const store::Server &server)
     : url(server.url), secrets(redactor, folder, {}), grants(folder, secrets, traffic), authenticator(server, grants)
 {
     authenticator.setSignInTimeout(std::chrono::milliseconds(patienceMs / 2));
+    QObject::connect(&authenticator, &auth::Authenticator::tolerated,
+                     [this](const net::SeenFault &fault) { faults += fault.entry().id; });
     authenticator.setBrowser([this, jar = folder + "/jar"](const QUrl &page) {
         pages += page;
         qputenv("BROWSER", net::joinWords({"curl", "-sL", "--noproxy", "*", "-c", jar, "-b", jar}).toUtf8());

@@ -29,7 +29,8 @@ struct Rig {
     net::TrafficLog traffic{redactor};
     auth::Grants grants;
     auth::Authenticator authenticator;
-    QList<QUrl> pages; ///< All that the browser was sent to.
+    QList<QUrl> pages;  ///< All that the browser was sent to.
+    QStringList faults; ///< The ids of those that were tolerated.
 };
 
 } // namespace mcpdesk::test

@@ -117,6 +117,7 @@ void SignInTest::asksForOfflineAccessOnlyWhereAdvertised()
     QCOMPARE(offer->offered, (QStringList{"read", "offline_access", "write"}));
     const auto grant = rig.signIn();
     QVERIFY(grant && grant->refreshable && grant->expires > grant->granted);
+    QCOMPARE(rig.signIn({.scope = "read"})->scopes, QStringList{"read"});
     server.serverMetadata.set("scopes_supported", {});
     QVERIFY(!rig.signIn()->refreshable);
 }
@@ -164,7 +165,12 @@ void SignInTest::keepsItsCallback()
     QTcpServer squatter;
     QVERIFY(squatter.listen(QHostAddress::LocalHost, first.port()));
     VERIFY_OK(rig.signIn());
+    QCOMPARE(server.seen("/register").size(), 1);
+    // An issuer that holds the client to its port says so before the user sees the page.
+    server.once["/authorize"] = MockServer::replying(400, "<html>Unknown redirect");
+    VERIFY_OK(rig.signIn());
     QCOMPARE(server.seen("/register").size(), 2);
+    QCOMPARE(rig.pages.size(), 3);
 
     const QString fixed = QString("http://localhost:%1/back").arg(first.port());
     Rig exact(folder(), {.url = server.url(), .oauth = {.callbackUrl = QUrl(fixed)}});
@@ -222,8 +228,6 @@ void SignInTest::namesTheFailingStep()
     VERIFY_FAILS(rig.signIn(), "timed out");
     server.serverMetadata.set("code_challenge_methods_supported", QStringList{"plain"});
     VERIFY_FAILS(rig.signIn(), "S256");
-    server.serverMetadata.set("issuer", server.issuer() + '/');
-    VERIFY_FAILS(rig.signIn(), "not exactly");
 }
 
 void SignInTest::respectsRateLimits()

@@ -106,7 +106,7 @@ void DoctorTest::namesStepAndCause_data()
         {"other-resource", "failure resource-metadata resource-mismatch", "/api"},
         {"resource-slash", "failure resource-metadata resource-slash", "trailing slash"},
         {"no-issuers", "failure resource-metadata no-authorization-server", "authorization_servers"},
-        {"issuer-slash", "failure server-metadata issuer-slash", "trailing slash"},
+        {"issuer-slash", "warning server-metadata issuer-slash", "trailing slash"},
         {"issuer-mismatch", "failure server-metadata issuer-mismatch", "calls itself"},
         {"issuer-login-page", "failure server-metadata metadata-html", "HTML"},
         {"issuer-absent", "failure server-metadata metadata-missing", "404"},

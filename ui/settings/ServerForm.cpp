@@ -1,5 +1,6 @@
 #include "ui/settings/ServerForm.h"
 
+#include "app/auth/Parameters.h"
 #include "app/auth/Registration.h"
 #include "app/mcp/Client.h"
 #include "ui/settings/SettingsColumn.h"
@@ -31,6 +32,14 @@ template <class Enum> QComboBox *enumChoice(Enum &value, const QStringList &titl
     return choice;
 }
 
+QCheckBox *switchField(bool &value, const QString &text)
+{
+    auto *box = new QCheckBox(text);
+    box->setChecked(value);
+    QObject::connect(box, &QCheckBox::toggled, box, [&value](bool checked) { value = checked; });
+    return box;
+}
+
 QWidget *withCompanion(QWidget *input, QWidget *companion)
 {
     QWidget *both = widgetOf(row({{input, 1}, companion}));
@@ -38,7 +47,7 @@ QWidget *withCompanion(QWidget *input, QWidget *companion)
     return both;
 }
 
-Result<> readTimeout(const QString &typed, std::optional<std::chrono::milliseconds> &timeout)
+Result<> readSeconds(const QString &typed, std::optional<std::chrono::milliseconds> &timeout)
 {
     constexpr double longestSeconds = 1e6;
     bool number = false;
@@ -48,7 +57,7 @@ Result<> readTimeout(const QString &typed, std::optional<std::chrono::millisecon
     else if (number && (seconds == 0 || (seconds >= 0.001 && seconds <= longestSeconds)))
         timeout = std::chrono::milliseconds(qRound64(seconds * 1000));
     else
-        return wrongSetting(Tr::tr("The time-out must be a number of seconds, up to a million."));
+        return wrongSetting(Tr::tr("This needs a number of seconds, up to a million."));
     return {};
 }
 
@@ -129,9 +138,11 @@ QWidget *ServerForm::buildAddress()
 QWidget *ServerForm::buildProgram()
 {
     auto *group = new SettingsGroup(Tr::tr("Program"));
-    group->addRow(Tr::tr("Environment"), Tr::tr("It inherits little more than PATH and HOME."),
+    group->addRow(Tr::tr("Environment"), Tr::tr("Beside PATH and other harmless variables."),
                   pairsField(m_server.environment,
                              {Tr::tr("Variable name"), Tr::tr("Variable value"), Tr::tr("Add a variable")}));
+    group->addRow(Tr::tr("Your variables"), Tr::tr("They may hold secrets."),
+                  switchField(m_server.inheritsEnvironment, Tr::tr("Give it all of them")));
     group->addRow(Tr::tr("Working folder"), {}, pathField(m_server.workingFolder, true));
     m_forCommand << group;
     return group;
@@ -146,16 +157,16 @@ QWidget *ServerForm::buildSignIn()
                                           Tr::tr("Client credentials")}));
     group->addRow(Tr::tr("Account"), Tr::tr("Tells two sign-ins to one URL apart."),
                   textField(m_server.account, Tr::tr("default")));
-    group->addRow(Tr::tr("Scopes"), Tr::tr("Separated by spaces."),
+    group->addRow(Tr::tr("Scopes"), Tr::tr("Exactly these, separated by spaces."),
                   optionalField(oauth.scope, Tr::tr("Scopes as the server asks")));
     group->addRow(Tr::tr("Resource"), Tr::tr("What the token is asked for."),
                   optionalField(oauth.resource, Tr::tr("Resource as the server asks")));
     group->addRow(Tr::tr("Callback URL"), Tr::tr("Fixes the loopback port and path."),
                   urlField(oauth.callbackUrl, {"http"}, auth::defaultCallback().toString()));
-    auto *allow = new QCheckBox(Tr::tr("Allow private addresses and plain http"));
-    allow->setChecked(oauth.allowPrivateAddresses);
-    connect(allow, &QCheckBox::toggled, this, [&oauth](bool allowed) { oauth.allowPrivateAddresses = allowed; });
-    group->addRow(Tr::tr("Private addresses"), Tr::tr("Where a public server may send sign-in."), allow);
+    group->addRow(Tr::tr("Extra parameters"), Tr::tr("For the sign-in page; NAME= takes one out."),
+                  parametersField(oauth.authorizationParameters));
+    group->addRow(Tr::tr("Private addresses"), Tr::tr("Where a public server may send sign-in."),
+                  switchField(oauth.allowPrivateAddresses, Tr::tr("Allow private addresses and plain http")));
     m_forUrl << group;
     return group;
 }
@@ -170,8 +181,13 @@ QWidget *ServerForm::buildClient()
     QLineEdit *secret = textField(oauth.clientSecret);
     secret->setEchoMode(QLineEdit::Password);
     group->addRow(Tr::tr("Client secret"), Tr::tr("Kept in the keychain."), secret);
+    group->addRow(Tr::tr("Authentication"), Tr::tr("How the token endpoint gets the secret."),
+                  enumChoice(oauth.clientAuth, {Tr::tr("Whatever works"), Tr::tr("Not at all (none)"),
+                                                Tr::tr("In the body (client_secret_post)"),
+                                                Tr::tr("In a header (client_secret_basic)")}));
     group->addRow(Tr::tr("Issuer"), Tr::tr("The only one that may see this client."), textField(oauth.clientIssuer));
     group->addRow(Tr::tr("Private key"), Tr::tr("A PEM file, for private_key_jwt."), pathField(oauth.privateKeyFile));
+    group->addRow(Tr::tr("Key ID"), Tr::tr("The issuer's name for that key (kid)."), textField(oauth.keyId));
     group->addRow(Tr::tr("Assertion file"), Tr::tr("A JWT to exchange, with client credentials."),
                   pathField(oauth.assertionFile));
     group->addRow(Tr::tr("Identity provider"), Tr::tr("Its token endpoint, for enterprise sign-in."),
@@ -232,13 +248,10 @@ QWidget *ServerForm::buildProtocol()
     m_forUrl << group->addRow(Tr::tr("Transport"), {},
                               enumChoice(m_server.transport, {Tr::tr("Detect"), "Streamable HTTP", "HTTP+SSE"}));
 
-    const QString seconds = m_server.timeout
-                                ? QString::number(std::chrono::duration<double>(*m_server.timeout).count(), 'g', 12)
-                                : QString();
     group->addRow(Tr::tr("Time-out"), Tr::tr("Seconds for each request; 0 waits for ever."),
-                  checkedField(seconds, QString::number(mcp::defaultTimeout.count()), [this](const QString &typed) {
-                      return readTimeout(typed.trimmed(), m_server.timeout);
-                  }));
+                  secondsField(m_server.timeout, QString::number(mcp::defaultTimeout.count())));
+    group->addRow(Tr::tr("Time limit"), Tr::tr("Seconds in all, despite progress; 0 is none."),
+                  secondsField(m_server.timeLimit, {}));
     group->addRow(Tr::tr("Roots"), Tr::tr("Folders to name; quote those with spaces."),
                   checkedField(store::joinWords(m_server.roots), {}, [this](const QString &typed) {
                       return store::splitWords(typed).map([this](const QStringList &roots) { m_server.roots = roots; });
@@ -302,6 +315,25 @@ QWidget *ServerForm::optionalField(std::optional<QString> &value, const QString 
     follows->setChecked(!value);
     follow(!value);
     return withCompanion(text, follows);
+}
+
+QWidget *ServerForm::secondsField(std::optional<std::chrono::milliseconds> &value, const QString &placeholder)
+{
+    const QString seconds = value ? QString::number(std::chrono::duration<double>(*value).count(), 'g', 12) : QString();
+    return checkedField(seconds, placeholder,
+                        [&value](const QString &typed) { return readSeconds(typed.trimmed(), value); });
+}
+
+QWidget *ServerForm::parametersField(QList<store::Setting> &value)
+{
+    QStringList words;
+    for (const store::Setting &parameter : std::as_const(value))
+        words += parameter.name + u'=' + parameter.value;
+    return checkedField(store::joinWords(words), "audience=my-api prompt=", [&value](const QString &typed) {
+        return store::splitWords(typed).and_then(auth::readParameters).map([&value](const QList<store::Setting> &read) {
+            value = read;
+        });
+    });
 }
 
 QWidget *ServerForm::pairsField(QList<store::Setting> &value, const PairsEditor::Wording &wording)

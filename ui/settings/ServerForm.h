@@ -41,6 +41,8 @@ private:
     QLineEdit *urlField(QUrl &value, const QStringList &schemes, const QString &placeholder);
     QWidget *pathField(QString &value, bool folder = false);
     QWidget *optionalField(std::optional<QString> &value, const QString &switchName);
+    QWidget *secondsField(std::optional<std::chrono::milliseconds> &value, const QString &placeholder);
+    QWidget *parametersField(QList<store::Setting> &value);
     QWidget *pairsField(QList<store::Setting> &value, const PairsEditor::Wording &wording);
 
     store::Server m_server;

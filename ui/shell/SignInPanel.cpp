@@ -46,9 +46,18 @@ QLayout *callbackRows(Connector &connector, const QUrl &callback, Banner *proble
                   space::xs);
 }
 
-} // namespace
+QLayout *questionRows(Connector &connector, const QString &question)
+{
+    const auto accept = [&connector] { connector.session().authenticator()->answerQuestion(true); };
+    return column({new Label(Tr::tr("Do you trust this provider?"), Font::Heading),
+                   (new Label(question))->wrapped()->selectable(),
+                   hint(Tr::tr("Your answer holds for this server until the provider's name or addresses change.")),
+                   row({Stretch{}, onClick(secondaryButton(Tr::tr("Cancel")), &connector, &Connector::cancelSignIn),
+                        onClick(primaryButton(Tr::tr("Trust and sign in")), &connector, accept)})},
+                  12);
+}
 
-QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt)
+QLayout *waitingRows(Connector &connector, const auth::Prompt &prompt)
 {
     const bool device = !prompt.userCode.isEmpty();
     auto *problem = new Banner;
@@ -73,11 +82,20 @@ QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt)
         buttons->insertWidget(0, again);
     }
     content->addLayout(buttons);
-    auto *card = new Card(padded(content, space::l, 20));
     if (!prompt.warning.isEmpty())
         problem->showNotice(Tone::Warning, Tr::tr("An answer was refused"), prompt.warning);
     else if (!prompt.browserProblem.isEmpty())
         problem->showNotice(Tone::Warning, Tr::tr("No browser was opened"), prompt.browserProblem);
+    return content;
+}
+
+} // namespace
+
+QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt)
+{
+    QLayout *content =
+        prompt.question.isEmpty() ? waitingRows(connector, prompt) : questionRows(connector, prompt.question);
+    auto *card = new Card(padded(content, space::l, 20));
     return scrolling(widgetOf(padded(column({Stretch{}, centered(card, 520), Stretch{}}), space::s)));
 }
 

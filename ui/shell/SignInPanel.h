@@ -8,7 +8,7 @@ namespace mcpdesk::ui {
 
 class Connector;
 
-/// What the user needs while a sign-in waits: the link, the device code, a place for the callback, and Cancel.
+/// What the user needs while a sign-in waits: its question, or the link, the device code and a place for the callback.
 QWidget *makeSignInPanel(Connector &connector, const auth::Prompt &prompt);
 
 } // namespace mcpdesk::ui

@@ -51,7 +51,9 @@ desk::Session &Workspace::session(const QString &name)
 {
     Entry &entry = m_entries[rowOf(name)];
     if (!entry.session) {
-        entry.session = new desk::Session(m_desk, entry.server, {.client = {.watchesLists = true}}, this);
+        const desk::SessionOptions options{.client = {.watchesLists = true},
+                                           .departures = auth::Authenticator::Departures::Ask};
+        entry.session = new desk::Session(m_desk, entry.server, options, this);
         desk::Caller::of(*entry.session).follow();
         const auto redraw = [this] { emit dataChanged(index(0), index(rowCount() - 1)); };
         connect(entry.session, &desk::Session::stateChanged, this, redraw);

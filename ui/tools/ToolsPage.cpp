@@ -100,10 +100,13 @@ void ToolsPage::showCatalog()
         m_banner->addDismiss();
     }
     if (listing->entries.size() == 0) {
-        m_states->showEmpty("tool", Tr::tr("This server lists no tools"),
-                            Tr::tr("It may offer resources or prompts, or list tools only with more access."));
-        m_states->addButton(onClick(secondaryButton(Tr::tr("Reload"), "refresh"), this,
-                                    [this] { load(desk::Session::Freshness::Reload); }));
+        showNoTools({});
+        if (!m_session.grant())
+            return;
+        m_session.authenticator()->offeredScopes(this, [this](const Result<auth::ScopeOffer> &offer) {
+            if (offer && count(m_session) == 0)
+                showNoTools(offer->more);
+        });
         return;
     }
     m_list->setTools(listing->entries);
@@ -115,6 +118,23 @@ void ToolsPage::showCatalog()
         m_list->setCurrent(tool.name());
     }
     m_states->showContent();
+}
+
+void ToolsPage::showNoTools(const QStringList &lackingScopes)
+{
+    m_states->showEmpty(
+        "tool", Tr::tr("This server lists no tools"),
+        lackingScopes.isEmpty()
+            ? Tr::tr("It may offer resources or prompts, or list tools only with more access.")
+            : Tr::tr("They may need scopes that this sign-in lacks: %1").arg(lackingScopes.join(", ").left(400)));
+    if (!lackingScopes.isEmpty()) {
+        m_states->addButton(onClick(primaryButton(Tr::tr("Ask for these"), "sign-in"), this,
+                                    [this, lackingScopes] { m_shell.askForScopes(lackingScopes); }));
+        m_states->addButton(
+            onClick(secondaryButton(Tr::tr("Choose access…")), this, [this] { m_shell.askForScopes({}); }));
+    }
+    m_states->addButton(onClick(secondaryButton(Tr::tr("Reload"), "refresh"), this,
+                                [this] { load(desk::Session::Freshness::Reload); }));
 }
 
 void ToolsPage::showFailure(const Error &error)

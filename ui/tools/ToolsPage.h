@@ -33,6 +33,7 @@ public:
 private:
     void load(desk::Session::Freshness freshness = desk::Session::Freshness::Cached);
     void showCatalog();
+    void showNoTools(const QStringList &lackingScopes);
     void showFailure(const Error &error);
 
     Shell &m_shell;

@@ -1,4 +1,5 @@
 #include "app/auth/Registration.h"
+#include "app/auth/Scopes.h"
 #include "app/cli/Commands.h"
 #include "app/desk/services/Caller.h"
 #include "app/desk/services/Connections.h"
@@ -11,7 +12,8 @@ class LoginCommand : public ServerCommand {
     {
         options.option("--add-scope", "SCOPE", m_moreScopes, Tr::tr("Ask for this on top of the scopes held"));
         options.flag("--list-scopes", m_listsScopes, Tr::tr("Only list the scopes that the server offers"));
-        options.flag("--register-again", m_registersAgain, Tr::tr("Forget the registered client first"));
+        options.flag("--register-again", m_registersAgain,
+                     Tr::tr("Forget the registered client, and what was accepted"));
     }
 
     void runOn(desk::Session &session) override
@@ -93,6 +95,10 @@ class LoginCommand : public ServerCommand {
                       {Tr::tr("Scopes"), grant.scopes.join(u' ')},
                       {Tr::tr("Token until"), shownTime(grant.expires)},
                       {Tr::tr("Then"), grant.refreshable ? Tr::tr("it is refreshed") : Tr::tr("sign in again")}});
+        const store::OAuthSettings &oauth = m_session->server().oauth;
+        if (!grant.refreshable && oauth.flow != store::OAuthSettings::Flow::ClientCredentials && oauth.scope &&
+            !oauth.scope->contains(auth::offlineScope))
+            printNote(Tr::tr("To stay signed in, try offline_access among your scopes."));
         finish();
     }
 

@@ -72,9 +72,9 @@ class ToolsCommand : public ServerCommand {
     void runOn(desk::Session &session) override
     {
         if (m_tool.isEmpty()) {
-            withList(*this, session, mcp::ListKind::Tools, [this](const mcp::Listing &listing) {
+            withList(*this, session, mcp::ListKind::Tools, [this, &session](const mcp::Listing &listing) {
                 wantsJson() ? printJson(listing.entries) : printToolTable(listing.entries);
-                finish();
+                listing.entries.size() == 0 && session.grant() ? offerScopes(session) : finish();
             });
             return;
         }
@@ -82,6 +82,18 @@ class ToolsCommand : public ServerCommand {
                          wantsJson() ? printJson(tool.definition) : printTool(tool);
                          finish();
                      }));
+    }
+
+    void offerScopes(desk::Session &session)
+    {
+        session.authenticator()->offeredScopes(this, [this, &session](const Result<auth::ScopeOffer> &offer) {
+            if (offer && !offer->more.isEmpty()) {
+                const QString more = offer->more.join(u' ');
+                printNote(Tr::tr("Its tools may need scopes that this sign-in lacks: %1").arg(more));
+                printNote(Tr::tr("To ask for them: %1").arg(loginCommand(session.server(), {"--add-scope", more})));
+            }
+            finish();
+        });
     }
 
     QString m_tool;

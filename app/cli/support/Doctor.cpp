@@ -60,6 +60,7 @@ class DoctorCommand : public ServerCommand {
     void runOn(desk::Session &session) override
     {
         m_options.assistant = serverOptions().assistant();
+        m_options.acceptsProvider = serverOptions().acceptsProvider();
         m_options.browser = serverOptions().sessionOptions().browser;
         examine(*this, session, m_options, [this](const support::Checkup &checkup) { show(checkup.diagnosis); });
     }

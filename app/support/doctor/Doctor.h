@@ -21,6 +21,8 @@ struct DoctorOptions {
     bool registers = false;
     /// Registers, signs in, refreshes and revokes, all apart from any saved sign-in.
     bool signsIn = false;
+    /// Goes on past the faults that a sign-in would ask about. Nothing is remembered.
+    bool acceptsProvider = false;
     std::optional<Preset> assistant;
     /// Replaces net::openInBrowser.
     std::optional<auth::Browser> browser;

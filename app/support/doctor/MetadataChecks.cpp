@@ -1,3 +1,6 @@
+#include "app/auth/Scopes.h"
+#include "app/auth/Vault.h"
+#include "app/desk/Desk.h"
 #include "app/net/Address.h"
 #include "app/support/Text.h"
 #include "app/support/doctor/Visit.h"
@@ -138,6 +141,8 @@ void takeResourceMetadata(Visit &visit, const MetadataSearch &search)
     visit.check.exchange = search.hit->exchange;
     discovery.resourceMetadata = auth::readResourceMetadata(search.document);
     judgeResource(visit, discovery.resourceMetadata->resource);
+    if (const std::optional<net::SeenFault> narrow = auth::narrowChallengeOf(discovery))
+        visit.warnOf(*narrow);
     const QString issuer = discovery.resourceMetadata->issuers.value(0);
     visit.evidence.knowsResource = net::isWebUrl(QUrl(issuer));
     if (!visit.evidence.knowsResource) {
@@ -149,18 +154,27 @@ void takeResourceMetadata(Visit &visit, const MetadataSearch &search)
     visit.pass(Tr::tr("The resource is %1, and its issuer %2.").arg(discovery.resourceMetadata->resource, issuer));
 }
 
-void judgeIssuer(Visit &visit, const QString &expected, const QString &named)
+bool isAccepted(const Visit &visit, const auth::Departure &departure)
 {
-    const bool slash = named == expected + '/' || named + '/' == expected;
-    if (named == expected || (slash && !visit.evidence.discovery.resourceMetadata))
-        return;
-    visit.report(
-        {.id = slash ? "issuer-slash" : "issuer-mismatch",
-         .cause = (slash ? Tr::tr("The issuer calls itself %1, which differs from %2 by a trailing slash.")
-                         : Tr::tr("The issuer calls itself %1, but was looked up as %2."))
-                      .arg(named, expected),
-         .rule = Tr::tr("The issuer in the metadata is identical to the one that it was fetched for (RFC 8414, 3.3)."),
-         .fix = Tr::tr("Put the issuer's own spelling in authorization_servers. Behind a proxy, set its public URL.")});
+    return visit.options.acceptsProvider || visit.desk.grants().vault().hasAccepted(visit.server, departure);
+}
+
+/// A fault that needs the user's consent stops a sign-in, and so the checkup, until it has that.
+void judgeIssuer(Visit &visit)
+{
+    const auth::Discovery &discovery = visit.evidence.discovery;
+    const auto departure = auth::departureOf(discovery.server, visit.server.oauth.flow);
+    if (departure && !isAccepted(visit, *departure)) {
+        for (const net::SeenFault &fault : departure->faults) {
+            Finding finding = findingOf(fault);
+            finding.fix += ' ' + Tr::tr("Until then, MCP Desk signs in if you accept it (--accept-provider).");
+            visit.report(finding);
+        }
+    }
+    // Assistants sign in with a browser, whatever way this desk is set to.
+    const auto forBrowser = auth::departureOf(discovery.server, store::OAuthSettings::Flow::Browser);
+    for (const net::SeenFault &fault : auth::faultsOf(discovery) + forBrowser.value_or(auth::Departure()).faults)
+        visit.warnOf(fault);
 }
 
 void judgeOffer(Visit &visit, const auth::ServerMetadata &server)
@@ -173,7 +187,7 @@ void judgeOffer(Visit &visit, const auth::ServerMetadata &server)
                       .cause = Tr::tr("authorization_endpoint or token_endpoint is missing, or is no absolute URL."),
                       .fix = Tr::tr("Publish both in full.")});
     }
-    if (!server.supportsS256) {
+    if (server.pkce == auth::ServerMetadata::Pkce::Weaker) {
         visit.report({.health = health,
                       .id = "no-s256",
                       .cause = Tr::tr("PKCE with S256 is not advertised: code_challenge_methods_supported is %1.")
@@ -205,25 +219,23 @@ void judgeOffer(Visit &visit, const auth::ServerMetadata &server)
     }
 }
 
-/// Looks where servers put the document by mistake.
-void explainMissingIssuer(Visit &visit, const QString &issuer, const MetadataSearch &search)
+void takeServerMetadata(Visit &visit, const QString &issuer, const MetadataSearch &search)
 {
-    const QString name = "/.well-known/oauth-authorization-server";
-    QList<QUrl> wrongPlaces;
-    if (QUrl(issuer).path().size() > 1)
-        wrongPlaces = {QUrl(QUrl(issuer).toString(QUrl::StripTrailingSlash) + name),
-                       QUrl(net::originOf(QUrl(issuer)) + name)};
-    searchMetadata(visit, {.urls = wrongPlaces, .member = "issuer"}, [=, &visit](const MetadataSearch &elsewhere) {
-        if (!elsewhere.hit)
+    auth::ServerMetadata &server = visit.evidence.discovery.server;
+    if (search.hit) {
+        server = auth::metadataOfIssuer(issuer, search.document, search.hit->url, search.hit->exchange);
+        checkClock(visit, *search.hit);
+    } else {
+        server = auth::defaultServerMetadata(issuer, visit.evidence.discovery.resourceMetadata);
+        const auto departure = auth::departureOf(server, visit.server.oauth.flow);
+        if (!departure || !isAccepted(visit, *departure))
             return visit.fail(tellingMiss(search));
-        visit.fail(
-            {.id = "metadata-misplaced",
-             .cause =
-                 Tr::tr("The metadata is at %1, where clients do not look.").arg(elsewhere.hit->url.toDisplayString()),
-             .rule = Tr::tr("The well-known segment goes between the issuer's host and its path (RFC 8414, 3.1)."),
-             .fix = Tr::tr("Serve it at %1 too.").arg(auth::serverMetadataUrls(issuer).first().toDisplayString()),
-             .exchange = elsewhere.hit->exchange});
-    });
+    }
+    visit.check.exchange = server.exchange;
+    visit.evidence.knowsIssuer = true;
+    judgeIssuer(visit);
+    judgeOffer(visit, server);
+    visit.pass(server.url.toDisplayString());
 }
 
 } // namespace
@@ -238,25 +250,10 @@ void checkResourceMetadata(Visit &visit)
 
 void checkServerMetadata(Visit &visit)
 {
-    auth::Discovery &discovery = visit.evidence.discovery;
-    const QStringList issuers =
-        discovery.resourceMetadata ? discovery.resourceMetadata->issuers : QStringList{net::originOf(visit.server.url)};
-    const QString issuer =
-        issuers.contains(visit.server.oauth.clientIssuer) ? visit.server.oauth.clientIssuer : issuers.first();
-    searchMetadata(visit, {.urls = auth::serverMetadataUrls(issuer), .member = "issuer"},
-                   [=, &visit, &discovery](const MetadataSearch &search) {
-                       if (!search.hit)
-                           return explainMissingIssuer(visit, issuer, search);
-                       visit.check.exchange = search.hit->exchange;
-                       discovery.server = auth::readServerMetadata(search.document);
-                       discovery.server.url = search.hit->url;
-                       discovery.server.exchange = search.hit->exchange;
-                       visit.evidence.knowsIssuer = true;
-                       judgeIssuer(visit, issuer, discovery.server.issuer);
-                       judgeOffer(visit, discovery.server);
-                       checkClock(visit, *search.hit);
-                       visit.pass(search.hit->url.toDisplayString());
-                   });
+    const QString issuer = auth::chooseIssuer(visit.server, visit.evidence.discovery.resourceMetadata);
+    searchMetadata(visit,
+                   {.urls = auth::serverMetadataUrls(issuer) + auth::misplacedMetadataUrls(issuer), .member = "issuer"},
+                   [issuer, &visit](const MetadataSearch &search) { takeServerMetadata(visit, issuer, search); });
 }
 
 } // namespace mcpdesk::support

@@ -68,15 +68,22 @@ bool Forecast::hasPassed(Step step) const
 
 void Forecast::considerFailures()
 {
-    static const QStringList oursAlone{"sign-in-needed", "header-rejected", "access-denied",   "no-callback",
-                                       "callback-busy",  "tls-settings",    "no-registration", "assistant-refused"};
+    static const QStringList oursAlone{"sign-in-needed",  "header-rejected",   "access-denied",
+                                       "no-callback",     "callback-busy",     "tls-settings",
+                                       "no-registration", "assistant-refused", "wrong-settings"};
     for (const Check &check : m_diagnosis.checks) {
         const bool dependsOnClient = check.step >= Step::Registration && !m_diagnosis.assistant.isEmpty();
-        if (check.health != Health::Failure || oursAlone.contains(check.findings.first().id) ||
-            (dependsOnClient && !m_isImitated))
-            continue;
-        add(Health::Failure, m_isImitated, Tr::tr("It meets the fault at the step \"%1\".").arg(check.title()));
-        return;
+        for (const Finding &finding : check.findings) {
+            // Clients differ in these, and what MCP Desk does about one says nothing of another client.
+            if (std::ranges::count(net::toleratedFaults(), finding.id, &net::FaultEntry::id) > 0) {
+                add(Health::Skipped, false,
+                    Tr::tr("It is not known whether it gets through the fault %1.").arg(finding.id));
+            } else if (finding.health == Health::Failure && !oursAlone.contains(finding.id) &&
+                       (!dependsOnClient || m_isImitated)) {
+                add(Health::Failure, m_isImitated, Tr::tr("It meets the fault at the step \"%1\".").arg(check.title()));
+                return;
+            }
+        }
     }
 }
 
@@ -173,7 +180,7 @@ void Forecast::considerCatalog(const LintReport &report)
 QStringList scopesOf(const Preset &assistant, const auth::Discovery &discovery)
 {
     if (assistant.scopesFrom.isEmpty())
-        return auth::chooseScopes(discovery, {});
+        return auth::chooseScopes(discovery).asked;
     const std::array offers{discovery.challenge.scopes,
                             discovery.resourceMetadata ? discovery.resourceMetadata->scopes : QStringList(),
                             discovery.server.scopes};

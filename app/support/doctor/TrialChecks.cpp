@@ -1,5 +1,7 @@
 #include "app/auth/BrowserFlow.h"
+#include "app/auth/Concessions.h"
 #include "app/auth/DeviceFlow.h"
+#include "app/auth/Parameters.h"
 #include "app/auth/Unattended.h"
 #include "app/desk/Desk.h"
 #include "app/net/Address.h"
@@ -123,8 +125,11 @@ void registerForTrial(Visit &visit)
         return visit.fail("no-registration", configured.error());
     }
     const std::optional<Preset> &assistant = visit.options.assistant;
-    visit.scopes =
-        assistant && !settings.scope ? scopesOf(*assistant, discovery) : auth::chooseScopes(discovery, settings.scope);
+    if (const Result<> checked = auth::checkParameters(settings.authorizationParameters); !checked)
+        return visit.fail("wrong-settings", checked.error());
+    const auth::ScopeWish wish{.exact = settings.scope, .wantsRefresh = settings.flow != SignInFlow::ClientCredentials};
+    visit.scopes = assistant && !settings.scope ? auth::WantedScopes{scopesOf(*assistant, discovery)}
+                                                : auth::chooseScopes(discovery, wish);
     if (assistant && !settings.resource)
         discovery.resource = resourceOf(*assistant, visit.evidence);
     if (settings.flow == SignInFlow::Browser) {
@@ -134,12 +139,19 @@ void registerForTrial(Visit &visit)
     if (*configured)
         return adoptClient(visit, **configured);
     const QUrl callback = visit.browserFlow ? visit.browserFlow->callbackUrl() : auth::defaultCallback();
-    json::Value request = auth::registrationRequest(discovery, callback, visit.scopes, settings.flow);
+    json::Value request = auth::registrationRequest(discovery, callback, visit.scopes.asked, settings);
     request.set("client_name", "MCP Desk (trial)");
-    auth::registerClient(*visit.http, discovery.server, request, visit.work,
-                         [&visit](const auth::Answer<auth::Client> &client) {
-                             client ? adoptClient(visit, *client) : failWithRefusal(visit, client.error());
-                         });
+    const auto registered = [&visit](const auth::Answer<auth::Client> &client) {
+        if (!client)
+            return failWithRefusal(visit, client.error());
+        visit.scopes.drop(client->closedScopes);
+        adoptClient(visit, *client);
+    };
+    // What MCP Desk would give up says nothing about an assistant.
+    if (assistant)
+        auth::registerClient(*visit.http, discovery.server, request, visit.work, registered);
+    else
+        auth::registerWithConcessions(*visit.http, discovery.server, request, visit.scopes, visit.work, registered);
 }
 
 void askUser(Visit &visit, const auth::Prompt &prompt)
@@ -160,31 +172,41 @@ void askUser(Visit &visit, const auth::Prompt &prompt)
                       });
 }
 
+void authorizeInBrowser(Visit &visit);
+
+/// Asks again without what the issuer objects to, as a sign-in would.
+void takeBrowserRefusal(Visit &visit, const auth::Refusal &refusal)
+{
+    const std::optional<net::SeenFault> conceded =
+        visit.options.assistant ? std::nullopt
+                                : auth::concede(refusal, visit.server, visit.evidence.discovery, visit.scopes);
+    if (!conceded)
+        return failWithRefusal(visit, refusal);
+    visit.warnOf(*conceded);
+    visit.binding->resource = visit.evidence.discovery.resource;
+    authorizeInBrowser(visit);
+}
+
 void authorizeInBrowser(Visit &visit)
 {
     const auto returned = [&visit, work = QPointer(visit.work)](const auth::Answer<auth::AuthorizationCode> &code) {
         if (!work)
             return;
         if (!code)
-            return failWithRefusal(visit, code.error());
+            return takeBrowserRefusal(visit, code.error());
         visit.code = *code;
-        visit.pass(Tr::tr("Approved, asking for: %1")
-                       .arg(visit.scopes.isEmpty() ? Tr::tr("no scope") : visit.scopes.join(' ')));
+        const QStringList &asked = visit.scopes.asked;
+        visit.pass(Tr::tr("Approved, asking for: %1").arg(asked.isEmpty() ? Tr::tr("no scope") : asked.join(' ')));
     };
-    const Result<QUrl> page =
-        visit.browserFlow->start(visit.evidence.discovery, visit.binding->client.id, visit.scopes, returned);
-    if (!page)
-        return visit.fail("no-s256", page.error());
-    QObject::connect(visit.browserFlow, &auth::BrowserFlow::turnedAway, visit.work, [&visit](const QString &why) {
-        visit.fail({.id = "callback-issuer",
-                    .cause = why,
-                    .fix = Tr::tr("Send iss exactly as the metadata spells the issuer.")});
+    const QUrl page = visit.browserFlow->start(visit.evidence.discovery, visit.binding->client, visit.scopes.asked,
+                                               visit.server.oauth.authorizationParameters, returned);
+    QTimer::singleShot(errorPageDelay, visit.work, [&visit, page] {
+        auth::checkPage(*visit.http, page, visit.work, [&visit, page](const auth::PageCheck &check) {
+            if (check.hiddenRefusal && visit.prompt && visit.prompt->url == page)
+                takeBrowserRefusal(visit, *check.hiddenRefusal);
+        });
     });
-    QTimer::singleShot(errorPageDelay, visit.work, [&visit, page = *page] {
-        auth::findHiddenRefusal(*visit.http, page, visit.work,
-                                [&visit](const auth::Refusal &refusal) { failWithRefusal(visit, refusal); });
-    });
-    askUser(visit, {.url = *page, .callbackUrl = visit.browserFlow->callbackUrl()});
+    askUser(visit, {.url = page, .callbackUrl = visit.browserFlow->callbackUrl()});
 }
 
 void authorizeOnDevice(Visit &visit)
@@ -195,8 +217,8 @@ void authorizeOnDevice(Visit &visit)
         visit.tokens = *tokens;
         visit.pass(Tr::tr("Approved on a device."));
     };
-    auth::requestDeviceCode(*visit.http, *visit.binding, visit.evidence.discovery.server, visit.scopes, visit.work,
-                            [&visit, approved](const auth::Answer<auth::DeviceCode> &device) {
+    auth::requestDeviceCode(*visit.http, *visit.binding, visit.evidence.discovery.server, visit.scopes.asked,
+                            visit.work, [&visit, approved](const auth::Answer<auth::DeviceCode> &device) {
                                 if (!device)
                                     return failWithRefusal(visit, device.error());
                                 askUser(visit, device->prompt);
@@ -210,6 +232,7 @@ void judgeTokens(Visit &visit, const auth::Answer<auth::Tokens> &tokens)
     if (!tokens)
         return failWithRefusal(visit, tokens.error());
     visit.tokens = *tokens;
+    visit.tokens->scopes = tokens->scopes.value_or(visit.scopes.asked);
     visit.check.exchange = tokens->exchange;
     if (const std::optional<qint64> issued = claimsOf(tokens->access)["iat"].toInteger(); issued > 0)
         checkClock(visit, *issued - QDateTime::currentSecsSinceEpoch());
@@ -219,7 +242,7 @@ void judgeTokens(Visit &visit, const auth::Answer<auth::Tokens> &tokens)
                     .cause = Tr::tr("The access token lasts only %1 s.").arg(lifetime),
                     .fix = Tr::tr("Let it last some minutes; expires_in counts seconds.")});
     }
-    const QString granted = tokens->scopes.value_or(visit.scopes).join(' ');
+    const QString granted = visit.tokens->scopes->join(' ');
     visit.pass(
         (tokens->expires.isValid() ? Tr::tr("It lasts %1 s.").arg(lifetime) : Tr::tr("Its lifetime is not given.")) +
         (granted.isEmpty() ? QString() : ' ' + Tr::tr("Scopes: %1").arg(granted)));
@@ -258,7 +281,14 @@ void checkAuthorization(Visit &visit)
         return;
     if (visit.server.oauth.flow == SignInFlow::ClientCredentials)
         return visit.skip(Tr::tr("Client credentials need no person."));
-    visit.browserFlow ? authorizeInBrowser(visit) : authorizeOnDevice(visit);
+    if (!visit.browserFlow)
+        return authorizeOnDevice(visit);
+    QObject::connect(visit.browserFlow, &auth::BrowserFlow::turnedAway, visit.work, [&visit](const QString &why) {
+        visit.fail({.id = "callback-issuer",
+                    .cause = why,
+                    .fix = Tr::tr("Send iss exactly as the metadata spells the issuer.")});
+    });
+    authorizeInBrowser(visit);
 }
 
 void checkToken(Visit &visit)
@@ -270,8 +300,7 @@ void checkToken(Visit &visit)
         return judge(*visit.tokens);
     if (visit.code)
         return auth::redeemCode(*visit.http, *visit.binding, *visit.code, visit.work, judge);
-    visit.scopes.removeAll("offline_access");
-    auth::requestUnattended(*visit.http, *visit.binding, visit.scopes, visit.work, judge);
+    auth::requestUnattended(*visit.http, *visit.binding, visit.scopes.asked, visit.work, judge);
 }
 
 void checkRefresh(Visit &visit)
@@ -291,6 +320,10 @@ void checkRefresh(Visit &visit)
     }
     auth::refreshTokens(*visit.http, *visit.binding, *visit.tokens, visit.work,
                         [&visit](const auth::Answer<auth::Tokens> &fresh) {
+                            if (!fresh && auth::refusesNamedScopes(fresh.error(), *visit.tokens)) {
+                                visit.warnOf({net::Fault::RefreshScopeRefused, {}, fresh.error().exchange});
+                                return visit.end();
+                            }
                             if (!fresh)
                                 return visit.fail("refresh-refused", fresh.error(),
                                                   Tr::tr("Users are cut off when their first token expires. Look at "

@@ -27,10 +27,8 @@ void Visit::warn(Finding finding)
 
 void Visit::warnOf(const net::SeenFault &fault)
 {
-    const net::FaultEntry &entry = fault.entry();
-    if (!hasFound(entry.id))
-        warn(
-            {.id = entry.id, .cause = fault.cause(), .rule = entry.rule, .fix = entry.fix, .exchange = fault.exchange});
+    if (!hasFound(fault.entry().id))
+        warn(findingOf(fault));
 }
 
 bool Visit::hasFound(const QString &id) const
@@ -92,6 +90,12 @@ void Visit::setPrompt(std::optional<auth::Prompt> next)
 {
     prompt = std::move(next);
     changed();
+}
+
+Finding findingOf(const net::SeenFault &fault)
+{
+    const net::FaultEntry &entry = fault.entry();
+    return {.id = entry.id, .cause = fault.cause(), .rule = entry.rule, .fix = entry.fix, .exchange = fault.exchange};
 }
 
 void checkClock(Visit &visit, qint64 seconds)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/auth/GuardedHttp.h"
+#include "app/auth/Scopes.h"
 #include "app/auth/Tokens.h"
 #include "app/support/doctor/Doctor.h"
 
@@ -73,7 +74,7 @@ public:
     desk::Session *session = nullptr;
     auth::BrowserFlow *browserFlow = nullptr;
     std::optional<auth::Binding> binding; ///< Of the trial sign-in.
-    QStringList scopes;
+    auth::WantedScopes scopes;
     std::optional<auth::AuthorizationCode> code;
     std::optional<auth::Tokens> tokens;
     std::optional<auth::Prompt> prompt;
@@ -96,6 +97,7 @@ void checkHandshake(Visit &visit);
 void checkCatalog(Visit &visit);
 void checkRevocation(Visit &visit);
 
+Finding findingOf(const net::SeenFault &fault);
 /// What is wrong with an address as it is written.
 QList<Finding> addressFindings(const store::Server &server);
 /// Reports a server whose clock is `seconds` ahead of ours, if that is enough to matter.

@@ -1,7 +1,6 @@
 #include "app/auth/Concessions.h"
 
 #include "app/auth/GuardedHttp.h"
-#include "app/net/Address.h"
 
 namespace mcpdesk::auth {
 namespace {
@@ -111,13 +110,12 @@ std::optional<net::SeenFault> concede(const Refusal &refusal, const store::Serve
         if (const auto dropped = scopes.drop(blamed.isEmpty() ? suspects : blamed, refusal.exchange))
             return dropped;
     }
-    // With one origin as both server and issuer, no token can be meant for another server.
-    const bool isOwnIssuer = !discovery.resourceMetadata && net::sameOrigin(discovery.server.tokenEndpoint, server.url);
     const bool aboutResource = refusal.code == u"invalid_target" || refusal.mentions(u"resource");
-    if (!aboutResource || !isOwnIssuer || server.oauth.resource || discovery.resource.isEmpty())
+    if (!aboutResource || server.oauth.resource || !discovery.resource.isEmpty())
         return std::nullopt;
-    discovery.resource.clear();
-    return net::SeenFault{net::Fault::ResourceUnknown, {}, refusal.exchange};
+    discovery.resource = resourceAt(server.url);
+    return net::SeenFault{net::Fault::NoResourceMetadata, Tr::tr("It wants the resource parameter all the same."),
+                          refusal.exchange};
 }
 
 } // namespace mcpdesk::auth

@@ -11,7 +11,7 @@ namespace mcpdesk::auth {
 void registerWithConcessions(GuardedHttp &http, const ServerMetadata &server, const json::Value &request,
                              const WantedScopes &scopes, QObject *context, Answered<Client> done);
 
-/// After a refused authorization, takes out of `scopes` or `discovery` what the issuer objects to. Gives nothing
+/// After a refused authorization, changes in `scopes` or `discovery` what the issuer objects to. Gives nothing
 /// where another try is of no use.
 std::optional<net::SeenFault> concede(const Refusal &refusal, const store::Server &server, Discovery &discovery,
                                       WantedScopes &scopes);

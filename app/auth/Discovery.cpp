@@ -97,7 +97,7 @@ void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Erro
                 Callback<Discovery> done)
 {
     const QString issuer = chooseIssuer(http.server(), discovery.resourceMetadata);
-    fetchServerMetadata(http, issuer, context, [=](const Result<std::optional<ServerMetadata>> &found) mutable {
+    fetchServerMetadata(http, issuer, context, [=, &http](const Result<std::optional<ServerMetadata>> &found) mutable {
         if (!found || (!*found && trouble))
             return done(fail(trouble ? *trouble : found.error()));
         discovery.server = *found ? **found : defaultServerMetadata(issuer, discovery.resourceMetadata);
@@ -106,6 +106,7 @@ void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Erro
                              Tr::tr("The server asks for no sign-in, and offers none."),
                              Tr::tr("Connect without one.")));
         }
+        discovery.resource = resourceFor(http.server(), discovery);
         done(discovery);
     });
 }
@@ -128,12 +129,6 @@ QByteArray renamedChallengeHeader(const net::Headers &headers)
     const auto renamed = std::ranges::find_if(
         headers, [](const net::Header &header) { return header.name.toLower().endsWith("-www-authenticate"); });
     return renamed == headers.end() || headers.has("WWW-Authenticate") ? QByteArray() : renamed->name;
-}
-
-QString resourceFor(const store::Server &server, const std::optional<ResourceMetadata> &metadata)
-{
-    const QUrl own = server.url.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
-    return server.oauth.resource.value_or(metadata ? metadata->resource : own.toString(QUrl::FullyEncoded));
 }
 
 } // namespace
@@ -219,6 +214,22 @@ ServerMetadata defaultServerMetadata(const QString &issuer, const std::optional<
             .faults = faults};
 }
 
+QString resourceAt(const QUrl &server)
+{
+    return server.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment | QUrl::FullyEncoded);
+}
+
+QString resourceFor(const store::Server &server, const Discovery &discovery)
+{
+    if (server.oauth.resource)
+        return *server.oauth.resource;
+    if (discovery.resourceMetadata)
+        return discovery.resourceMetadata->resource;
+    // MCP 2025-03-26 has no such parameter, and some of its servers refuse their own token if it names a resource.
+    // Only an issuer on another origin could be made to issue a token that is meant for another server.
+    return net::sameOrigin(discovery.server.tokenEndpoint, server.url) ? QString() : resourceAt(server.url);
+}
+
 bool identifies(const QString &resource, const QUrl &server)
 {
     const QUrl named(resource);
@@ -283,7 +294,6 @@ void discover(GuardedHttp &http, const std::optional<AccessChallenge> &challenge
         // A failure that may pass says nothing about where the issuer is.
         if (!fetched && (fetched.error().kind == Error::Kind::Timeout || fetched.error().httpStatus == 429))
             return done(fail(fetched.error()));
-        discovery.resource = resourceFor(http.server(), discovery.resourceMetadata);
         findIssuer(http, discovery, fetched ? std::nullopt : std::optional(fetched.error()), context, done);
     });
 }

@@ -79,6 +79,10 @@ QString chooseIssuer(const store::Server &server, const std::optional<ResourceMe
 /// The endpoints of MCP 2025-03-26, for an issuer that publishes no metadata. That is a fault where a resource lists
 /// it.
 ServerMetadata defaultServerMetadata(const QString &issuer, const std::optional<ResourceMetadata> &listing);
+/// The resource that a server's address stands for.
+QString resourceAt(const QUrl &server);
+/// The `resource` parameter to send, once the issuer is known.
+QString resourceFor(const store::Server &server, const Discovery &discovery);
 /// Whether `resource` is the server's URL or a parent of it.
 bool identifies(const QString &resource, const QUrl &server);
 /// These read a document and check nothing.

@@ -78,7 +78,7 @@ bool isFromIssuer(const QString &iss, const ServerMetadata &server)
 {
     const bool ofATenant =
         hasFault(server.faults, net::Fault::IssuerTemplate) && fillsTenant(iss, server.declaredIssuer);
-    return !iss.isEmpty() && (iss == server.issuer || iss == server.declaredIssuer || ofATenant);
+    return !iss.isEmpty() && (iss == server.listedIssuer || iss == server.declaredIssuer || ofATenant);
 }
 
 Result<> checkFlow(const ServerMetadata &server, store::OAuthSettings::Flow flow)

@@ -225,7 +225,7 @@ void SignIn::redeem(const AuthorizationCode &code)
     const auto send = [this, code] {
         redeemCode(*m_http, m_binding, code, this, [this](const auto &tokens) { takeTokens(tokens); });
     };
-    const std::optional<Grant> old = m_grants.find(Vault::idFor(m_http->server(), m_binding));
+    const std::optional<Grant> old = m_grants.find(m_http->server());
     if (!old || old->clientId != m_binding.client.id || m_binding.revocationEndpoint.isEmpty() ||
         habitsOf(m_discovery.server).sharesGrantsOfClient)
         return send();

@@ -23,7 +23,6 @@ enum class Fault {
     LoopbackIpRefused,
     RegistrationMemberRefused,
     ClientAuthRefused,
-    ResourceUnknown,
     TokenNotJson,
     ScopeList,
     RefreshScopeRefused,

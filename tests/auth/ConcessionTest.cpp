@@ -25,7 +25,7 @@ private slots:
     void keepsTheCallbackThatTheUserSet();
     void authorizesWithoutAnOptionalScope();
     void findsTheScopesThatARefusalBlames();
-    void leavesOutTheResourceOnlyForItsOwnIssuer();
+    void namesNoResourceOnlyToAServerThatIsItsOwnIssuer();
     void registersTheMethodThatIssuersAgreeOn();
     void findsTheProofThatWorks_data();
     void findsTheProofThatWorks();
@@ -213,18 +213,27 @@ void ConcessionTest::findsTheScopesThatARefusalBlames()
     QCOMPARE(blamed("Invalid scopes: read files.read api://a/b admin"), "");
 }
 
-void ConcessionTest::leavesOutTheResourceOnlyForItsOwnIssuer()
+void ConcessionTest::namesNoResourceOnlyToAServerThatIsItsOwnIssuer()
 {
     MockServer server;
     refuseInBrowser(server, "resource", "/mcp", {{"error", "invalid_target"}});
     VERIFY_FAILS(Rig(folder(), {.url = server.url()}).signIn(), "--resource ''");
 
-    server.always["/.well-known/oauth-protected-resource/mcp"] = MockServer::replying(404, {});
+    server.always = {{"/.well-known/oauth-protected-resource/mcp", MockServer::replying(404, {})}};
     server.iss = server.resourceUrl({}).toString();
     Rig rig(folder(), {.url = server.url()});
-    VERIFY_OK(rig.signIn());
-    QVERIFY(rig.faults.contains("resource-unknown"));
-    QVERIFY(!server.seen("/token").last().fields.contains("resource"));
+    const auto named = [&] {
+        return rig.signIn() ? server.seen("/token").last().fields.value("resource") : "(failed)";
+    };
+    QCOMPARE(named(), "");
+    server.once["/token"] = MockServer::replying(400, R"({"error":"invalid_target"})");
+    QCOMPARE(named(), server.url().toString());
+    QCOMPARE(rig.grants.list().size(), 1);
+
+    server.serverMetadata.set("issuer", server.iss);
+    server.always["/.well-known/oauth-authorization-server"] =
+        MockServer::replying(200, json::print(server.serverMetadata));
+    QCOMPARE(named(), server.url().toString());
 }
 
 void ConcessionTest::registersTheMethodThatIssuersAgreeOn()

@@ -1,3 +1,4 @@
+#include "app/net/Words.h"
 #include "tests/cli/Fixtures.h"
 
 #include <QRegularExpression>
@@ -19,6 +20,9 @@ private slots:
     void takesAPastedCallback();
     void removingAServerRevokesItsGrant();
     void aSavedHeaderLivesInTheKeychain();
+    void asksOnceAboutAProvider();
+    void anEmptyCatalogOffersScopes();
+    void savesTheSignInSettings();
 };
 
 namespace {
@@ -45,6 +49,15 @@ struct Watched {
 
     QTemporaryDir folder;
     Served served;
+};
+
+/// A server of the doctor's tests, with one fault.
+struct Patient : Served {
+    explicit Patient(const QString &fault) : Served("tests/support/clinic.mjs", {})
+    {
+        url = parsed(outputOf("curl", {"-s", server.url('/' + fault).toString()}))["url"].toString();
+        cli.useCurlAsBrowser();
+    }
 };
 
 } // namespace
@@ -207,6 +220,52 @@ void SignInTest::aSavedHeaderLivesInTheKeychain()
     QCOMPARE(cli.run({"servers", "export"}).json()["mcpServers"]["keyed"]["headers"]["X-Api-Key"],
              "${KEYED_X_API_KEY}");
     QVERIFY(!cli.everythingWritten().contains("very-private-key"));
+}
+
+void SignInTest::asksOnceAboutAProvider()
+{
+    Patient scripted("issuer-mismatch");
+    const CliRun refused = scripted.cli.run({"tools", scripted.url});
+    VERIFY_EXIT(refused, 4);
+    VERIFY_CONTAINS(refused.err, "--accept-provider");
+    VERIFY_EXIT(scripted.cli.run({"doctor", scripted.url}), 1);
+    VERIFY_EXIT(scripted.cli.run({"doctor", scripted.url, "--sign-in", "--accept-provider"}), 0);
+    VERIFY_EXIT(scripted.cli.run({"login", scripted.url}), 4);
+    const CliRun accepted = scripted.cli.run({"login", scripted.url, "--accept-provider"});
+    VERIFY_EXIT(accepted, 0);
+    QCOMPARE(accepted.err.count("calls itself by another name"), 1);
+    const CliRun checkup = scripted.cli.run({"doctor", scripted.url});
+    VERIFY_EXIT(checkup, 0);
+    VERIFY_CONTAINS(checkup.out, "[issuer-mismatch]");
+
+    Patient attended("no-pkce");
+    for (const auto &[reply, exit] : {std::pair{"n", 4}, {"y", 0}}) {
+        const auto terminal = attended.cli.startAtTerminal({"tools", attended.url});
+        QVERIFY(answer(*terminal, "Do you trust this provider", reply));
+        VERIFY_EXIT(attended.cli.finish(*terminal), exit);
+    }
+    VERIFY_EXIT(attended.cli.run({"login", attended.url}), 0);
+}
+
+void SignInTest::anEmptyCatalogOffersScopes()
+{
+    Patient patient("tools-behind-scope");
+    const CliRun empty = patient.cli.run({"tools", patient.url});
+    VERIFY_EXIT(empty, 0);
+    const QString offered = QString::fromUtf8(empty.err).section("mcpdesk-cli ", 1).trimmed();
+    VERIFY_EXIT(patient.cli.run(net::splitWords(offered).value()), 0);
+    VERIFY_CONTAINS(patient.cli.run({"tools", patient.url}).out, "echo");
+}
+
+void SignInTest::savesTheSignInSettings()
+{
+    Patient patient("healthy");
+    Cli &cli = patient.cli;
+    VERIFY_EXIT(cli.run({"servers", "add", "s", patient.url, "--auth-param", "state=1"}), 2);
+    VERIFY_EXIT(cli.run({"servers", "add", "s", patient.url, "--auth-param", "audience=a b", "--scope", "admin"}), 0);
+    VERIFY_CONTAINS(cli.run({"login", "s"}).err, "&scope=admin&resource=");
+    VERIFY_CONTAINS(cli.run({"login", "s", "--auth-param", "hd=x"}).err, "&audience=a%20b&hd=x");
+    QVERIFY(!cli.run({"login", "s", "--auth-param", "audience="}).err.contains("audience"));
 }
 
 MCPDESK_TEST(SignInTest)

@@ -110,9 +110,9 @@ void DoctorTest::namesStepAndCause_data()
         {"issuer-mismatch", "failure server-metadata issuer-mismatch", "calls itself"},
         {"issuer-login-page", "failure server-metadata metadata-html", "HTML"},
         {"issuer-absent", "failure server-metadata metadata-missing", "404"},
-        {"issuer-misplaced", "failure server-metadata metadata-misplaced", "do not look"},
+        {"issuer-misplaced", "warning server-metadata metadata-misplaced", "not at an address"},
         {"no-s256", "failure server-metadata no-s256", "plain"},
-        {"no-pkce", "failure server-metadata no-s256", "nothing"},
+        {"no-pkce", "failure server-metadata no-s256", "does not say"},
         {"relative-endpoint", "failure server-metadata no-endpoints", "absolute"},
         {"http-endpoint", "failure server-metadata endpoint-rewritten", "not https"},
         {"machines-only", "failure server-metadata no-code-grant", "client_credentials"},
@@ -310,7 +310,9 @@ void DoctorTest::tellsWhichAssistantsWork()
     VERIFY_CONTAINS(verdict(unseen, "cursor"), "unknown, predicted");
     VERIFY_CONTAINS(verdict(unseen, "gemini-cli"),
                     "has limits, predicted, It asks for scopes that are not this server's, and may be refused: admin.");
-    VERIFY_CONTAINS(verdict(examined(office, patient("no-s256")), "cursor"), "fails, predicted");
+    VERIFY_CONTAINS(verdict(examined(office, patient("no-s256")), "cursor"), "unknown, predicted");
+    VERIFY_CONTAINS(verdict(examined(office, patient("issuer-slash")), "gemini-cli"), "unknown, predicted");
+    VERIFY_CONTAINS(verdict(examined(office, patient("machines-only")), "cursor"), "fails, predicted");
     VERIFY_CONTAINS(verdict(examined(office, patient("newest-only")), "codex"),
                     "fails, tried, A handshake with its protocol, 2025-06-18, fails.");
     const Diagnosis dropped = examined(office, patient("root-union"));

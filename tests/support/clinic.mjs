@@ -69,7 +69,11 @@ const faults = {
   'issuer-mismatch': { issuer: ({ inner }) => ({ issuer: inner }) },
   'issuer-login-page': { routes: { [ISSUER]: () => html(200) } },
   'issuer-absent': { routes: { [ISSUER]: () => html(404) } },
-  'issuer-misplaced': { resource: ({ origin }) => ({ authorization_servers: [`${origin}/auth`] }) },
+  'issuer-misplaced': {
+    resource: ({ origin }) => ({ authorization_servers: [`${origin}/auth`] }),
+    issuer: ({ origin }) => ({ issuer: `${origin}/auth` }),
+    iss: '/auth',
+  },
   'no-s256': { issuer: () => ({ code_challenge_methods_supported: ['plain'] }) },
   'no-pkce': { issuer: () => ({ code_challenge_methods_supported: undefined }) },
   'relative-endpoint': { issuer: () => ({ token_endpoint: '/token' }) },
@@ -99,6 +103,16 @@ const faults = {
   'unknown-version': { open: true, version: '2023-01-01' },
   'newest-only': { open: true, version: '2025-11-25' },
   'lost-session': { open: true, rpc: onMethod('tools/list', json(400, { jsonrpc: '2.0', id: null, error: { code: -32000, message: 'No valid session ID' } })) },
+  // Its token is its scopes, and it lists tools only with one that its challenge does not name.
+  'tools-behind-scope': {
+    challenge: () => 'Bearer scope="base"',
+    resource: () => ({ scopes_supported: ['base', 'notes:read', 'notes:write'] }),
+    routes: {
+      '/authorize': ({ query }) => redirect(302, `${query.get('redirect_uri')}?${new URLSearchParams({ code: `code-${query.get('scope')}`, state: query.get('state') })}`),
+      '/token': ({ body }) => json(200, { access_token: new URLSearchParams(body).get('code').replaceAll(' ', '+') }),
+    },
+    rpc: (request) => (request.headers.authorization.includes('notes:read') ? undefined : answerRpc({ tools: [] }, request)),
+  },
   'no-tools': { open: true, tools: [] },
   'broken-tool': { open: true, tools: [{ name: 'has space', inputSchema: { type: 'object' } }] },
   'root-union': { open: true, tools: [{ name: 'either', inputSchema: { type: 'object', anyOf: [{ required: ['a'] }, { required: ['b'] }] } }] },
@@ -144,7 +158,7 @@ function healthyRoutes(fault, stats) {
     }),
     '/register': () => count('registrations', json(201, { client_id: crypto.randomUUID() })),
     '/authorize': ({ query, origin }) => {
-      const answer = new URLSearchParams({ code: crypto.randomUUID(), state: query.get('state'), iss: origin, ...fault.callback });
+      const answer = new URLSearchParams({ code: crypto.randomUUID(), state: query.get('state'), iss: origin + (fault.iss ?? ''), ...fault.callback });
       return redirect(302, `${query.get('redirect_uri')}?${answer}`);
     },
     '/token': () => count('tokens', json(200, {

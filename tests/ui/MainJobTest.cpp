@@ -20,6 +20,8 @@ private slots:
     void offersToRevokeOnRemoval();
     void practiceServersLeaveNothingBehind();
     void signsInThroughAnIdentityProvider();
+    void asksOnceAboutAProvider();
+    void anEmptyCatalogOffersScopes();
 };
 
 namespace {
@@ -35,6 +37,12 @@ QByteArray curlOutput(const QStringList &arguments)
     curl.start("curl", QStringList{"-s", "-b", ""} + arguments);
     std::ignore = QTest::qWaitFor([&] { return curl.state() == QProcess::NotRunning; }, test::patienceMs);
     return curl.readAllStandardOutput();
+}
+
+/// The address of one of the doctor's test servers.
+QString patientWith(const test::ServerProcess &clinic, const QString &fault)
+{
+    return test::parsed(curlOutput({clinic.url('/' + fault).toString()}))["url"].toString();
 }
 
 qint64 sandboxCount(const test::ServerProcess &sandbox, const char *counter)
@@ -215,6 +223,39 @@ void MainJobTest::signsInThroughAnIdentityProvider()
     snapshot(desktop.window(), "no-tools");
     desktop.settle();
     QCOMPARE(test::filesHolding(desktop.profileFolder(), "the-id-token"), QStringList());
+}
+
+void MainJobTest::asksOnceAboutAProvider()
+{
+    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs");
+    Desktop desktop;
+    desktop.enter(patientWith(clinic, "issuer-mismatch"));
+    desktop.awaitText("calls itself by another name");
+    snapshot(desktop.window(), "provider-question");
+    press(desktop.window(), "Cancel");
+    press(desktop.window(), "Sign in");
+    press(desktop.window(), "Trust and sign in");
+    awaited<QAbstractButton>(desktop.window(), "Run");
+    const auto names = [](const mcp::LogEntry &entry) { return entry.text.contains("by another name"); };
+    QCOMPARE(std::ranges::count_if(desktop.window().currentSession()->log(), names), 1);
+
+    desktop.choose("Sign out and revoke…");
+    desktop.answer("Sign out");
+    desktop.awaitText("The server confirmed the revocation");
+    desktop.restart();
+    press(desktop.window(), "Sign in");
+    awaited<QAbstractButton>(desktop.window(), "Run");
+}
+
+void MainJobTest::anEmptyCatalogOffersScopes()
+{
+    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs");
+    Desktop desktop;
+    desktop.enter(patientWith(clinic, "tools-behind-scope"));
+    desktop.awaitText("lacks: notes:read, notes:write");
+    snapshot(desktop.window(), "no-tools");
+    press(desktop.window(), "Ask for these");
+    awaited<QAbstractButton>(desktop.window(), "Run");
 }
 
 MCPDESK_TEST(MainJobTest)

@@ -329,11 +329,12 @@ QWidget *ServerForm::parametersField(QList<store::Setting> &value)
     QStringList words;
     for (const store::Setting &parameter : std::as_const(value))
         words += parameter.name + u'=' + parameter.value;
-    return checkedField(store::joinWords(words), "audience=my-api prompt=", [&value](const QString &typed) {
-        return store::splitWords(typed).and_then(auth::readParameters).map([&value](const QList<store::Setting> &read) {
-            value = read;
-        });
-    });
+    return checkedField(store::joinWords(words), Tr::tr("such as %1").arg("audience=my-api prompt="),
+                        [&value](const QString &typed) {
+                            return store::splitWords(typed)
+                                .and_then(auth::readParameters)
+                                .map([&value](const QList<store::Setting> &read) { value = read; });
+                        });
 }
 
 QWidget *ServerForm::pairsField(QList<store::Setting> &value, const PairsEditor::Wording &wording)

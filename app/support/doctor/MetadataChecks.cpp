@@ -120,10 +120,6 @@ void takeResourceMetadata(Visit &visit, const MetadataSearch &search)
         const bool rewritten = !net::sameOrigin(promised, url) && search.hit;
         visit.report(rewritten ? rewrittenOrigin(Tr::tr("The challenge"), promised, url) : miss);
     }
-    discovery.resource = visit.server.oauth.resource.value_or(
-        search.hit
-            ? search.document["resource"].toString()
-            : url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment | QUrl::FullyEncoded));
     if (!search.hit) {
         visit.evidence.knowsResource = promised.isEmpty();
         if (promised.isEmpty()) {
@@ -233,6 +229,7 @@ void takeServerMetadata(Visit &visit, const QString &issuer, const MetadataSearc
     }
     visit.check.exchange = server.exchange;
     visit.evidence.knowsIssuer = true;
+    visit.evidence.discovery.resource = auth::resourceFor(visit.server, visit.evidence.discovery);
     judgeIssuer(visit);
     judgeOffer(visit, server);
     visit.pass(server.url.toDisplayString());

@@ -197,8 +197,7 @@ QString resourceOf(const Preset &assistant, const Evidence &evidence)
 {
     const std::optional<auth::ResourceMetadata> &metadata = evidence.discovery.resourceMetadata;
     if (!metadata || assistant.resource == Preset::Resource::ServerUrl)
-        return evidence.url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment |
-                                     QUrl::FullyEncoded);
+        return auth::resourceAt(evidence.url);
     const bool addsSlash =
         assistant.resource == Preset::Resource::SlashAfterOrigin && QUrl(metadata->resource).path().isEmpty();
     return addsSlash ? metadata->resource + '/' : metadata->resource;

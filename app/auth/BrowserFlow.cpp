@@ -123,14 +123,16 @@ void BrowserFlow::serve(const net::Incoming &incoming, net::Reply *reply)
 Result<bool> BrowserFlow::take(const QUrl &url)
 {
     const QMap<QString, QString> fields = decodeForm(url.query(QUrl::FullyEncoded));
-    if (!m_done || fields.value("state") != m_state)
-        return notTaken(Tr::tr("This address does not belong to the sign-in that is waiting."));
-    if (fields.contains("iss") ? !isFromIssuer(fields["iss"], m_server) : m_server.promisesIss) {
-        const QString why =
-            Tr::tr("An answer came back whose iss is missing, or is not exactly %1.").arg(m_server.issuer);
+    const auto turnAway = [this](const QString &why) {
         later(this, [this, why] { emit turnedAway(why); });
         return notTaken(why);
-    }
+    };
+    if (m_done && !fields.contains("state") && (fields.contains("code") || fields.contains("error")))
+        return turnAway(Tr::tr("An answer came back without its state, so it may belong to another sign-in."));
+    if (!m_done || fields.value("state") != m_state)
+        return notTaken(Tr::tr("This address does not belong to the sign-in that is waiting."));
+    if (fields.contains("iss") ? !isFromIssuer(fields["iss"], m_server) : m_server.promisesIss)
+        return turnAway(Tr::tr("An answer came back whose iss is missing, or is not exactly %1.").arg(m_server.issuer));
     const bool granted = !fields.contains("error");
     if (granted && fields["code"].isEmpty())
         return notTaken(Tr::tr("This address holds no authorization code."));

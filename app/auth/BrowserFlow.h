@@ -31,7 +31,7 @@ public:
     Result<> paste(const QString &address);
 
 signals:
-    /// An answer to this very request was turned away.
+    /// An answer that may have been meant for this request was turned away.
     void turnedAway(const QString &why);
 
 private:

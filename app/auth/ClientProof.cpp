@@ -75,7 +75,7 @@ QList<Proof> otherProofs(const Client &client, store::OAuthSettings::ClientAuth 
     else if (setting == store::OAuthSettings::ClientAuth::SecretInHeader)
         proofs = {Proof::SecretInHeader, Proof::SecretInHeaderWithId};
     else if (setting == store::OAuthSettings::ClientAuth::Automatic && !client.secret.isEmpty())
-        proofs = {Proof::SecretInBody, Proof::SecretInHeader, Proof::SecretInHeaderWithId};
+        proofs = {Proof::SecretInBody, Proof::SecretInHeader, Proof::SecretInHeaderWithId, Proof::None};
     proofs.removeAll(client.proof);
     return proofs;
 }

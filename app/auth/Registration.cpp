@@ -27,6 +27,8 @@ constexpr std::array proofKeywords{"none",
 Client::Proof proofOfSecret(const ServerMetadata &server)
 {
     const QStringList &methods = server.clientAuthMethods;
+    if (methods == QStringList{"none"})
+        return Client::Proof::None;
     const bool inBody = methods.contains(u"client_secret_post") && !methods.contains(u"client_secret_basic");
     return inBody ? Client::Proof::SecretInBody : Client::Proof::SecretInHeader;
 }

@@ -226,7 +226,10 @@ void SignIn::redeem(const AuthorizationCode &code)
         redeemCode(*m_http, m_binding, code, this, [this](const auto &tokens) { takeTokens(tokens); });
     };
     const std::optional<Grant> old = m_grants.find(m_http->server());
-    if (!old || old->clientId != m_binding.client.id || m_binding.revocationEndpoint.isEmpty() ||
+    // Where nothing can be revoked, the old tokens may as well serve until they are overwritten.
+    const bool isOverwritten =
+        old && m_binding.revocationEndpoint.isEmpty() && old->id == Vault::idFor(m_http->server(), m_binding);
+    if (!old || isOverwritten || old->clientId != m_binding.client.id ||
         habitsOf(m_discovery.server).sharesGrantsOfClient)
         return send();
     endGrant(m_grants, m_http, old->id, this, [this, send](const Result<Revocation> &revocation) {

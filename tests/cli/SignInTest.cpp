@@ -1,4 +1,3 @@
-#include "app/net/Words.h"
 #include "tests/cli/Fixtures.h"
 
 #include <QRegularExpression>
@@ -52,8 +51,8 @@ struct Watched {
 };
 
 /// A server of the doctor's tests, with one fault.
-struct Patient : Served {
-    explicit Patient(const QString &fault) : Served("tests/support/clinic.mjs", {})
+struct Patient : QTemporaryDir, Served {
+    explicit Patient(const QString &fault) : Served("tests/support/clinic.mjs", {"SCRATCH=" + path()})
     {
         url = parsed(outputOf("curl", {"-s", server.url('/' + fault).toString()}))["url"].toString();
         cli.useCurlAsBrowser();
@@ -252,8 +251,10 @@ void SignInTest::anEmptyCatalogOffersScopes()
     Patient patient("tools-behind-scope");
     const CliRun empty = patient.cli.run({"tools", patient.url});
     VERIFY_EXIT(empty, 0);
-    const QString offered = QString::fromUtf8(empty.err).section("mcpdesk-cli ", 1).trimmed();
-    VERIFY_EXIT(patient.cli.run(net::splitWords(offered).value()), 0);
+    QVERIFY2(
+        QString(empty.err).contains(QRegularExpression("mcpdesk-cli login .* --add-scope .notes:read notes:write")),
+        empty.err);
+    VERIFY_EXIT(patient.cli.run({"login", patient.url, "--add-scope", "notes:read notes:write"}), 0);
     VERIFY_CONTAINS(patient.cli.run({"tools", patient.url}).out, "echo");
 }
 

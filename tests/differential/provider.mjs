@@ -14,7 +14,7 @@ export class Provider {
 
   static async guard(server) {
     const provider = new Provider();
-    const origin = await server.serve((x) => provider.#serve(x));
+    const origin = await server.serve((x) => provider.serve(x));
     Object.assign(provider, {
       origin,
       resource: { resource: server.url, authorization_servers: [origin] },
@@ -64,7 +64,7 @@ export class Provider {
     return !this.admits(x) && x.reply(401, '', this.challenge);
   }
 
-  #serve(x) {
+  serve(x) {
     const route = x.url.pathname;
     if (route === this.metadataPath) return x.reply(200, this.metadata);
     if (route === '/register') return x.reply(201, { ...x.message, client_id: fresh('client') });

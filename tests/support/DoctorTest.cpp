@@ -311,7 +311,7 @@ void DoctorTest::tellsWhichAssistantsWork()
     VERIFY_CONTAINS(verdict(unseen, "gemini-cli"),
                     "has limits, predicted, It asks for scopes that are not this server's, and may be refused: admin.");
     VERIFY_CONTAINS(verdict(examined(office, patient("no-s256")), "cursor"), "unknown, predicted");
-    VERIFY_CONTAINS(verdict(examined(office, patient("issuer-slash")), "gemini-cli"), "unknown, predicted");
+    VERIFY_CONTAINS(verdict(examined(office, patient("issuer-slash")), "codex"), "unknown, predicted");
     VERIFY_CONTAINS(verdict(examined(office, patient("machines-only")), "cursor"), "fails, predicted");
     VERIFY_CONTAINS(verdict(examined(office, patient("newest-only")), "codex"),
                     "fails, tried, A handshake with its protocol, 2025-06-18, fails.");

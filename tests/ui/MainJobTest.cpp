@@ -227,7 +227,8 @@ void MainJobTest::signsInThroughAnIdentityProvider()
 
 void MainJobTest::asksOnceAboutAProvider()
 {
-    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs");
+    const QTemporaryDir scratch;
+    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs", {"SCRATCH=" + scratch.path()});
     Desktop desktop;
     desktop.enter(patientWith(clinic, "issuer-mismatch"));
     desktop.awaitText("calls itself by another name");
@@ -249,7 +250,8 @@ void MainJobTest::asksOnceAboutAProvider()
 
 void MainJobTest::anEmptyCatalogOffersScopes()
 {
-    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs");
+    const QTemporaryDir scratch;
+    const auto clinic = test::ServerProcess::node("tests/support/clinic.mjs", {"SCRATCH=" + scratch.path()});
     Desktop desktop;
     desktop.enter(patientWith(clinic, "tools-behind-scope"));
     desktop.awaitText("lacks: notes:read, notes:write");

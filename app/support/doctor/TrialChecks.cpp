@@ -286,7 +286,7 @@ void checkAuthorization(Visit &visit)
     QObject::connect(visit.browserFlow, &auth::BrowserFlow::turnedAway, visit.work, [&visit](const QString &why) {
         visit.fail({.id = "callback-issuer",
                     .cause = why,
-                    .fix = Tr::tr("Send iss exactly as the metadata spells the issuer.")});
+                    .fix = Tr::tr("Send the state back, and iss exactly as the metadata spells the issuer.")});
     });
     authorizeInBrowser(visit);
 }

@@ -229,7 +229,7 @@ Result<json::Value> AddArguments::read(bool entryIsJson, const QString &path) &&
     const bool isRemote = m_entry["type"].is("http") || m_entry["type"].is("sse") || target.startsWith(u"http://") ||
                           target.startsWith(u"https://");
     if (entryIsJson) {
-        const Result<json::Value> entry = parseJsonArgument(m_positional.takeFirst(), path);
+        Result<json::Value> entry = parseJsonArgument(m_positional.takeFirst(), path);
         if (!entry)
             return entry;
         for (const json::Member &member : (*entry)["oauth"].members())

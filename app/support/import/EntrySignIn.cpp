@@ -133,8 +133,9 @@ void SignInReader::readCallback()
         callback = withCodexSegment(callback, m_server.url);
     m_settings.callbackUrl = callback;
     if (ownUrl.isEmpty() && ownPort == 0 && dialect) {
-        m_texts.note(
-            Tr::tr("Its client is called back at %1, as in %2.").arg(callback.toDisplayString(), dialect->title));
+        const QString sentence = callback.port() < 0 ? Tr::tr("Its client is called back at %1 on any port, as in %2.")
+                                                     : Tr::tr("Its client is called back at %1, as in %2.");
+        m_texts.note(sentence.arg(callback.toDisplayString(), dialect->title));
     }
 }
 

@@ -111,7 +111,7 @@ QString EntryText::fileContent(const QString &path, Place place)
 {
     const QString &settings = m_listed.origin.file;
     const QString absolute = QDir::cleanPath(QFileInfo(settings).dir().absoluteFilePath(withHome(path)));
-    const QString unknown = inputReference(QFileInfo(path).fileName());
+    QString unknown = inputReference(QFileInfo(path).fileName());
     if (place != Place::Keychain) {
         note(Tr::tr("%1 is not copied, since its text would be saved outside the keychain.").arg(absolute));
         return unknown;

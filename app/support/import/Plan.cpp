@@ -11,41 +11,81 @@ namespace mcpdesk::support {
 namespace {
 
 using PlanState = FoundServer::State;
+/// What tells two servers at one place apart.
+using Credentials = QHash<QString, QString>;
 
 QString placeOfServer(const store::Server &server)
 {
     return server.shownAddress() + '\n' + server.workingFolder;
 }
 
-/// What tells two servers at one place apart.
-QHash<QString, QString> credentialsOf(const store::Server &server)
+bool asksForInput(const QString &value)
 {
-    QHash<QString, QString> all{
+    return value.contains(u"${input:");
+}
+
+Credentials credentialsOf(const store::Server &server)
+{
+    Credentials all{
         {"address", server.address()}, {"client", server.oauth.clientId}, {"client secret", server.oauth.clientSecret}};
     for (const store::Setting &header : server.headers)
         all.insert("header " + header.name.toLower(), header.value);
     for (const store::Setting &variable : server.environment)
         all.insert("variable " + variable.name, variable.value);
+    all.removeIf([](const auto &item) { return item.value().isEmpty(); });
     return all;
 }
 
 /// A server that is saved, or is about to be.
 struct KnownServer {
     QString name;
-    std::optional<QHash<QString, QString>> credentials; ///< Unset while they are unread.
+    Credentials credentials;
     PlanState stateOfTwin;
 
-    bool covers(const QHash<QString, QString> &wanted) const
+    bool covers(const Credentials &wanted) const
     {
-        if (!credentials)
-            return true;
         return std::all_of(wanted.keyValueBegin(), wanted.keyValueEnd(), [this](const auto &item) {
             // The user may since have filled in what the entry asks for.
-            const QString held = credentials->value(item.first);
-            return item.second.isEmpty() || item.second == held ||
-                   (item.second.contains(u"${input:") && !held.isEmpty());
+            return credentials.contains(item.first) &&
+                   (asksForInput(item.second) || credentials.value(item.first) == item.second);
         });
     }
+};
+
+/// The known servers that share a name and a place.
+class AlikeServers {
+public:
+    void add(const store::Server &server, PlanState stateOfTwin)
+    {
+        const KnownServer known{server.name, credentialsOf(server), stateOfTwin};
+        (server.unreadSecrets.isEmpty() ? m_read : m_unread) += known;
+        for (const auto &[key, value] : known.credentials.asKeyValueRange())
+            m_holders[{key, value}] += known;
+    }
+
+    bool isEmpty() const { return m_read.isEmpty() && m_unread.isEmpty(); }
+
+    std::optional<KnownServer> twinOf(const store::Server &server) const
+    {
+        const Credentials wanted = credentialsOf(server);
+        // Only those with its rarest value are compared, so that many keys for one URL cost no more than many URLs.
+        QList<KnownServer> candidates = m_read;
+        for (const auto &[key, value] : wanted.asKeyValueRange()) {
+            const QList<KnownServer> holders = m_holders.value({key, value});
+            if (!asksForInput(value) && holders.size() < candidates.size())
+                candidates = holders;
+        }
+        for (const KnownServer &known : std::as_const(candidates)) {
+            if (known.covers(wanted))
+                return known;
+        }
+        return m_unread.isEmpty() ? std::nullopt : std::optional(m_unread.first());
+    }
+
+private:
+    QList<KnownServer> m_read;
+    QList<KnownServer> m_unread; ///< Their secrets are not known, so any may be the twin.
+    QHash<std::pair<QString, QString>, QList<KnownServer>> m_holders;
 };
 
 /// The saved server that an assistant reaches through MCP Desk itself with this entry, if any.
@@ -63,12 +103,11 @@ QList<FoundServer> planImport(QList<FoundServer> found, const QList<store::Serve
 {
     static const QRegularExpression numberAtEnd(R"(-\d+\z)");
     // By the name that was wanted, and the place.
-    QHash<std::pair<QString, QString>, QList<KnownServer>> known;
+    QHash<std::pair<QString, QString>, AlikeServers> known;
     const auto remember = [&known](const store::Server &server, const QString &place, PlanState stateOfTwin) {
-        const auto credentials = server.unreadSecrets.isEmpty() ? std::optional(credentialsOf(server)) : std::nullopt;
-        known[{server.name, place}] += {server.name, credentials, stateOfTwin};
+        known[{server.name, place}].add(server, stateOfTwin);
         if (const QString unnumbered = QString(server.name).remove(numberAtEnd); unnumbered != server.name)
-            known[{unnumbered, place}] += {server.name, credentials, stateOfTwin};
+            known[{unnumbered, place}].add(server, stateOfTwin);
     };
     QSet<QString> savedNames;
     for (const store::Server &server : saved) {
@@ -87,10 +126,8 @@ QList<FoundServer> planImport(QList<FoundServer> found, const QList<store::Serve
         }
         const QString wanted = entry.server.name;
         const QString place = placeOfServer(entry.server);
-        const QHash<QString, QString> credentials = credentialsOf(entry.server);
-        const QList<KnownServer> alike = known.value({wanted, place});
-        const auto twin = std::ranges::find_if(alike, [&](const KnownServer &one) { return one.covers(credentials); });
-        if (twin != alike.end()) {
+        const AlikeServers &alike = known[{wanted, place}];
+        if (const std::optional<KnownServer> twin = alike.twinOf(entry.server)) {
             entry.server.name = twin->name;
             entry.state = twin->stateOfTwin;
             continue;

@@ -78,7 +78,7 @@ std::optional<QString> RegistryEntry::valueOf(const Members &input, const QStrin
 {
     const json::Value variables = input.peek({"variables"});
     const json::Value known = input.peek({"value", "default"});
-    const QString value = known.exists() ? withVariables(json::plainText(known), variables) : ask(input, id);
+    QString value = known.exists() ? withVariables(json::plainText(known), variables) : ask(input, id);
     const auto isRequired = [](const json::Member &variable) {
         return Members(variable.value).peek({"isRequired"}).isTrue();
     };

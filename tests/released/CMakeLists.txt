@@ -1,0 +1,2 @@
+include(../soak/ScriptTests.cmake)
+mcpdesk_script_tests(released)

@@ -1,4 +1,5 @@
 #include "app/desk/Desk.h"
+#include "app/store/UserEnvironment.h"
 #include "ui/CursorRest.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Translation.h"
@@ -49,6 +50,7 @@ int main(int argc, char **argv)
     ui::applyTheme();
     QApplication::setWindowIcon(ui::logo());
 
+    store::expectDesktopLaunch();
     desk::Desk desk;
     ui::installTranslation(desk.profile());
     ui::MainWindow window(desk);

@@ -1,7 +1,7 @@
 #include "app/mcp/ChildProcess.h"
 
-#include <QDir>
-#include <QStandardPaths>
+#include "app/store/ChildEnvironment.h"
+
 #include <QTimer>
 
 #ifdef Q_OS_UNIX
@@ -10,28 +10,6 @@
 #endif
 
 namespace mcpdesk::mcp {
-namespace {
-
-QProcessEnvironment environmentFor(const store::Server &server)
-{
-#ifdef Q_OS_WIN
-    const auto inherited = {"APPDATA", "COMSPEC",  "HOMEDRIVE",    "HOMEPATH",    "LOCALAPPDATA",
-                            "PATH",    "PATHEXT",  "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT",
-                            "TEMP",    "USERNAME", "USERPROFILE"};
-#else
-    const auto inherited = {"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER"};
-#endif
-    QProcessEnvironment environment;
-    for (const char *name : inherited) {
-        if (qEnvironmentVariableIsSet(name))
-            environment.insert(name, qEnvironmentVariable(name));
-    }
-    for (const store::Setting &setting : server.environment)
-        environment.insert(setting.name, setting.value);
-    return environment;
-}
-
-} // namespace
 
 ChildProcess::ChildProcess(QObject *parent) : QProcess(parent)
 {
@@ -52,19 +30,14 @@ ChildProcess::~ChildProcess()
 
 void ChildProcess::launch(const store::Server &server)
 {
-    const QProcessEnvironment environment = environmentFor(server);
-    setProcessEnvironment(environment);
+    setProcessEnvironment(store::childEnvironment(server));
     setWorkingDirectory(server.workingFolder);
 #ifdef Q_OS_UNIX
     setChildProcessModifier([] { ::setsid(); });
 #endif
     // Qt would search our PATH, and not the one that the server is given.
-    const QString &program = server.command.first();
-    const QString found =
-        program.contains(u'/')
-            ? QString()
-            : QStandardPaths::findExecutable(program, environment.value("PATH").split(QDir::listSeparator()));
-    start(found.isEmpty() ? program : found, server.command.sliced(1));
+    const QString found = store::findProgram(server);
+    start(found.isEmpty() ? server.command.first() : found, server.command.sliced(1));
 }
 
 void ChildProcess::watch()
@@ -73,8 +46,9 @@ void ChildProcess::watch()
 #ifdef Q_OS_UNIX
     // The watchdog's input closes however we end, even by SIGKILL, which no code of ours would see.
     m_watchdog.setChildProcessModifier([] { ::setsid(); });
-    m_watchdog.start("/bin/sh", {"-c", R"(read -r _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0")",
-                                 QString::number(m_group)});
+    m_watchdog.start("/bin/sh",
+                     {"-c", R"(read -r _; sleep 2; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0")",
+                      QString::number(m_group)});
 #endif
 }
 
@@ -82,8 +56,8 @@ void ChildProcess::stop()
 {
     using namespace std::chrono_literals;
     closeWriteChannel();
-    QTimer::singleShot(500ms, this, [this] { endGroup(Force::Ask); });
-    QTimer::singleShot(2s, this, [this] { endGroup(Force::Kill); });
+    QTimer::singleShot(2s, Qt::PreciseTimer, this, [this] { endGroup(Force::Ask); });
+    QTimer::singleShot(3s, this, [this] { endGroup(Force::Kill); });
 }
 
 void ChildProcess::endGroup(Force force)

@@ -6,14 +6,14 @@
 
 namespace mcpdesk::mcp {
 
-/// A stdio server's process. It inherits little of our environment, and neither it nor its children outlive us.
+/// A stdio server's process. Neither it nor its children outlive us by more than a few seconds.
 class ChildProcess : public QProcess {
 public:
     explicit ChildProcess(QObject *parent);
     ~ChildProcess() override;
 
     void launch(const store::Server &server);
-    /// Closes its input, then asks it to end, then makes it.
+    /// Closes its input and gives it two seconds to save, then asks it to end, then makes it.
     void stop();
 
 private:

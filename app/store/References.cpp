@@ -1,6 +1,8 @@
 #include "app/store/References.h"
 
 #include "app/secrets/Redactor.h"
+#include "app/store/ChildEnvironment.h"
+#include "app/store/UserEnvironment.h"
 
 #include <QRegularExpression>
 
@@ -65,6 +67,7 @@ Result<Server> expandReferences(Server server)
     if (server.importedFrom.isEmpty() || !server.unexpandedAddress.isEmpty())
         return server;
     server.unexpandedAddress = server.shownAddress();
+    const QProcessEnvironment variables = userEnvironment();
     QStringList missing;
     visitTemplates(server, [&](QString &text, bool isSecret) {
         QString expanded;
@@ -77,8 +80,8 @@ Result<Server> expandReferences(Server server)
                 expanded += name;
                 continue;
             }
-            const QString value = qEnvironmentVariable(name.toUtf8());
-            if (!match.hasCaptured(2) && !qEnvironmentVariableIsSet(name.toUtf8()))
+            const QString value = variables.value(name);
+            if (!match.hasCaptured(2) && !variables.contains(name))
                 missing.append(name);
             if (!value.isEmpty() && (isSecret || secrets::Redactor::looksSecret(name)))
                 server.expandedSecrets.append(value);
@@ -88,10 +91,13 @@ Result<Server> expandReferences(Server server)
     });
     if (!missing.isEmpty()) {
         missing.removeDuplicates();
-        Error error{
-            .cause = Tr::tr("%1 refers to variables that are not set: %2.").arg(server.label(), missing.join(", ")),
-            .advice = Tr::tr("Set them before starting MCP Desk, or put their values in the server's settings."),
-            .remedy = Error::Remedy::EditServer};
+        Error error{.cause =
+                        Tr::tr("%1 refers to variables that are not set: %2.").arg(server.label(), missing.join(", ")),
+                    .advice = Tr::tr("Export them in your shell's start-up file and start MCP Desk again, or put their "
+                                     "values in the server's settings. %1")
+                                  .arg(loginShellProblem())
+                                  .trimmed(),
+                    .remedy = Error::Remedy::EditServer};
         return fail(error);
     }
     if (server.urlTemplate.isEmpty())
@@ -104,6 +110,21 @@ Result<Server> expandReferences(Server server)
     }
     server.url = parsed->url;
     return server;
+}
+
+void resolveEnvironment(Server server, QObject *context, Callback<Server> done)
+{
+    const auto isUnset = [](const QString &name) {
+        return !name.startsWith(u"input:") && !qEnvironmentVariableIsSet(name.toUtf8());
+    };
+    const Result<Server> expanded = expandReferences(server);
+    const bool needsShell = std::ranges::any_of(server.variables(), isUnset) ||
+                            (expanded && expanded->isStdio() && (wasLaunchedFromDesktop() || !canBeStarted(*expanded)));
+    if (needsShell)
+        askLoginShell(context,
+                      [server = std::move(server), done = std::move(done)] { done(expandReferences(server)); });
+    else
+        done(expanded);
 }
 
 } // namespace mcpdesk::store

@@ -10,5 +10,8 @@ bool isOnlyReferences(const QString &text);
 QString asLiteral(QString text);
 /// Replaces an imported server's references by the environment's values, and names all that have none.
 Result<Server> expandReferences(Server server);
+/// The same, once the login shell has given what is lacking: a variable, or the PATH to a stdio server's program.
+/// Where nothing is lacking, `done` is called at once.
+void resolveEnvironment(Server server, QObject *context, Callback<Server> done);
 
 } // namespace mcpdesk::store

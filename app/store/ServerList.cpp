@@ -151,11 +151,13 @@ void ServerList::withSecrets(Server server, QObject *context, Callback<Server> d
         later(context, [error, done = std::move(done)] { done(fail(error)); });
         return;
     }
-    readSecrets(std::move(server), context, [this, done = std::move(done)](Result<Server> read) {
-        const Result<Server> ready = std::move(read).and_then(expandReferences);
+    const auto remember = [this, done = std::move(done)](const Result<Server> &ready) {
         for (const QString &secret : ready ? ready->secretValues() : QStringList())
             m_secrets.redactor().remember(secret);
         done(ready);
+    };
+    readSecrets(std::move(server), context, [context, remember](const Result<Server> &read) {
+        read ? resolveEnvironment(*read, context, remember) : remember(read);
     });
 }
 

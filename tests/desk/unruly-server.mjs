@@ -59,7 +59,7 @@ function page(id, cursor) {
 
 function serve(message, out, response) {
   const { id, method, params } = message;
-  if (method === 'initialize') out(result(id, { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'unruly' } }));
+  if (method === 'initialize') out(result(id, { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'unruly', version: '1' } }));
   else if (method === 'tools/list') out(page(id, params?.cursor));
   else if (method === 'tools/call') tools[params.name](message, out, response);
   else if (id !== undefined) out(error(id, -32601, 'Method not found'));

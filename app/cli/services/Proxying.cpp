@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/desk/services/Proxy.h"
+#include "app/store/UserEnvironment.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -20,6 +21,7 @@ class ProxyCommand : public ServerCommand {
     {
         if (!m_assistant.isEmpty())
             return printSetup(session);
+        store::expectDesktopLaunch();
         auto *proxy = new desk::Proxy(session, this);
         connect(proxy, &desk::Proxy::logged, this, [](const QString &line) { printNote(line); });
         connect(proxy, &desk::Proxy::failed, this, [this](const Error &error) { report(error); });

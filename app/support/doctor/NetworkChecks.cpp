@@ -1,15 +1,15 @@
 #include "app/net/Address.h"
 #include "app/net/RouteSettings.h"
 #include "app/secrets/Redactor.h"
+#include "app/store/ChildEnvironment.h"
 #include "app/support/Text.h"
 #include "app/support/doctor/Visit.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QHostInfo>
 #include <QNetworkProxy>
 #include <QRegularExpression>
 #include <QSslSocket>
-#include <QStandardPaths>
 
 namespace mcpdesk::support {
 
@@ -151,21 +151,11 @@ void checkLaunch(Visit &visit)
                            .cause = Tr::tr("The working folder %1 does not exist.").arg(server.workingFolder),
                            .fix = Tr::tr("Correct it in the server's settings.")});
     }
-    const QString program = server.command.first();
-    QStringList folders = qEnvironmentVariable("PATH").split(QDir::listSeparator());
-    for (const store::Setting &variable : server.environment) {
-        if (variable.name == u"PATH")
-            folders = variable.value.split(QDir::listSeparator()) + folders;
-    }
-    const bool isPath = QDir::fromNativeSeparators(program).contains('/');
-    const QString found = QStandardPaths::findExecutable(
-        isPath ? QDir(server.workingFolder).absoluteFilePath(program) : program, folders);
-    if (!found.isEmpty())
+    if (const QString found = store::findProgram(server); !found.isEmpty())
         return visit.pass(found);
-    visit.fail(
-        {.id = "no-program",
-         .cause = Tr::tr("%1 is not found, or may not be run.").arg(program),
-         .fix = Tr::tr("Install it, or give its full path. A desktop assistant has a shorter PATH than a terminal.")});
+    visit.fail({.id = "no-program",
+                .cause = Tr::tr("%1 is not found, or may not be run.").arg(server.command.first()),
+                .fix = store::missingProgramAdvice(server)});
 }
 
 void checkUrl(Visit &visit)

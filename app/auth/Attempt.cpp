@@ -20,6 +20,13 @@ QString detailOf(const AccessChallenge &challenge)
     return parts.isEmpty() ? QString() : " (" + parts.join(u": ") + u')';
 }
 
+/// Under its own name, or as a gateway has renamed it.
+bool hasChallenge(const net::Response &refusal)
+{
+    return std::ranges::any_of(refusal.headers,
+                               [](const net::Header &it) { return it.name.toLower().endsWith("www-authenticate"); });
+}
+
 /// The pairs of a Cookie header whose names are not in `own`, which the user has set.
 QByteArray cookiesBeside(const QByteArray &kept, const QByteArray &own)
 {
@@ -136,6 +143,10 @@ void Authenticator::Attempt::takeRefusal()
     const bool answersTheMessage = json::parse(m_refusal->body).value_or(json::Value())["id"].isNumber();
     if (challenge.status == 403 && !lacksScope && (answersTheMessage || !(m_credentials || hasOwnAuthorization())))
         return handOverRefusal();
+    // The Rust SDK long answered a session that it had forgotten in this way.
+    if (m_request.headers.has("Mcp-Session-Id") && !hasChallenge(*m_refusal) && challenge.status == 401 &&
+        m_refusal->body.toLower().contains("session not found"))
+        return handOverRefusal();
 
     const QPointer alive(this);
     if (const auto handlers = m_handlers; handlers->onTurnedAway)
@@ -174,6 +185,13 @@ void Authenticator::Attempt::takeUnauthorized(const AccessChallenge &challenge)
 
 void Authenticator::Attempt::signInOrFail(const AccessChallenge &challenge)
 {
+    // A gateway may refuse one method, with a good token or with none, and accept the next.
+    const bool mayBeGood = m_credentials && (!m_renewalFailure || m_credentials->tokens.refresh.isEmpty());
+    const bool mayBeOpen = !m_credentials && !hasChallenge(*m_refusal);
+    if (m_request.tentative && m_signIns == 0 && (mayBeGood || mayBeOpen)) {
+        return refuse(Tr::tr("The server refuses the request%1.").arg(detailOf(challenge)),
+                      Tr::tr("Run the doctor on it."), Error::Remedy::SignIn);
+    }
     if (m_renewalFailure && m_renewalFailure->remedy != Error::Remedy::SignIn)
         return end(fail(*m_renewalFailure));
     if (m_signIns > 0) {

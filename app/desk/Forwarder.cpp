@@ -5,7 +5,10 @@
 #include "app/desk/Session.h"
 #include "app/desk/StdioPump.h"
 #include "app/mcp/Headers.h"
+#include "app/mcp/HttpFailure.h"
 #include "app/mcp/Rpc.h"
+#include "app/mcp/SessionLoss.h"
+#include "app/mcp/TimeLimit.h"
 #include "app/schema/Arguments.h"
 
 namespace mcpdesk::desk {
@@ -37,7 +40,8 @@ struct Forwarder::Parcel : QObject {
     Callback<json::Value> done;
     bool inFlight = false;
     bool resent = false;
-    std::optional<int> session; ///< Which of the server's sessions it was sent in.
+    int session = 0;              ///< Which of the server's sessions it was sent in.
+    std::optional<Error> refusal; ///< By Streamable HTTP, before HTTP+SSE was tried.
 
     bool is(const char *method) const { return message["method"].is(method); }
     bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
@@ -161,7 +165,9 @@ void Forwarder::transmit(Parcel *parcel)
         const schema::Schema schema(m_inputSchemas.value(parcel->toolName()));
         rememberSecrets(m_session.desk().redactor(), arguments, schema::secretPaths(schema, arguments));
     }
-    parcel->session = m_transport->hasSession() ? std::optional(m_renewals) : std::nullopt;
+    parcel->session = m_renewals;
+    if (parcel->isRequest() && !parcel->resent && !parcel->greets() && !parcel->is("subscriptions/listen"))
+        limitTime(parcel);
     const bool opens = parcel->greets() || parcel->is("server/discover");
     const auto accepted = [this, parcel] {
         if (parcel->greets())
@@ -181,6 +187,25 @@ void Forwarder::transmit(Parcel *parcel)
                            [this, parcel](const Error &error) {
                                later(parcel, [this, parcel, error] { takeFailure(parcel, error); });
                            }});
+}
+
+void Forwarder::limitTime(Parcel *parcel)
+{
+    // The client has limits of its own, so there is none here unless it is set.
+    const std::chrono::milliseconds limit = m_session.server().timeLimit.value_or(std::chrono::milliseconds(0));
+    if (limit.count() == 0)
+        return;
+    QTimer::singleShot(limit, Qt::PreciseTimer, parcel, [this, parcel, limit] {
+        if (!parcel->done)
+            return;
+        const json::Value &id = parcel->message["id"];
+        if (m_session.server().isStdio() || !statedVersion(parcel->message).exists()) {
+            const json::Value params = json::Value::object({{"requestId", id}, {"reason", "The request timed out."}});
+            m_transport->send({.message = mcp::rpcMessage({{"method", "notifications/cancelled"}, {"params", params}})},
+                              this, {});
+        }
+        takeFailure(parcel, mcp::timeLimitReached(Step::Call, limit));
+    });
 }
 
 net::Headers Forwarder::headersFor(const json::Value &message) const
@@ -219,7 +244,12 @@ void Forwarder::takeFailure(Parcel *parcel, const Error &error)
 {
     if (recover(parcel, error))
         return advance();
-    Error failure = m_session.explained(error);
+    Error failure = mcp::isLostSession(error) ? m_renewalFailure.value_or(error) : error;
+    if (parcel->refusal && !m_transport->hasSharedStream() && error.httpStatus != 401) {
+        failure = *parcel->refusal;
+        attach(ForwardedBy::StreamableHttp);
+    }
+    failure = m_session.explained(failure);
     failure.mayHaveRun =
         failure.mayHaveRun && !parcel->greets() && !mcp::isReadMethod(parcel->message["method"].toString());
     settle(parcel, fail(failure));
@@ -227,15 +257,14 @@ void Forwarder::takeFailure(Parcel *parcel, const Error &error)
 
 bool Forwarder::recover(Parcel *parcel, const Error &error)
 {
-    const int status = error.httpStatus;
-    const bool wantsSse = parcel->is("initialize") && (status == 400 || status == 404 || status == 405) &&
+    const bool wantsSse = parcel->is("initialize") && mcp::suggestsOldTransport(error) &&
                           m_session.server().transport == store::Server::Transport::Detect &&
                           m_transport->carrier() == ForwardedBy::StreamableHttp && m_renewals == 0;
-    const bool expired =
-        status == 404 && !error.mayHaveRun && parcel->session && parcel->isRequest() && !parcel->greets();
+    const bool expired = mcp::isLostSession(error) && !parcel->greets();
     if ((!wantsSse && !expired) || std::exchange(parcel->resent, true))
         return false;
     if (wantsSse) {
+        parcel->refusal = error;
         attach(ForwardedBy::Sse);
         m_greeting = nullptr;
         m_queue.prepend(parcel);
@@ -245,8 +274,10 @@ bool Forwarder::recover(Parcel *parcel, const Error &error)
     if (parcel->session == m_renewals) {
         json::Value again = m_initialize;
         again.set("id", QString("mcp-desk-renewal-%1").arg(++m_renewals));
-        for (const json::Value &message : {again, mcp::rpcMessage({{"method", "notifications/initialized"}})})
-            send(message, this, [](const Result<json::Value> &) {});
+        send(again, this, [this](const Result<json::Value> &response) {
+            m_renewalFailure = response ? std::nullopt : std::optional(response.error());
+        });
+        send(mcp::rpcMessage({{"method", "notifications/initialized"}}), this, [](const Result<json::Value> &) {});
     }
     m_queue += parcel;
     return true;

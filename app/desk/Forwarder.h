@@ -42,6 +42,7 @@ private:
     void advance();
     void attach(mcp::ServerInfo::Carrier carrier);
     void transmit(Parcel *parcel);
+    void limitTime(Parcel *parcel);
     net::Headers headersFor(const json::Value &message) const;
     void take(const mcp::Incoming &incoming);
     void takeFailure(Parcel *parcel, const Error &error);
@@ -58,6 +59,7 @@ private:
     QHash<QByteArray, QPointer<Parcel>> m_awaited;
     json::Value m_initialize;
     int m_renewals = 0;
+    std::optional<Error> m_renewalFailure;
     int m_ownLists = 0;
     QHash<QString, json::Value> m_inputSchemas;
 };

@@ -13,9 +13,17 @@ void Awaited::add(const Outgoing &outgoing, QObject *context, const Delivery &de
     connect(context, &QObject::destroyed, this, [this, id] { m_waiting.remove(id); });
 }
 
-bool Awaited::settle(const Incoming &incoming)
+bool Awaited::settle(Incoming &incoming)
 {
-    return incoming.answers.exists() && m_waiting.remove(json::print(incoming.answers));
+    if (!incoming.answers.exists())
+        return false;
+    if (m_waiting.remove(json::print(incoming.answers)))
+        return true;
+    const Incoming unquoted = incoming.withIdUnquoted();
+    if (!m_waiting.remove(json::print(unquoted.answers)))
+        return false;
+    incoming = unquoted;
+    return true;
 }
 
 void Awaited::failGarbled(const QByteArray &raw, const QString &why,

@@ -11,8 +11,8 @@ class Awaited : public QObject {
 public:
     /// It waits until it is answered or `context` ends. Any other message than a request is ignored.
     void add(const Outgoing &outgoing, QObject *context, const Delivery &delivery);
-    /// Whether `incoming` answers one of them.
-    bool settle(const Incoming &incoming);
+    /// Whether `incoming` answers one of them. If it has that one's id in quotes, it is put right.
+    bool settle(Incoming &incoming);
     /// Fails the request that `raw`, which cannot be read, was meant to answer, if that can be told.
     /// `record` is given its id and yields the exchange that shows the fault.
     void failGarbled(const QByteArray &raw, const QString &why,

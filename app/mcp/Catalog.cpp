@@ -54,6 +54,7 @@ public:
 private:
     void ask(const json::Value &cursor)
     {
+        m_cursorIsEmpty = cursor.is("");
         if (!m_client) {
             finish(fail(connectionClosed()));
             return;
@@ -77,8 +78,12 @@ private:
     {
         if (reply.errorCode() == MethodNotFound && m_cursors.isEmpty()) {
             finish(Listing());
-        } else if (reply.errorCode() == InvalidParams && !m_cursors.isEmpty() && !std::exchange(m_restarted, true)) {
-            // The list changed under its cursor.
+        } else if (m_cursorIsEmpty && m_restarted && m_client) {
+            emit m_client->tolerated({.fault = net::Fault::EmptyCursor, .exchange = reply.exchange});
+            complete();
+        } else if ((reply.errorCode() == InvalidParams || m_cursorIsEmpty) && !m_cursors.isEmpty() &&
+                   !std::exchange(m_restarted, true)) {
+            // The list may have changed under its cursor, and an empty one is a cursor like any other.
             m_listing = {};
             m_cursors.clear();
             m_bytes = 0;
@@ -91,7 +96,10 @@ private:
     void takePage(const Reply &reply)
     {
         const auto [method, member] = listMethod(m_kind);
-        const json::Value &entries = reply.result[member];
+        const bool isNull = reply.result[member].isNull();
+        if (isNull && m_client)
+            emit m_client->tolerated({.fault = net::Fault::ListNull, .exchange = reply.exchange});
+        const json::Value entries = isNull ? json::Value::array() : reply.result[member];
         const json::Value &cursor = reply.result["nextCursor"];
         if (!entries.isArray()) {
             refuse(reply, Tr::tr("The result of %1 has no array named %2.").arg(method, member));
@@ -168,6 +176,7 @@ private:
     Callback<Listing> m_done;
     bool m_checksHeaders;
     bool m_restarted = false;
+    bool m_cursorIsEmpty = false;
     Listing m_listing;
     QSet<QByteArray> m_cursors;
     qsizetype m_bytes = 0;

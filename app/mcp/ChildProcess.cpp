@@ -60,6 +60,14 @@ void ChildProcess::stop()
     QTimer::singleShot(3s, this, [this] { endGroup(Force::Kill); });
 }
 
+void ChildProcess::endAlone()
+{
+#ifdef Q_OS_UNIX
+    setParent(QCoreApplication::instance());
+    connect(this, &QProcess::finished, this, &QObject::deleteLater);
+#endif
+}
+
 void ChildProcess::endGroup(Force force)
 {
     if (m_group == 0)

@@ -15,6 +15,8 @@ public:
     void launch(const store::Server &server);
     /// Closes its input and gives it two seconds to save, then asks it to end, then makes it.
     void stop();
+    /// Lets stop() take its course with no owner. If we exit meanwhile, the watchdog sees it through.
+    void endAlone();
 
 private:
     enum class Force { Ask, Kill };

@@ -56,7 +56,8 @@ json::Value Client::clientInfo() const
 {
     if (m_options.identity.info.exists())
         return m_options.identity.info;
-    return json::Value::object({{"name", "mcp-desk"}, {"title", "MCP Desk"}, {"version", MCPDESK_VERSION}});
+    const json::Value title = m_info.protocolVersion >= u"2025-06-18" ? "MCP Desk" : json::Value();
+    return json::Value::object({{"name", "mcp-desk"}, {"title", title}, {"version", MCPDESK_VERSION}});
 }
 
 json::Value Client::capabilities() const

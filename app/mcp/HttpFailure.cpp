@@ -1,27 +1,63 @@
 #include "app/mcp/HttpFailure.h"
 
+#include <QRegularExpression>
+
 namespace mcpdesk::mcp {
 namespace {
 
-QString adviceForReply(const net::Response &response)
+struct ReplyAdvice {
+    QString text;
+    Error::Remedy remedy = Error::Remedy::None;
+};
+
+/// Only the first messages can show that the address is wrong; after them, it has worked.
+std::optional<ReplyAdvice> adviceOnAddress(const net::Response &response)
 {
+    if (response.status == 404 || response.status == 405)
+        return {{Tr::tr("Check the URL; an MCP endpoint often ends in /mcp."), Error::Remedy::EditServer}};
+    if (response.ok() && !response.body.contains("jsonrpc") && !response.body.isEmpty()) {
+        return {{response.mediaType() == "text/html"
+                     ? Tr::tr("This is a web page, perhaps a sign-in page of a proxy. Check the URL.")
+                     : Tr::tr("Check that the URL is an MCP endpoint, and look at the exchange."),
+                 Error::Remedy::EditServer}};
+    }
+    return std::nullopt;
+}
+
+ReplyAdvice adviceForReply(const net::Response &response, Step step)
+{
+    using Remedy = Error::Remedy;
+    static const QRegularExpression aboutHost(R"(\b(host|origin)\b)", QRegularExpression::CaseInsensitiveOption);
     const int status = response.status;
+    const bool isPage = response.mediaType() == "text/html";
+    if (status == 421 || (status == 403 && !isPage && QString::fromUtf8(response.body.left(300)).contains(aboutHost)))
+        return {Tr::tr("The server does not accept this host name. Its operator must add it to the allowed hosts.")};
     if (status == 401 || status == 403)
-        return Tr::tr("Check this account's access, and any headers that the server needs.");
-    if (status == 404 || status == 405)
-        return Tr::tr("Check the URL; an MCP endpoint often ends in /mcp.");
-    if (response.headers.has("Retry-After"))
-        return Tr::tr("The server asks to wait (Retry-After: %1).").arg(QString(response.headers.value("Retry-After")));
+        return {Tr::tr("Check this account's access, and any headers that the server needs."), Remedy::EditServer};
+    if (const auto advice = step == Step::Handshake ? adviceOnAddress(response) : std::nullopt)
+        return *advice;
+    if (response.headers.has("Retry-After")) {
+        return {
+            Tr::tr("The server asks to wait (Retry-After: %1).").arg(QString(response.headers.value("Retry-After"))),
+            Remedy::Retry};
+    }
     if (status == 429)
-        return Tr::tr("Too many requests were sent; wait a while.");
+        return {Tr::tr("Too many requests were sent; wait a while."), Remedy::Retry};
     if (status >= 500)
-        return Tr::tr("The fault is on the server's side; its log may say more.");
-    if (status >= 300 && status < 400)
-        return Tr::tr("It points to %1; use that URL if you trust it.")
-            .arg(QString(response.headers.value("Location")));
-    if (response.mediaType() == "text/html")
-        return Tr::tr("This is a web page, perhaps a sign-in page of a proxy. Check the URL.");
-    return Tr::tr("Check that the URL is an MCP endpoint, and look at the exchange.");
+        return {Tr::tr("The fault is on the server's side; its log may say more."), Remedy::Retry};
+    if (status == 413)
+        return {Tr::tr("The request is larger than the server or its proxy takes; send less.")};
+    if (status == 404 || status == 405) {
+        return {Tr::tr("The same address answered earlier, so the server may be restarting, or a gateway may refuse "
+                       "this request."),
+                Remedy::Retry};
+    }
+    if (isPage)
+        return {Tr::tr("A web page came back, perhaps from a firewall or a proxy's sign-in. Look at the exchange.")};
+    if (response.ok())
+        return {Tr::tr("Look at the exchange, and tell the server's maker.")};
+    return {Tr::tr("Look at the exchange. The server may want a header, and its log may say more."),
+            Remedy::EditServer};
 }
 
 } // namespace
@@ -39,14 +75,30 @@ Error httpFailure(const net::Response &response, Step step, const QString &unrea
 
     const bool denied = status == 401 || status == 403;
     const bool turnedAway = (status >= 400 && status < 500) || status == 301 || status == 307 || status == 308;
+    const ReplyAdvice advice = adviceForReply(response, step);
     return {.kind = denied ? Error::Kind::SignIn : Error::Kind::Protocol,
             .step = denied ? Step::Challenge : step,
             .cause = cause,
-            .advice = adviceForReply(response),
-            .remedy = status == 429 || status >= 500 ? Error::Remedy::Retry : Error::Remedy::EditServer,
+            .advice = advice.text,
+            .remedy = advice.remedy,
             .exchange = response.exchange,
             .httpStatus = status,
             .mayHaveRun = !turnedAway};
+}
+
+bool suggestsOldTransport(const Error &error)
+{
+    // A 200 or 403 with another remedy came from something that understood the request.
+    if (error.httpStatus == 200 || error.httpStatus == 403)
+        return error.remedy == Error::Remedy::EditServer;
+    return QList{400, 404, 405, 406, 415, 422, 500, 501}.contains(error.httpStatus);
+}
+
+bool isAboutVersion(const QString &words)
+{
+    static const QRegularExpression pattern(R"(protocol.?version|unsupported.{0,20}version|version.{0,30}supported)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return words.contains(pattern);
 }
 
 } // namespace mcpdesk::mcp

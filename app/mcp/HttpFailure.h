@@ -7,4 +7,9 @@ namespace mcpdesk::mcp {
 /// Explains an HTTP reply that holds no answer. `unreadable` says why a successful one could not be used.
 Error httpFailure(const net::Response &response, Step step, const QString &unreadable = {});
 
+/// Whether this failure of `initialize` over Streamable HTTP is one that an HTTP+SSE server may give.
+bool suggestsOldTransport(const Error &error);
+/// Whether a server's words blame the protocol version.
+bool isAboutVersion(const QString &words);
+
 } // namespace mcpdesk::mcp

@@ -2,6 +2,7 @@
 
 #include "app/mcp/Questions.h"
 #include "app/mcp/Rpc.h"
+#include "app/mcp/SessionLoss.h"
 #include "app/mcp/TaskFollower.h"
 
 namespace mcpdesk::mcp {
@@ -18,6 +19,8 @@ Operation::Operation(Client &client, Request request, QObject *context, Callback
             finish(fail(closed));
         },
         Qt::QueuedConnection);
+    connect(client.m_rpc, &Rpc::waitForUserChanged, this, &Operation::runClock, Qt::QueuedConnection);
+    limitTime(timeoutsInTimeLimit * m_request.timeout.value_or(client.m_server.timeout.value_or(defaultTimeout)));
     if (client.m_renewal.isEmpty())
         send();
     else
@@ -30,7 +33,6 @@ void Operation::send()
         return;
     Rpc &rpc = *m_client->m_rpc;
     m_session = m_client->m_session;
-    m_hadSession = rpc.transport() && rpc.transport()->hasSession();
     Request request = m_client->framed(m_request);
     request.onInFlight = [this](bool inFlight) { report(inFlight); };
     rpc.request(std::move(request), this, [this](const Result<Reply> &reply) {
@@ -43,16 +45,36 @@ void Operation::send()
     });
 }
 
-void Operation::report(bool inFlight) const
+void Operation::report(bool inFlight)
 {
+    m_inFlight = inFlight;
+    runClock();
     if (m_request.onInFlight)
         m_request.onInFlight(inFlight || m_begun);
 }
 
+void Operation::limitTime(std::chrono::milliseconds usual)
+{
+    constexpr std::chrono::milliseconds never{0};
+    if (m_request.timeout != never)
+        m_clock.setLimit(m_client->m_server.timeLimit.value_or(m_client->m_server.timeout == never ? never : usual));
+}
+
+void Operation::runClock()
+{
+    m_clock.setRunning(m_done && m_client && m_inFlight && !m_client->m_rpc->waitsForUser());
+}
+
+void Operation::expire()
+{
+    // At once, so that the server hears of it before the caller can close the session.
+    delete m_task;
+    finish(fail(timeLimitReached(m_request.step, m_clock.limit())));
+}
+
 void Operation::takeFailure(const Error &error)
 {
-    const bool sessionExpired = m_hadSession && error.httpStatus == 404 && !error.mayHaveRun;
-    if (!m_client || !sessionExpired || std::exchange(m_sentAgain, true)) {
+    if (!m_client || !isLostSession(error) || std::exchange(m_sentAgain, true)) {
         finish(fail(error));
         return;
     }
@@ -95,7 +117,9 @@ void Operation::takeResult(const Reply &reply)
     const bool modernTask = modern && type.is("task") && !m_request.method.startsWith(u"tasks/");
     if (m_client && (legacyTask || modernTask)) {
         m_begun = true;
-        new TaskFollower(*m_client, reply, m_request, this, [this](Result<Reply> last) { finish(std::move(last)); });
+        limitTime(std::max<std::chrono::milliseconds>(m_clock.limit(), taskTimeLimit));
+        m_task = new TaskFollower(*m_client, reply, m_request, this,
+                                  [this](Result<Reply> last) { finish(std::move(last)); });
     } else if (!reply.result.isObject()) {
         refuse(reply, Tr::tr("The result is %1, not an object.").arg(json::typeName(reply.result.type())));
     } else if (modern && type.is("input_required")) {

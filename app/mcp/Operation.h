@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/mcp/Client.h"
+#include "app/mcp/TimeLimit.h"
 
 namespace mcpdesk::mcp {
 
@@ -16,16 +17,22 @@ private:
     void takeRefusal(const Reply &reply);
     void takeResult(const Reply &reply);
     void supplyInput(const Reply &reply);
-    void report(bool inFlight) const;
+    void report(bool inFlight);
+    /// The server's own limit if it has one, else `usual`. A request that is meant to stay open has none.
+    void limitTime(std::chrono::milliseconds usual);
+    void runClock();
+    void expire();
     void refuse(const Reply &reply, const QString &cause);
     void finish(Result<Reply> outcome);
 
     QPointer<Client> m_client;
     Request m_request;
     Callback<Reply> m_done;
+    TimeLimit m_clock{[this] { expire(); }};
+    QPointer<QObject> m_task;
     int m_session = 0;
     int m_rounds = 0;
-    bool m_hadSession = false;
+    bool m_inFlight = false;
     bool m_sentAgain = false;
     bool m_begun = false; ///< The server has started on it, so whatever fails now may leave effects behind.
 };

@@ -85,7 +85,8 @@ void Rpc::request(Request request, QObject *context, Callback<Reply> done)
                             .headers = request.headers,
                             .step = request.step,
                             .repeatable = request.repeatable,
-                            .longLived = request.timeout->count() == 0};
+                            .longLived = request.timeout->count() == 0,
+                            .tentative = request.tentative};
     auto *timer = new QTimer(this);
     timer->setInterval(*request.timeout);
     connect(timer, &QTimer::timeout, this, [this, id] { expire(id); });
@@ -161,8 +162,10 @@ void Rpc::stayOpenFor(QObject *farewell)
 void Rpc::waitFor(QObject *question)
 {
     ++m_openQuestions;
+    emit waitForUserChanged();
     connect(question, &QObject::destroyed, this, [this] {
         --m_openQuestions;
+        emit waitForUserChanged();
         for (const auto &[id, pending] : m_pending) {
             if (pending.timer->isActive())
                 pending.timer->start();
@@ -219,7 +222,9 @@ void Rpc::takeStrayAnswer(const Incoming &incoming)
 
 void Rpc::takeProgress(const json::Value &params)
 {
-    const auto found = m_pending.find(params["progressToken"].toInteger().value_or(0));
+    // A server that quotes ids does the same to tokens.
+    const json::Value &token = params["progressToken"];
+    const auto found = m_pending.find(token.toInteger().value_or(token.toString().toLongLong()));
     if (found == m_pending.end() || !found->second.request.onProgress)
         return;
     const Pending &pending = found->second;

@@ -31,6 +31,7 @@ public:
     void post(const json::Value &message, QObject *context = nullptr, Callback<> done = {});
     /// While a person is answering the server, no request times out.
     void waitFor(QObject *question);
+    bool waitsForUser() const { return m_openQuestions > 0; }
     /// close() waits a moment for `farewell` to be destroyed.
     void stayOpenFor(QObject *farewell);
     /// Ends what waits, lets the cancellations leave, and closes the transport.
@@ -42,6 +43,7 @@ signals:
     void lost(const mcpdesk::Error &error);
     void logged(const mcpdesk::mcp::LogEntry &entry);
     void tolerated(const mcpdesk::net::SeenFault &fault);
+    void waitForUserChanged();
     void drained();
 
 private:

@@ -4,8 +4,11 @@
 #include "app/mcp/ChildProcess.h"
 #include "app/net/Gather.h"
 #include "app/net/Traffic.h"
+#include "app/secrets/Redactor.h"
+#include "app/store/ChildEnvironment.h"
 
 #include <QFileInfo>
+#include <QPointer>
 
 namespace mcpdesk::mcp {
 namespace {
@@ -43,23 +46,41 @@ void StdioTransport::launch()
     connect(m_process, &QProcess::readyReadStandardOutput, this, &StdioTransport::readOutput);
     connect(m_process, &QProcess::readyReadStandardError, this, &StdioTransport::readErrors);
     connect(m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error != QProcess::FailedToStart)
-            return;
-        const bool noFolder = !m_server.workingFolder.isEmpty() && !QFileInfo(m_server.workingFolder).isDir();
-        lose(noFolder ? Tr::tr("The working folder %1 does not exist.").arg(m_server.workingFolder)
-                      : Tr::tr("%1 could not be started: %2.").arg(m_server.command.first(), m_process->errorString()),
-             Tr::tr("Check the command, and that its program is installed and on PATH."));
+        if (error == QProcess::FailedToStart)
+            failToStart();
     });
     connect(m_process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
-        takeLine(std::exchange(m_partialLine, {}));
+        takeLine(m_output.takeRest());
         readErrors();
         QString cause = status == QProcess::CrashExit ? Tr::tr("The server was ended by signal %1.").arg(code)
                                                       : Tr::tr("The server exited with status %1.").arg(code);
         if (!m_lastErrors.isEmpty())
             cause += u' ' + Tr::tr("Its last words: %1").arg(m_lastErrors.join(" | "));
-        m_inbox.then([this, cause] { lose(cause, Tr::tr("Read its log, then start it again.")); });
+        // This is how a shell, and env, say that a program was not found.
+        const QString advice =
+            code == 127 ? store::missingProgramAdvice(m_server) : Tr::tr("Read its log, then start it again.");
+        m_inbox.then([this, cause, advice] { lose(cause, advice); });
     });
+    for (const QString &secret : store::inheritedSecrets(m_server))
+        m_traffic.redactor().remember(secret);
     m_process->launch(m_server);
+}
+
+void StdioTransport::failToStart()
+{
+    if (!m_server.workingFolder.isEmpty() && !QFileInfo(m_server.workingFolder).isDir()) {
+        lose(Tr::tr("The working folder %1 does not exist.").arg(m_server.workingFolder),
+             Tr::tr("Correct it in the server's settings."));
+        return;
+    }
+    const QString &program = m_server.command.first();
+    if (store::findProgram(m_server).isEmpty()) {
+        lose(Tr::tr("%1 could not be started: it is not found, or may not be run.").arg(program),
+             store::missingProgramAdvice(m_server));
+        return;
+    }
+    lose(Tr::tr("%1 could not be started: %2.").arg(program, m_process->errorString()),
+         Tr::tr("Check that it is a program for this machine, or a script whose first line names one."));
 }
 
 void StdioTransport::send(const Outgoing &outgoing, QObject *context, Delivery delivery)
@@ -75,7 +96,7 @@ void StdioTransport::send(const Outgoing &outgoing, QObject *context, Delivery d
     if (!m_process)
         launch();
     const QByteArray line = json::print(outgoing.message);
-    record(outgoing.message, line, outgoing.step, false);
+    record(outgoing.message, outgoing.message["id"], line, outgoing.step, false);
     m_awaited.add(outgoing, context, delivery);
     if (outgoing.isRequest()) {
         connect(context, &QObject::destroyed, this, [this, id = json::print(outgoing.message["id"])] {
@@ -91,11 +112,12 @@ void StdioTransport::send(const Outgoing &outgoing, QObject *context, Delivery d
         later(context, delivery.onAccepted);
 }
 
-ExchangeId StdioTransport::record(const json::Value &message, const QByteArray &raw, Step step, bool fromServer)
+ExchangeId StdioTransport::record(const json::Value &message, const json::Value &id, const QByteArray &raw, Step step,
+                                  bool fromServer)
 {
-    const QByteArray id = json::print(message["id"]);
+    const QByteArray key = json::print(id);
     const bool asks = message["method"].exists();
-    if (const ExchangeId answered = asks ? 0 : (fromServer ? m_ours : m_theirs).take(id)) {
+    if (const ExchangeId answered = asks ? 0 : (fromServer ? m_ours : m_theirs).take(key)) {
         m_traffic.finish(answered, raw, raw.size());
         return answered;
     }
@@ -104,8 +126,8 @@ ExchangeId StdioTransport::record(const json::Value &message, const QByteArray &
                                                  .fromServer = fromServer,
                                                  .step = step,
                                                  .requestBody = raw});
-    if (asks && !id.isEmpty())
-        (fromServer ? m_theirs : m_ours).insert(id, exchange);
+    if (asks && !key.isEmpty())
+        (fromServer ? m_theirs : m_ours).insert(key, exchange);
     else
         m_traffic.finish(exchange, {}, 0);
     return exchange;
@@ -113,10 +135,13 @@ ExchangeId StdioTransport::record(const json::Value &message, const QByteArray &
 
 void StdioTransport::readOutput()
 {
-    for (const QByteArray &line : completeLines(m_partialLine, m_process->readAllStandardOutput()))
+    const QByteArrayList lines = m_output.feed(m_process->readAllStandardOutput());
+    if (m_output.hasSeenFraming())
+        emit tolerated({net::Fault::LengthFraming});
+    for (const QByteArray &line : lines)
         takeLine(line);
-    if (m_partialLine.size() > net::maxMessageBytes || m_inbox.overflows()) {
-        m_partialLine.clear();
+    if (m_output.restSize() > net::maxMessageBytes || m_inbox.overflows()) {
+        m_output.takeRest();
         m_process->closeReadChannel(QProcess::StandardOutput);
         m_process->stop();
         lose(m_inbox.overflows()
@@ -136,8 +161,9 @@ void StdioTransport::takeLine(const QByteArray &line)
         for (Incoming incoming : messages.value_or(QList<Incoming>())) {
             if (!m_awaited.settle(incoming) && !admitsUnasked(incoming.message))
                 continue;
-            incoming.exchange = record(incoming.message, line, Step::Call, true);
-            emit received(incoming);
+            const json::Value &id = incoming.idAsText ? incoming.answers : incoming.message["id"];
+            incoming.exchange = record(incoming.message, id, line, Step::Call, true);
+            pass(incoming);
         }
     });
 }
@@ -193,11 +219,25 @@ void StdioTransport::close(QObject *context, std::function<void()> done)
         later(context, std::move(done));
         return;
     }
-    const auto stopped = [done = std::move(done)](QProcess::ProcessState state) {
-        if (state == QProcess::NotRunning)
-            done();
+    auto *waiting = new QObject(context);
+    const auto report = [waiting, done = std::move(done)] {
+        const auto next = done;
+        delete waiting;
+        next();
     };
-    connect(m_process, &QProcess::stateChanged, context, stopped, Qt::QueuedConnection);
+    const auto takeState = [report](QProcess::ProcessState state) {
+        if (state == QProcess::NotRunning)
+            report();
+    };
+    // A server that asks something now stays until it gives up on the answer, so nobody waits for that.
+    const auto takeMessage = [process = QPointer(m_process), report](const Incoming &incoming) {
+        if (!process || !incoming.message["method"].exists() || !incoming.message["id"].exists())
+            return;
+        process->endAlone();
+        report();
+    };
+    connect(m_process, &QProcess::stateChanged, waiting, takeState, Qt::QueuedConnection);
+    connect(this, &Transport::received, waiting, takeMessage, Qt::QueuedConnection);
     m_process->stop();
 }
 

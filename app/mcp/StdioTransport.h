@@ -2,6 +2,7 @@
 
 #include "app/mcp/Awaited.h"
 #include "app/mcp/Inbox.h"
+#include "app/mcp/OutputSplitter.h"
 #include "app/store/Server.h"
 
 #include <QHash>
@@ -25,11 +26,14 @@ public:
 
 private:
     void launch();
+    void failToStart();
     void readOutput();
     void readErrors();
     void takeLine(const QByteArray &line);
     void takeText(const QByteArray &line, const QString &whyNoMessage);
-    ExchangeId record(const json::Value &message, const QByteArray &raw, Step step, bool fromServer);
+    /// `id` is that of the request, or of the one that is answered.
+    ExchangeId record(const json::Value &message, const json::Value &id, const QByteArray &raw, Step step,
+                      bool fromServer);
     void lose(const QString &cause, const QString &advice);
 
     store::Server m_server;
@@ -37,7 +41,7 @@ private:
     ChildProcess *m_process = nullptr;
     Inbox m_inbox;
     Awaited m_awaited;
-    QByteArray m_partialLine;
+    OutputSplitter m_output;
     QByteArray m_partialError;
     QStringList m_lastErrors;
     /// Exchanges that wait for a response, by the spelling of their id.

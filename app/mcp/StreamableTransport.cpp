@@ -1,9 +1,9 @@
 #include "app/mcp/StreamableTransport.h"
 
 #include "app/Async.h"
-#include "app/mcp/Awaited.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/HttpStream.h"
+#include "app/mcp/SessionLoss.h"
 
 #include <QTimer>
 
@@ -41,96 +41,163 @@ public:
 
 private:
     bool initializes() const { return m_outgoing.message["method"].is("initialize"); }
-    bool sessionExpired() const { return m_inSession && m_stream->response().status == 404; }
+    bool isModern() const { return m_outgoing.headers.has("Mcp-Method"); }
 
     void open(net::Request request, std::function<void(bool)> onInFlight)
     {
-        m_inSession = m_transport.hasSession();
-        m_stream = new HttpStream(m_transport.m_http, std::move(request),
-                                  {.onInFlight = std::move(onInFlight),
-                                   .onHead = [this](const net::Response &head) { takeHead(head); },
-                                   .onMessage = [this](const Incoming &incoming) { take(incoming); },
-                                   .onUnreadableEvent = [this](const QByteArray &raw) { takeUnreadable(raw); },
-                                   .onEnd = [this](const Result<> &outcome) { end(outcome); }},
-                                  this);
+        m_sessionId = m_transport.m_sessionId;
+        m_stream =
+            new HttpStream(m_transport.m_http, std::move(request),
+                           {.onInFlight = std::move(onInFlight),
+                            .onHead = [this](const net::Response &head) { takeHead(head); },
+                            .onMessage = [this](const Incoming &incoming) { take(incoming); },
+                            .onUnreadableEvent = [this](const QByteArray &raw) { takeUnreadable(raw); },
+                            .onOtherEvent = [this](const net::SseEvent &event) { takeOtherEvent(event); },
+                            .onTolerated = [this](const net::SeenFault &fault) { emit m_transport.tolerated(fault); },
+                            .onEnd = [this](const Result<> &outcome) { end(outcome); }},
+                           this);
     }
 
     void takeHead(const net::Response &head)
     {
-        if (!initializes() || !head.ok() || m_resuming)
+        if (!head.ok() || m_resuming)
             return;
-        m_transport.m_sessionId = head.headers.value("Mcp-Session-Id");
-        if (m_transport.hasSession())
-            m_transport.noteCookies(m_transport.m_http.routingNames(), head.exchange);
+        if (!m_outgoing.isRequest())
+            QTimer::singleShot(receiptWait, this, [this] { accept(); });
+        const QByteArray given = head.headers.value("Mcp-Session-Id");
+        if (initializes()) {
+            m_transport.m_sessionId = given;
+            m_transport.m_loss.reset();
+            if (!given.isEmpty())
+                m_transport.noteCookies(m_transport.m_http.routingNames(), head.exchange);
+        } else if (!isModern() && !given.isEmpty() && given != m_sessionId && isInCurrentSession()) {
+            m_transport.m_sessionId = given;
+            emit m_transport.tolerated({.fault = net::Fault::SessionChanged, .exchange = head.exchange});
+        }
+    }
+
+    bool isInCurrentSession() const { return m_sessionId == m_transport.m_sessionId; }
+
+    SessionLoss sessionLoss() const
+    {
+        const bool inSession = !m_sessionId.isEmpty() && m_outgoing.isRequest();
+        const SessionLoss loss = inSession ? sessionLossIn(m_stream->response()) : SessionLoss::None;
+        return loss == SessionLoss::Suspected && m_outgoing.repeatable ? SessionLoss::Certain : loss;
     }
 
     void take(Incoming incoming)
     {
         const int status = incoming.httpStatus;
+        const json::Value &id = m_outgoing.message["id"];
         const bool refuses = incoming.message["error"].isObject() && m_outgoing.isRequest() && !m_resuming;
-        if (!m_stream->response().ok() && (!refuses || sessionExpired() || status == 401 || status == 403))
+        if (!m_stream->response().ok() &&
+            (!refuses || sessionLoss() == SessionLoss::Certain || status == 401 || status == 403))
+            return;
+        // Some servers give an empty answer to a message that needs none.
+        if (!m_outgoing.isRequest() && incoming.message["result"].exists())
             return;
         // A server that could not read or would not take the request does not know its id.
         if (refuses && (status >= 400 || !incoming.answers.exists() || incoming.answers.isNull()))
-            incoming.answers = m_outgoing.message["id"];
-        const bool ours = m_outgoing.isRequest() && json::equivalent(incoming.answers, m_outgoing.message["id"]);
+            incoming.answers = id;
+        if (id.isNumber() && incoming.answers.isString())
+            incoming = incoming.withIdUnquoted();
+        const bool ours = m_outgoing.isRequest() && json::equivalent(incoming.answers, id);
         if (ours && !m_answered)
             settle(incoming);
         else if (!m_transport.admitsUnasked(incoming.message))
             return;
         // Under a wrong id, it would pass for the answer to another request that is under way.
-        if (!ours)
+        if (!ours) {
             incoming.answers = {};
-        emit m_transport.received(incoming);
+            incoming.idAsText = false;
+        }
+        m_transport.pass(incoming);
+    }
+
+    /// Some HTTP+SSE servers open their stream for any method.
+    void takeOtherEvent(const net::SseEvent &event)
+    {
+        if (event.name != u"endpoint" || m_outgoing.step != Step::Handshake)
+            return;
+        failWith({.kind = Error::Kind::Protocol,
+                  .step = Step::Handshake,
+                  .cause = Tr::tr("The server answers as one of the HTTP+SSE transport does."),
+                  .advice = Tr::tr("Choose that transport."),
+                  .remedy = Error::Remedy::EditServer,
+                  .exchange = m_stream->response().exchange,
+                  .httpStatus = m_stream->response().status});
     }
 
     void takeUnreadable(const QByteArray &raw)
     {
-        if (m_answered || !m_outgoing.isRequest() || !m_stream->response().ok() || !idOfGarbledAnswer(raw))
-            return;
-        m_answered = true;
-        deleteLater();
-        if (m_delivery.onFailed)
-            m_delivery.onFailed(garbledAnswer(m_stream->unreadable(), m_outgoing.step, m_stream->response().exchange));
+        if (m_outgoing.isRequest() && m_stream->response().ok() && idOfGarbledAnswer(raw))
+            failWith(garbledAnswer(m_stream->unreadable(), m_outgoing.step, m_stream->response().exchange));
     }
 
-    void settle(const Incoming &answer)
+    void settle(Incoming &answer)
     {
         if (initializes())
             m_transport.m_version = answer.message["result"]["protocolVersion"].toUtf8();
         m_answered = true;
+        m_transport.m_awaited.settle(answer);
         // Letting the stream end by itself keeps its connection open for the next request.
         disconnect(m_abandonment);
         QTimer::singleShot(2s, this, &QObject::deleteLater);
     }
 
+    void accept()
+    {
+        deleteLater();
+        if (!std::exchange(m_answered, true) && m_delivery.onAccepted)
+            m_delivery.onAccepted();
+    }
+
+    void failWith(const Error &error)
+    {
+        deleteLater();
+        if (!std::exchange(m_answered, true) && m_delivery.onFailed)
+            m_delivery.onFailed(error);
+    }
+
     void end(const Result<> &outcome)
     {
-        if (!m_answered && resume(outcome))
+        const net::Response &response = m_stream->response();
+        const SessionLoss loss = sessionLoss();
+        if (loss != SessionLoss::None && isInCurrentSession())
+            m_transport.loseSession(response);
+        if (m_answered || (!m_outgoing.isRequest() && response.ok()))
+            return accept();
+        if (resume(outcome))
             return;
-        deleteLater();
-        if (m_answered)
-            return;
-        if (!m_outgoing.isRequest() && m_stream->response().ok()) {
-            if (m_delivery.onAccepted)
-                m_delivery.onAccepted();
-        } else if (m_delivery.onFailed) {
-            Error error = outcome ? httpFailure(m_stream->response(), m_outgoing.step, whyNoAnswer()) : outcome.error();
-            error.mayHaveRun = error.mayHaveRun || m_resuming;
-            m_delivery.onFailed(error);
-        }
+        Error error = !outcome                       ? outcome.error()
+                      : loss == SessionLoss::Certain ? lostSession(response, m_outgoing.step)
+                                                     : httpFailure(response, m_outgoing.step, whyNoAnswer());
+        error.mayHaveRun = error.mayHaveRun || m_resuming;
+        if (response.status == 202 && !isModern() && !initializes() && !m_transport.m_refusesListening)
+            awaitOnListener(error);
+        else
+            failWith(error);
+    }
+
+    void awaitOnListener(const Error &otherwise)
+    {
+        connect(&m_transport, &Transport::listeningChanged, this, [this, otherwise](Listening state) {
+            if (state == Listening::Refused || state == Listening::SessionExpired)
+                failWith(otherwise);
+        });
+        if (!m_transport.m_listener)
+            m_transport.listen(this, [] {});
     }
 
     bool resume(const Result<> &outcome)
     {
         const bool streamed = m_stream->response().ok() && m_stream->isEventStream();
         const bool unreachable = m_resuming && !outcome && outcome.error().kind == Error::Kind::Transport;
-        const bool modern = m_outgoing.headers.has("Mcp-Method");
         const bool pastALimit = !outcome && outcome.error().kind == Error::Kind::Protocol;
         m_point.advance(*m_stream);
         m_failedResumes = streamed ? 0 : m_failedResumes + 1;
-        if (modern || pastALimit || !m_outgoing.isRequest() || m_point.lastEventId.isEmpty() ||
-            !(streamed || unreachable) || m_failedResumes == maxFailedResumes || !m_stream->unreadable().isEmpty())
+        if (isModern() || pastALimit || !m_outgoing.isRequest() || m_point.lastEventId.isEmpty() ||
+            !(streamed || unreachable) || m_failedResumes == maxFailedResumes)
             return false;
         m_resuming = true;
         QTimer::singleShot(m_point.wait, Qt::PreciseTimer, this, [this] {
@@ -157,7 +224,7 @@ private:
     HttpStream *m_stream = nullptr;
     ResumePoint m_point;
     int m_failedResumes = 0;
-    bool m_inSession = false;
+    QByteArray m_sessionId; ///< The one that it was sent with.
     bool m_resuming = false;
     bool m_answered = false;
 };
@@ -180,13 +247,20 @@ private:
             m_transport.m_http,
             m_transport.inSession(eventStreamRequest(m_transport.m_url, Step::Catalog), m_point.lastEventId),
             {.onHead = [this](const net::Response &) { takeHead(); },
-             .onMessage =
-                 [this](const Incoming &incoming) {
-                     if (isStreaming() && m_transport.admitsUnasked(incoming.message))
-                         emit m_transport.received(incoming);
-                 },
+             .onMessage = [this](const Incoming &incoming) { take(incoming); },
              .onEnd = [this](const Result<> &outcome) { end(outcome); }},
             this);
+    }
+
+    void take(Incoming incoming)
+    {
+        if (!isStreaming())
+            return;
+        if (m_transport.m_awaited.settle(incoming))
+            emit m_transport.tolerated({.fault = net::Fault::AnswerElsewhere, .exchange = incoming.exchange});
+        else if (!m_transport.admitsUnasked(incoming.message))
+            return;
+        m_transport.pass(incoming);
     }
 
     void settle()
@@ -218,9 +292,13 @@ private:
         const bool streamed = isStreaming();
         const int status = m_stream->response().status;
         const Error why = explained(outcome);
-        const bool passing = outcome ? streamed || status >= 500 || status == 429 || status == 409
+        const bool expired = m_transport.hasSession() && m_transport.m_hasListened &&
+                             sessionLossIn(m_stream->response()) != SessionLoss::None;
+        const bool passing = outcome ? streamed || status >= 500 || status == 429 || (status == 409 && !expired)
                                      : why.kind == Error::Kind::Transport || why.kind == Error::Kind::Timeout;
-        const bool expired = status == 404 && m_transport.hasSession() && m_transport.m_hasListened;
+        if (expired)
+            m_transport.loseSession(m_stream->response());
+        m_transport.m_refusesListening = !passing;
         if (!passing)
             emit m_transport.listeningChanged(expired ? Listening::SessionExpired : Listening::Refused, why);
         else if (!streamed && !std::exchange(m_interrupted, true))
@@ -248,7 +326,7 @@ StreamableTransport::StreamableTransport(net::Http &http, QUrl url, QObject *par
 
 net::Request StreamableTransport::inSession(net::Request request, const QString &lastEventId) const
 {
-    if (hasSession())
+    if (!m_sessionId.isEmpty())
         request.headers.set("Mcp-Session-Id", m_sessionId);
     if (!m_version.isEmpty() && !request.headers.has("MCP-Protocol-Version"))
         request.headers.set("MCP-Protocol-Version", m_version);
@@ -257,14 +335,27 @@ net::Request StreamableTransport::inSession(net::Request request, const QString 
     return request;
 }
 
+void StreamableTransport::loseSession(const net::Response &refusal)
+{
+    m_loss = refusal;
+    if (refusal.status != 404)
+        emit tolerated({.fault = net::Fault::SessionLostAs400, .exchange = refusal.exchange});
+}
+
 void StreamableTransport::send(const Outgoing &outgoing, QObject *context, Delivery delivery)
 {
     if (outgoing.message["method"].is("initialize")) {
         m_sessionId.clear();
         m_version.clear();
         m_hasListened = false;
+        m_refusesListening = false;
         delete m_listener;
+    } else if (m_loss && outgoing.isRequest() && outgoing.step != Step::Handshake) {
+        if (delivery.onFailed)
+            deliver(context, delivery.onFailed, lostSession(*m_loss, outgoing.step));
+        return;
     }
+    m_awaited.add(outgoing, context, delivery);
     new Post(*this, outgoing, context, std::move(delivery));
 }
 
@@ -280,7 +371,7 @@ void StreamableTransport::listen(QObject *context, std::function<void()> ready)
 void StreamableTransport::close(QObject *context, std::function<void()> done)
 {
     delete m_listener;
-    if (!hasSession()) {
+    if (m_sessionId.isEmpty()) {
         later(context, std::move(done));
         return;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mcp/Transport.h"
+#include "app/mcp/Awaited.h"
 #include "app/net/CookieKeeper.h"
 
 #include <QPointer>
@@ -13,7 +13,7 @@ public:
     StreamableTransport(net::Http &http, QUrl url, QObject *parent);
 
     ServerInfo::Carrier carrier() const override { return ServerInfo::Carrier::StreamableHttp; }
-    bool hasSession() const override { return !m_sessionId.isEmpty(); }
+    bool hasSession() const override { return !m_sessionId.isEmpty() || m_loss; }
     void send(const Outgoing &outgoing, QObject *context, Delivery delivery) override;
     void listen(QObject *context, std::function<void()> ready) override;
     void close(QObject *context, std::function<void()> done) override;
@@ -23,12 +23,17 @@ private:
     class Listener;
 
     net::Request inSession(net::Request request, const QString &lastEventId = {}) const;
+    void loseSession(const net::Response &refusal);
 
     net::CookieKeeper m_http;
     QUrl m_url;
     QByteArray m_sessionId;
     QByteArray m_version;
+    /// The reply that ended the session. Until a new one is open, each request fails with it, unsent.
+    std::optional<net::Response> m_loss;
+    Awaited m_awaited;
     QPointer<QObject> m_listener;
+    bool m_refusesListening = false;
     bool m_hasListened = false; ///< The server has granted the GET stream in this session.
 };
 

@@ -4,6 +4,16 @@
 
 namespace mcpdesk::mcp {
 
+Incoming Incoming::withIdUnquoted() const
+{
+    Incoming unquoted = *this;
+    if (const json::Value number = json::Value::number(answers.toString()); number.exists()) {
+        unquoted.answers = number;
+        unquoted.idAsText = true;
+    }
+    return unquoted;
+}
+
 void Transport::listen(QObject *context, std::function<void()> ready)
 {
     later(context, std::move(ready));
@@ -32,6 +42,15 @@ bool Transport::admitsUnasked(const json::Value &message)
     return false;
 }
 
+void Transport::pass(const Incoming &incoming)
+{
+    if (incoming.notUtf8)
+        emit tolerated({.fault = net::Fault::NotUtf8, .exchange = incoming.exchange});
+    if (incoming.idAsText)
+        emit tolerated({.fault = net::Fault::IdAsText, .exchange = incoming.exchange});
+    emit received(incoming);
+}
+
 void Transport::noteCookies(const QStringList &names, ExchangeId exchange)
 {
     if (!names.isEmpty())
@@ -41,8 +60,11 @@ void Transport::noteCookies(const QStringList &names, ExchangeId exchange)
 Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange, int httpStatus)
 {
     constexpr QByteArrayView byteOrderMark("\xEF\xBB\xBF");
-    const Result<json::Value> parsed =
-        json::parse(raw.startsWith(byteOrderMark) ? raw.sliced(byteOrderMark.size()) : raw);
+    const QByteArray text = raw.startsWith(byteOrderMark) ? raw.sliced(byteOrderMark.size()) : raw;
+    Result<json::Value> parsed = json::parse(text);
+    const bool notUtf8 = !parsed && !text.isValidUtf8();
+    if (notUtf8)
+        parsed = json::parse(QString::fromUtf8(text).toUtf8());
     if (!parsed)
         return fail(parsed.error());
     QList<Incoming> messages;
@@ -55,7 +77,8 @@ Result<QList<Incoming>> readMessages(const QByteArray &raw, ExchangeId exchange,
                      .raw = raw,
                      .exchange = exchange,
                      .httpStatus = httpStatus,
-                     .answers = asks ? json::Value() : message["id"]};
+                     .answers = asks ? json::Value() : message["id"],
+                     .notUtf8 = notUtf8};
     }
     if (messages.size() != (parsed->isArray() ? parsed->size() : 1) || messages.isEmpty())
         return fail(Error::Kind::Protocol, Step::Call, Tr::tr("It is JSON, but no JSON-RPC message."));

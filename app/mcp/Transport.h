@@ -16,6 +16,7 @@ struct Outgoing {
     Step step = Step::Call;
     bool repeatable = false;
     bool longLived = false;
+    bool tentative = false;
 
     bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
 };
@@ -27,6 +28,11 @@ struct Incoming {
     int httpStatus = 0;
     /// The id of the request that this answers, even where an HTTP error leaves it out; else Missing.
     json::Value answers;
+    bool notUtf8 = false;  ///< `message` has U+FFFD where `raw` has other bytes.
+    bool idAsText = false; ///< `answers` is a number that `message` has in quotes.
+
+    /// This as the answer to a request with a number for its id, where it has that number in quotes.
+    Incoming withIdUnquoted() const;
 };
 
 /// Each handler is optional.
@@ -58,6 +64,8 @@ public:
     virtual void send(const Outgoing &outgoing, QObject *context, Delivery delivery) = 0;
     /// Whether the server keeps a session, which it may forget.
     virtual bool hasSession() const { return false; }
+    /// Whether the server has opened the one stream of HTTP+SSE.
+    virtual bool hasSharedStream() const { return false; }
     /// Opens the stream on which a legacy server speaks unasked, where that is a separate one.
     virtual void listen(QObject *context, std::function<void()> ready);
     /// Ends the session or the process in good order.
@@ -76,6 +84,8 @@ protected:
     QObject *scopeOf(QObject *context);
     /// Whether a message that nobody waits for is within the event rate; Missing stands for a line of text.
     bool admitsUnasked(const json::Value &message);
+    /// Hands a message on, and names the faults that it came with.
+    void pass(const Incoming &incoming);
     /// Names the cookies that came with a session, if there are any.
     void noteCookies(const QStringList &names, ExchangeId exchange);
 

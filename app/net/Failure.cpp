@@ -30,8 +30,8 @@ Error explainFailure(const QNetworkReply &reply, const QUrl &url, Step step, boo
     };
     if (!tlsProblems.isEmpty()) {
         return failure(Step::Tls, Tr::tr("The certificate of %1 is not valid. %2.").arg(host, tlsProblems.join(u". ")),
-                       Tr::tr("Check the address and this machine's clock. For a private CA, name its certificate in "
-                              "the server's settings."),
+                       Tr::tr("For a private CA, name its certificate in the server's settings. Otherwise check this "
+                              "machine's clock, and tell the server's operator."),
                        Error::Remedy::EditServer);
     }
     if (detail.contains(u"key values mismatch")) {

@@ -4,6 +4,15 @@
 #include <zlib.h>
 
 namespace mcpdesk::net {
+namespace {
+
+bool beginsWithHeader(char first)
+{
+    constexpr char ofGzip = 0x1f;
+    return first == ofGzip || (first & 0x0f) == Z_DEFLATED;
+}
+
+} // namespace
 
 Inflater::Inflater() : m_stream(std::make_unique<z_stream>())
 {
@@ -25,6 +34,9 @@ std::optional<QByteArray> Inflater::read(QIODevice &source, qint64 max)
     for (int status = Z_OK; status != Z_BUF_ERROR && m_stream->avail_out > 0;) {
         if (m_stream->avail_in == 0) {
             m_packed = source.read(packedStep);
+            // Some servers leave out the header that "deflate" calls for.
+            if (!m_packed.isEmpty() && !std::exchange(m_begun, true) && !beginsWithHeader(m_packed.front()))
+                inflateReset2(m_stream.get(), -MAX_WBITS);
             m_stream->next_in = reinterpret_cast<Bytef *>(m_packed.data());
             m_stream->avail_in = static_cast<uInt>(m_packed.size());
         }

@@ -22,6 +22,7 @@ public:
 private:
     std::unique_ptr<z_stream_s> m_stream;
     QByteArray m_packed;
+    bool m_begun = false;
 };
 
 } // namespace mcpdesk::net

@@ -203,10 +203,22 @@ void Transfer::takeHead()
         m_head.headers.append({name, value});
     if (m_head.mediaType() == "text/event-stream")
         m_events.emplace(maxKeptBodyBytes);
-    if (const QByteArray packing = m_head.headers.value("Content-Encoding").toLower();
-        packing == "gzip" || packing == "x-gzip" || packing == "deflate")
+    const QByteArray packing = m_head.headers.value("Content-Encoding").toLower();
+    if (packing == "gzip" || packing == "x-gzip" || packing == "deflate")
         m_inflater.emplace();
     m_traffic.addHead(m_head.exchange, m_head.status, m_head.headers);
+    // Older releases of Qt take an interim reply for the final one, and leave that unread.
+    if (m_head.status < 200) {
+        refuseReply(Tr::tr("The server sent an interim reply (HTTP %1), which this release of Qt cannot read past.")
+                        .arg(m_head.status),
+                    Tr::tr("Turn such replies off at the server, or use a build of MCP Desk with a newer Qt."));
+        return;
+    }
+    if ((packing == "br" || packing == "zstd") && m_head.ok() && m_job.request.method != "HEAD") {
+        refuseReply(Tr::tr("The reply is packed as %1, although only gzip was asked for.").arg(QString(packing)),
+                    Tr::tr("The server or its proxy must heed Accept-Encoding."));
+        return;
+    }
     if (!m_events && m_job.request.method != "HEAD" &&
         m_head.headers.value("Content-Length").toLongLong() > maxMessageBytes) {
         refuseAsTooLarge();
@@ -238,9 +250,13 @@ void Transfer::conclude()
     const QNetworkReply::NetworkError code = m_reply->error();
     const bool fromStatus =
         m_head.status >= 300 && code >= QNetworkReply::ContentAccessDenied && code != QNetworkReply::ProtocolFailure;
+    // Hanging up is how a reply with no length ends, which Qt now and then reports as an error too.
+    const bool hungUp = code == QNetworkReply::RemoteHostClosedError || code == QNetworkReply::ContentReSendError;
+    const bool endedByClosing =
+        hungUp && !m_head.headers.has("Content-Length") && !m_head.headers.has("Transfer-Encoding");
     if (isRedirect()) {
         redirect();
-    } else if (m_head.status != 0 && (code == QNetworkReply::NoError || fromStatus)) {
+    } else if (m_head.status != 0 && (code == QNetworkReply::NoError || fromStatus || endedByClosing)) {
         end({});
     } else if (m_head.status == 0 && m_job.request.repeatable && m_connection->used && wasSent()) {
         close(Tr::tr("The server had closed the connection; the request is repeated."));
@@ -266,6 +282,9 @@ void Transfer::redirect()
     const bool unrun = m_head.status == 307 || m_head.status == 308 || request.method == "GET";
     if (!unrun || !sameOrigin(request.url, target) || m_job.redirects == maxRedirects) {
         const QString shown = target.toDisplayString(QUrl::RemoveUserInfo | QUrl::RemoveQuery);
+        // A server behind a proxy takes itself for http, often as it adds a slash.
+        const bool dropsTls =
+            request.url.scheme() == u"https" && target.scheme() == u"http" && target.host() == request.url.host();
         end(fail({.kind = Error::Kind::Protocol,
                   .step = request.step,
                   .cause = m_job.redirects == maxRedirects
@@ -273,7 +292,8 @@ void Transfer::redirect()
                                : Tr::tr("The server redirects (HTTP %1) to %2, where the request and its credentials "
                                         "are not sent.")
                                      .arg(QString::number(m_head.status), shown),
-                  .advice = Tr::tr("If that is the server's new address, connect to it instead."),
+                  .advice = dropsTls ? Tr::tr("Connect to the path %1 over https instead.").arg(target.path())
+                                     : Tr::tr("If that is the server's new address, connect to it instead."),
                   .remedy = Error::Remedy::EditServer,
                   .mayHaveRun = !unrun && m_head.status != 301}));
         return;
@@ -337,7 +357,7 @@ void Transfer::close(const QString &failure)
     if (!m_reply)
         return;
     // Qt hangs up on its own thread. Newer releases then fail a request that is already queued on that connection.
-    const bool hangsUp = !m_reply->isFinished();
+    const bool hangsUp = !m_reply->isFinished() || m_head.status / 100 == 1;
     m_reply->disconnect(this);
     m_reply->abort();
     delete std::exchange(m_reply, nullptr);

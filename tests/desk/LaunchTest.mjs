@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { throughProxy, withSdk } from '../differential/runner.mjs';
-import { Profile } from '../soak/programs.mjs';
+import { Profile, until } from '../soak/programs.mjs';
 
 const UNRULY = path.join(import.meta.dirname, 'unruly-server.mjs');
 const DIRECT = `stdio:"${process.execPath}" "${UNRULY}" --stdio`;
@@ -75,6 +75,15 @@ describe('the login shell', { concurrency: true }, () => {
     assert.doesNotMatch(await pathWith({ TERM: 'xterm' }), /manager\/bin/);
   });
 
+  test('is asked by a window that a desktop starts', async () => {
+    const profile = desktop({ '.bashrc': EXPORTS, 'serve': '#!/bin/sh\necho "$PATH" > "$HOME/path"\nexec runner\n' });
+    const window = profile.start('mcpdesk', [`stdio:${profile.file('serve')}`], { QT_QPA_PLATFORM: 'offscreen' });
+    const given = () => fs.existsSync(profile.file('path')) && fs.readFileSync(profile.file('path'), 'utf8');
+    await until('the start of the server', given);
+    window.kill();
+    assert.match(given(), /manager\/bin/);
+  });
+
   test('is named, with the PATH, where the program is not found', async () => {
     await desktop({ '.bashrc': EXPORTS }).expect(['tools', 'stdio:absent'], 5, /PATH that was searched is \S*manager\/bin:\S*\/usr\/bin/);
     await desktop({ '.profile': 'sleep 600' }).expect(['tools', 'stdio:runner'], 5, /searched is \/usr\/bin:\/bin\. Your shell, \/bin\/bash, did not/);
@@ -104,4 +113,14 @@ test('a server has time to save once its input closes, and one that stays is end
   const profile = desktop({ 'serve': '#!/bin/sh\n"$HOME/manager/bin/runtime"\nsleep 0.8\necho $$ > "$HOME/saved"\ntrap "" TERM\nexec sleep 600\n' });
   await variablesOf(profile, `stdio:${profile.file('serve')}`);
   assert.throws(() => process.kill(Number(fs.readFileSync(profile.file('saved'), 'utf8')), 0), /ESRCH/);
+});
+
+test('a server that asks something after its input has closed is not waited for, and still has time to save', async () => {
+  const lines = ['#!/bin/sh', '"$HOME/manager/bin/runtime"', `echo '{"jsonrpc":"2.0","id":0,"method":"roots/list"}'`,
+    'trap \'touch "$HOME/ended"; exit\' TERM', 'exec 2> /dev/null', 'until [ -e "$HOME/returned" ]; do sleep 0.05; done', 'touch "$HOME/saved"', 'sleep 600'];
+  const profile = desktop({ 'serve': `${lines.join('\n')}\n` });
+  await variablesOf(profile, `stdio:${profile.file('serve')}`);
+  profile.write('returned', '');
+  await until('the end of the server', () => fs.existsSync(profile.file('ended')));
+  assert.ok(fs.existsSync(profile.file('saved')));
 });

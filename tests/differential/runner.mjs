@@ -12,7 +12,7 @@
 //   unseen     the doctor does not meet that fault, since it makes no call or sign-in
 //   warns      a pattern for a warning that is no such fault. With neither, there must be no warning.
 //   refused    { says, because }: a pattern for MCP Desk's error, and the sentence in docs/ with the reason, which is
-//              needed where the SDK gets through
+//              needed where the SDK gets through. With `onOldQtOnly`, a build with a newer Qt may get through.
 //
 // Where the SDK gets through without a sign-in, it must also do so by way of `mcpdesk-cli proxy`.
 import assert from 'node:assert/strict';
@@ -104,7 +104,7 @@ async function tryDesk(row, server, profile) {
 async function checkDesk(row, server, profile) {
   const runs = await tryDesk(row, server, profile);
   const { code, stdout, stderr } = runs.at(-1);
-  if (row.refused) {
+  if (row.refused && !(row.refused.onOldQtOnly && code === 0)) {
     assert.ok(code > 0, 'MCP Desk gets through, so the row should not say that it refuses');
     assert.match(stderr, row.refused.says);
     assert.ok(server.writes <= 1, 'the write was sent again');

@@ -22,7 +22,7 @@ const UNREADABLE = {
   'truncated': [(id) => answer(id).slice(0, -3), /Not valid JSON/],
   'truncated before its id': [(id) => idLast(id).slice(0, 20), /Not valid JSON/],
   'malformed': [(id) => answer(id).replace('"done"', 'NaN'), /Not valid JSON/],
-  'Latin-1': [(id) => latin1(idLast(id)), /not UTF-8/],
+  'Latin-1 and truncated': [(id) => latin1(idLast(id)).subarray(0, -1), /Not valid JSON/],
   'empty-handed': [(id) => rpc({ id }), /no JSON-RPC message/],
 };
 

@@ -1,4 +1,5 @@
 #include "app/Async.h"
+#include "app/mcp/HttpFailure.h"
 #include "app/mcp/Protocol.h"
 #include "app/net/Address.h"
 #include "app/net/Challenge.h"
@@ -20,7 +21,8 @@ bool isEventStream(const net::Response &response)
 
 bool isJsonRpc(const net::Response &response)
 {
-    return json::parse(response.body).value_or(json::Value())["jsonrpc"].exists() ||
+    // How well it is labelled and encoded is for the handshake to judge.
+    return (response.body.contains("\"jsonrpc\"") && !response.body.trimmed().startsWith('<')) ||
            response.headers.has("Mcp-Session-Id");
 }
 
@@ -87,8 +89,11 @@ void knock(Visit &visit, const QByteArray &method, const QUrl &url, const Callba
         if (isEventStream(head))
             finish({});
     };
-    const auto onData = [reply](const QByteArray &bytes) {
+    const auto onData = [reply, finish](const QByteArray &bytes) {
         reply->body += bytes.left(longestKnockReply - reply->body.size());
+        // An event stream under another label need not end either.
+        if (reply->ok() && reply->body.endsWith("\n\n") && isJsonRpc(*reply))
+            finish({});
     };
     visit.http->plain().stream(request, context, {.onHead = onHead, .onData = onData, .onEnd = finish});
 }
@@ -216,9 +221,12 @@ Finding noEndpointFinding(const net::Response &reply)
                 .cause = Tr::tr("The address answers with an HTML page, such as a login page, in place of JSON."),
                 .fix = Tr::tr("Use the MCP endpoint's address. If a login proxy is in front of it, exempt that path.")};
     }
+    const bool blamesPath = reply.ok() || reply.status == 404 || reply.status == 405;
     return {.id = reply.ok() ? "not-mcp" : "no-endpoint",
             .cause = Tr::tr("No MCP endpoint answers here (%1).").arg(quoteOf(reply)),
-            .fix = Tr::tr("Check the path, and that the proxy forwards POST to it.")};
+            .fix = blamesPath
+                       ? Tr::tr("Check the path, and that the proxy forwards POST to it.")
+                       : Tr::tr("The server refuses the request itself. It may want a header; its log may say more.")};
 }
 
 /// The paths that are most often meant.
@@ -298,7 +306,8 @@ void judgeKnock(Visit &visit, const Result<net::Response> &answer)
             return visit.end();
         return knock(visit, "POST", target, [&visit](const auto &next) { judgeKnock(visit, next); });
     }
-    if (!isEventStream(reply) && !isJsonRpc(reply))
+    const bool refusesVersion = reply.status == 400 && mcp::isAboutVersion(quoteOf(reply));
+    if (!isEventStream(reply) && !isJsonRpc(reply) && !refusesVersion)
         return tryOldTransport(visit, reply);
     checkClock(visit, reply);
     visit.pass(visit.server.headers.isEmpty() ? Tr::tr("The server answers without a sign-in.")

@@ -21,6 +21,7 @@ public:
 
 private:
     void considerFailures();
+    void considerToleratedFaults();
     void considerReach();
     void considerRegistration();
     void considerRequest();
@@ -39,6 +40,7 @@ private:
 AssistantVerdict Forecast::make(const LintReport &lintReport)
 {
     considerFailures();
+    considerToleratedFaults();
     considerReach();
     if (m_evidence.knowsIssuer) {
         considerRegistration();
@@ -83,6 +85,20 @@ void Forecast::considerFailures()
                 add(Health::Failure, m_isImitated, Tr::tr("It meets the fault at the step \"%1\".").arg(check.title()));
                 return;
             }
+        }
+    }
+}
+
+/// That our own handshake succeeds says little where it takes a tolerance that others lack.
+void Forecast::considerToleratedFaults()
+{
+    static const QStringList stopTheSdk{"wrong-content-type", "event-unfinished", "sse-endpoint-wrong",
+                                        "content-length-framing", "list-null"};
+    for (const Check &check : m_diagnosis.checks) {
+        for (const Finding &finding : check.findings) {
+            if (stopTheSdk.contains(finding.id))
+                add(Health::Failure, false,
+                    Tr::tr("%1 The official TypeScript client fails on that.").arg(finding.cause));
         }
     }
 }

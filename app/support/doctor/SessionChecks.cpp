@@ -1,5 +1,6 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/mcp/SessionLoss.h"
 #include "app/support/Text.h"
 #include "app/support/catalog/Lint.h"
 #include "app/support/clients/Imitation.h"
@@ -112,8 +113,8 @@ void failWithSessionError(Visit &visit, const Error &error)
         return visit.fail(
             bufferedStream(Tr::tr("The server opens an event stream, but no event arrives."), silent->id));
     const net::Exchange *refused = visit.desk.traffic().find(error.exchange);
-    if (refused && (error.httpStatus == 400 || error.httpStatus == 404) &&
-        refused->responseBody.toLower().contains("session")) {
+    if (mcp::isLostSession(error) || (refused && (error.httpStatus == 400 || error.httpStatus == 404) &&
+                                      refused->responseBody.toLower().contains("session"))) {
         return visit.fail(
             {.id = "session-lost",
              .cause = Tr::tr("The server does not know the session that it has just opened. %1").arg(error.cause),

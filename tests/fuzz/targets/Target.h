@@ -13,7 +13,7 @@ struct Target {
 };
 
 extern const Target bundleTarget, challengeTarget, dotenvTarget, jsonTarget, pathTarget, schemaTarget, settingsTarget,
-    sseTarget, templateTarget;
+    sseTarget, stdioTarget, templateTarget;
 
 inline void require(bool holds, const char *property)
 {

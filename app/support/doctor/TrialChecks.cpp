@@ -42,9 +42,17 @@ void failWithRefusal(Visit &visit, const auth::Refusal &refusal)
                Tr::tr("Look at the exchange, and at the authorization server's log."));
 }
 
+/// MCP Desk registers for every advertised scope, to have room for later. An assistant must not be blamed for that.
+void registerOnlyFor(json::Value &request, const QStringList &scopes)
+{
+    if (request["scope"].exists())
+        request.set("scope", scopes.join(u' '));
+}
+
 json::Value registrationAs(const Preset &assistant, const auth::Discovery &discovery)
 {
     json::Value request = auth::registrationRequest(discovery, {}, scopesOf(assistant, discovery));
+    registerOnlyFor(request, scopesOf(assistant, discovery));
     const bool hosted =
         std::ranges::none_of(assistant.redirectUris, [](const QString &uri) { return net::isLoopback(QUrl(uri)); });
     request.set("client_name", QString("MCP Desk (trying as %1)").arg(assistant.title));
@@ -141,6 +149,8 @@ void registerForTrial(Visit &visit)
     const QUrl callback = visit.browserFlow ? visit.browserFlow->callbackUrl() : auth::defaultCallback();
     json::Value request = auth::registrationRequest(discovery, callback, visit.scopes.asked, settings);
     request.set("client_name", "MCP Desk (trial)");
+    if (assistant)
+        registerOnlyFor(request, visit.scopes.asked);
     const auto registered = [&visit](const auth::Answer<auth::Client> &client) {
         if (!client)
             return failWithRefusal(visit, client.error());

@@ -8,7 +8,7 @@
 // The exit code is 1 if anything throws (the message goes to stderr) or a result has isError.
 // Sign-in needs a loopback server that approves by itself, such as `mcpdesk-sandbox --auto-approve`.
 import { parseArgs } from 'node:util';
-import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
+import { auth, UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -73,6 +73,14 @@ export async function connect(target, ...args) {
     await signedIn.finishAuth(authProvider.kept.code);
     return open(signedIn);
   }
+}
+
+// Asks for these scopes, where the SDK would ask for those that the server's challenge names.
+export async function connectWithScope(serverUrl, scope) {
+  const authProvider = memoryProvider();
+  await auth(authProvider, { serverUrl, scope });
+  await auth(authProvider, { serverUrl, authorizationCode: authProvider.kept.code });
+  return open(new StreamableHTTPClientTransport(new URL(serverUrl), { authProvider }));
 }
 
 async function main() {

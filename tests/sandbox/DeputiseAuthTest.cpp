@@ -21,6 +21,9 @@ private slots:
     void sessionsTakeGetAndDelete();
     void scopesFilterToolsAndPrompts();
     void sevenGuidesArePublic();
+    void challengeNamesOnlyMcp();
+    void anAdvertisedScopeIsClosed();
+    void aDeadTokenEndsItsFamily();
 
 private:
     std::optional<Practice> m_server;
@@ -232,6 +235,49 @@ void DeputiseAuthTest::sevenGuidesArePublic()
         QCOMPARE(read["cacheScope"], "public");
     }
     QCOMPARE(m_server->legacy("resources/read", {{"uri", "deputise://docs/x"}}).json["error"]["code"], -32002);
+}
+
+void DeputiseAuthTest::challengeNamesOnlyMcp()
+{
+    for (const char *credential : {"", "Bearer other"}) {
+        const Reply refused = m_server->legacy("ping", {}, {{"Authorization", credential}});
+        QVERIFY(refused.headers["www-authenticate"].endsWith(", scope=\"mcp\""));
+    }
+    m_server->signIn({{"scope", "mcp"}});
+    QCOMPARE(m_server->legacy("tools/list").json["result"]["tools"], Value::array());
+}
+
+void DeputiseAuthTest::anAdvertisedScopeIsClosed()
+{
+    for (const char *path :
+         {"/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server/api/auth"})
+        QVERIFY(m_server->get(path).json["scopes_supported"].toStringList().contains("admin"));
+    const Fields closed{{"scope", "mcp admin"}};
+    QCOMPARE(m_server->registerClient(closed).error(), "invalid_scope");
+    QCOMPARE(m_server->authorize(closed).redirected("error"), "invalid_scope");
+}
+
+void DeputiseAuthTest::aDeadTokenEndsItsFamily()
+{
+    const auto revoke = [this](const Value &tokens) {
+        return m_server->postForm(m_server->oauth + "revoke", Value::object({{"token", tokens["refresh_token"]},
+                                                                             {"client_id", m_server->clientId}}));
+    };
+    const Value old = m_server->signIn();
+    const Value newer = m_server->signIn();
+    m_server->become("leo@example.test");
+    const Value ofAnother = m_server->signIn();
+    QCOMPARE(revoke(old).status, 200);
+    const Value renewed = m_server->refresh(newer).json;
+    QVERIFY(renewed["refresh_token"].isString());
+    QCOMPARE(revoke(old).json["error_description"], "refresh token revoked");
+    QCOMPARE(m_server->refresh(renewed).error(), "invalid_grant");
+    QCOMPARE(revoke(renewed).json["error_description"], "token not found");
+
+    const Value sibling = m_server->signIn();
+    QCOMPARE(m_server->refresh(ofAnother).status, 200);
+    QCOMPARE(m_server->refresh(ofAnother).error(), "invalid_grant");
+    QCOMPARE(m_server->refresh(sibling).error(), "invalid_grant");
 }
 
 MCPDESK_TEST(DeputiseAuthTest)

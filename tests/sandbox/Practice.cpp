@@ -71,7 +71,8 @@ Practice::Practice(const QString &service, const QStringList &flags)
     scope = get(service == "paperclip" ? metadata : metadata + "/api/auth")
                 .json["scopes_supported"]
                 .toStringList()
-                .join(' ');
+                .join(' ')
+                .remove(" admin");
     become(get("/_sandbox/info").json["accounts"].at(0)["email"].toString());
 }
 

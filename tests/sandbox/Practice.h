@@ -79,7 +79,7 @@ public:
     const QString url = process.url().toString();
     const QString origin = process.url().toString(QUrl::RemovePath);
     const QString oauth; ///< The path before register, authorize, token and revoke.
-    QString scope;       ///< All that the service has.
+    QString scope;       ///< All that the service gives a client.
     QString clientId;
     QString accessToken;
     HeaderMap session; ///< Cookie and Origin.

@@ -200,7 +200,7 @@ void ProgramTest::officialSdkCallsEveryTool()
 {
     for (const auto &[service, count] : {std::pair("paperclip", 19), std::pair("deputise", 29)}) {
         const Practice server(service, {"--auto-approve"});
-        const Finished tour = runNode("tests/sandbox/tour.mjs", {server.url});
+        const Finished tour = runNode("tests/sandbox/tour.mjs", {server.url, server.scope});
         QVERIFY2(tour.exitCode == 0, qPrintable(tour.errors));
         QCOMPARE(tour.output.toInt(), count);
     }

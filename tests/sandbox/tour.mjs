@@ -1,10 +1,10 @@
-// Signs in to the practice server at the given URL with the official SDK, and calls every tool that it lists.
+// Signs in to the practice server at the given URL with the official SDK and the given scopes, and calls every tool that it lists.
 import assert from 'node:assert/strict';
 import { createHash, randomUUID } from 'node:crypto';
 import Ajv2020 from 'ajv/dist/2020.js';
-import { connect } from '../interop/sdk-client.mjs';
+import { connectWithScope } from '../interop/sdk-client.mjs';
 
-const client = await connect(process.argv[2]);
+const client = await connectWithScope(process.argv[2], process.argv[3]);
 const { tools } = await client.listTools();
 const uncalled = new Set(tools.map((tool) => tool.name));
 

@@ -334,9 +334,9 @@ void ServicesWindowTest::aSetupLinkThenCallsThroughTheApi()
     const test::Practice server("paperclip");
     test::Desktop desktop;
     QWidget &window = desktop.window();
-    const QString company = QUuid::createUuidV5(QUuid(), QString("#acme")).toString(QUuid::WithoutBraces);
+    const QString company = QUuid::createUuidV5(QUuid(), QString("#northwind")).toString(QUuid::WithoutBraces);
     desktop.connectTo(server.url("/mcp/setup?company=" + company).toString());
-    desktop.awaitText("Acme Robotics");
+    desktop.awaitText("Northwind Labs");
     desktop.pickTool("paperclip_search_tasks");
     const Value task = readWith(desktop, "paperclip_search_tasks")["tasks"].at(0)["id"];
 
@@ -392,7 +392,8 @@ void ServicesWindowTest::paperclipPagesAndRefusals()
     desktop.awaitText("allows paperclip:configure");
     snapshot(window, "configure");
     press(window, "Ask for more access");
-    EVENTUALLY(desktop.window().currentSession()->grant()->scopes.contains("paperclip:configure"));
+    EVENTUALLY(
+        desktop.window().currentSession()->grant().value_or(auth::Grant()).scopes.contains("paperclip:configure"));
 
     server.fault("cloud");
     chooseTab(window, "Events");

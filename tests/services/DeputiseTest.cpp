@@ -3,6 +3,9 @@
 #include "app/desk/services/Reads.h"
 #include "tests/services/Customer.h"
 
+#include <QRegularExpression>
+#include <QTcpServer>
+
 using namespace mcpdesk;
 using json::Value;
 
@@ -29,6 +32,12 @@ private slots:
     void aReportWarnsOfTheLock();
     void cursorsOfBothKinds();
     void readsWithEffectsAreNeverMadeUnasked();
+    void aDefaultSignInListsEveryTool();
+    void aClosedScopeDoesNotSpoilChosenOnes();
+    void signingInAfterARevocationOnTheWebsiteLasts();
+    void signingOutAfterARevocationOnTheWebsiteSucceeds();
+    void aBusyCallbackPortKeepsTheClient();
+    void theDoctorBlamesNoAssistantForAScopeThatItDoesNotAskFor();
 
 private:
     std::unique_ptr<test::Practice> m_server;
@@ -292,6 +301,64 @@ void DeputiseTest::readsWithEffectsAreNeverMadeUnasked()
         QCOMPARE(read.error().kind, Error::Kind::Refused);
     }
     QCOMPARE(m_server->count("calls"), 0);
+}
+
+void DeputiseTest::aDefaultSignInListsEveryTool()
+{
+    m_server->fault("strict-limits");
+    m_maya->login();
+    QCOMPARE(m_maya->must({"tools", "it", "--json"}).json().size(), 29);
+}
+
+void DeputiseTest::aClosedScopeDoesNotSpoilChosenOnes()
+{
+    m_server->fault("strict-limits");
+    m_maya->login({"--scope", "mcp agents:read"});
+    QCOMPARE(m_maya->must({"connections", "list", "--json"}).json().at(0)["scopes"],
+             QStringList({"mcp", "agents:read"}));
+    m_server->fault("strict-limits", false);
+    const test::CliRun refused = m_maya->run({"login", "it", "--scope", "mcp admin"});
+    VERIFY_EXIT(refused, 4);
+    VERIFY_CONTAINS(refused.err, "admin");
+}
+
+void DeputiseTest::signingInAfterARevocationOnTheWebsiteLasts()
+{
+    m_maya->login();
+    m_server->fault("revoke");
+    m_maya->login();
+    m_maya->setVariable("BROWSER", "");
+    m_server->fault("expire-tokens");
+    VERIFY_EXIT(m_maya->call("list_my_agents"), 0);
+    QCOMPARE(m_server->count("refreshes"), 1);
+}
+
+void DeputiseTest::signingOutAfterARevocationOnTheWebsiteSucceeds()
+{
+    m_maya->login();
+    m_server->fault("revoke");
+    VERIFY_EXIT(m_maya->run({"logout", "it"}), 0);
+    QCOMPARE(m_maya->must({"connections", "list", "--json"}).json(), Value::array());
+}
+
+void DeputiseTest::aBusyCallbackPortKeepsTheClient()
+{
+    static const QRegularExpression callback(R"(redirect_uri=[^&]*127\.0\.0\.1(?::|%3A)(\d+))");
+    QTcpServer other;
+    QVERIFY(other.listen(QHostAddress::LocalHost,
+                         callback.match(m_maya->must({"login", "it"}).err).captured(1).toUShort()));
+    const QString again = callback.match(m_maya->must({"login", "it"}).err).captured(1);
+    QVERIFY(!again.isEmpty() && again.toUShort() != other.serverPort());
+    QCOMPARE(m_server->count("registrations"), 1);
+}
+
+void DeputiseTest::theDoctorBlamesNoAssistantForAScopeThatItDoesNotAskFor()
+{
+    for (const QStringList &trial : {QStringList{"--sign-in"}, {"--register"}}) {
+        const test::CliRun run = m_maya->run(QStringList{"doctor", "it", "--as", "claude-code"} + trial);
+        VERIFY_EXIT(run, 0);
+        QVERIFY2(!run.out.contains("Claude Code  fails"), run.out.constData());
+    }
 }
 
 MCPDESK_TEST(DeputiseTest)

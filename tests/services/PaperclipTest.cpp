@@ -29,6 +29,7 @@ private slots:
     void aStaleRevisionLeadsToTheDocument();
     void searchNamesItsNextPage();
     void aSetupLinkLeadsToItsOrganization();
+    void aSlowSignInOpensNoRequestOfItsOwn();
 };
 
 namespace {
@@ -345,8 +346,27 @@ void PaperclipTest::aSetupLinkLeadsToItsOrganization()
         return server.url("/mcp/setup?company=" +
                           QUuid::createUuidV5(QUuid(), QString(seed)).toString(QUuid::WithoutBraces));
     };
-    VERIFY_CONTAINS(test::Customer(linkTo("#acme")).must({"login", "it"}).out, "Acme Robotics");
+    for (const QStringList &flow : {QStringList(), {"--device"}}) {
+        test::Customer customer(linkTo("#northwind"));
+        customer.login(flow);
+        QCOMPARE(customer.read("paperclip_connection")["company"]["name"], "Northwind Labs");
+
+        // The sign-in that is held is not taken for one to another organization, and stays.
+        VERIFY_CONTAINS(customer.must({"call", linkTo("#acme").toString(), "paperclip_connection"}).out,
+                        "Acme Robotics");
+        QCOMPARE(customer.read("paperclip_connection")["company"]["name"], "Northwind Labs");
+    }
     VERIFY_CONTAINS(test::Customer(server.url("/mcp/setup")).run({"info", "it"}).err, server.address());
+}
+
+void PaperclipTest::aSlowSignInOpensNoRequestOfItsOwn()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    customer.setVariable("BROWSER", "true");
+    // The time limit is past the moment at which a client would look for a refusal that the page hides.
+    VERIFY_EXIT(customer.run({"login", "it", "--timeout", "4"}), 4);
+    QCOMPARE(server.count("authorizations"), 0);
 }
 
 MCPDESK_TEST(PaperclipTest)

@@ -223,12 +223,13 @@ void DoctorTest::findsNoFailureOnHealthyServers_data()
         return QStringList{test::npmProgramPath("node"), test::sourcePath(script)};
     };
     const QString sandbox = test::programPath("mcpdesk-sandbox");
+    const QString narrow = "warning resource-metadata challenge-scope-narrow";
     QTest::newRow("oidc-provider") << node("tests/interop/oidc-mcp.mjs") << "pass";
-    QTest::newRow("Better Auth") << node("tests/interop/better-auth-mcp.mjs") << "pass";
+    QTest::newRow("Better Auth") << node("tests/interop/better-auth-mcp.mjs") << narrow;
     QTest::newRow("streamableHttp") << node("tests/interop/everything-http.mjs") << "pass";
     QTest::newRow("sse") << node("tests/interop/everything-http.mjs") << "warning challenge old-transport";
     QTest::newRow("Paperclip") << QStringList{sandbox, "paperclip", "--auto-approve"} << "pass";
-    QTest::newRow("Deputise") << QStringList{sandbox, "deputise", "--auto-approve"} << "pass";
+    QTest::newRow("Deputise") << QStringList{sandbox, "deputise", "--auto-approve"} << narrow;
 }
 
 void DoctorTest::findsNoFailureOnHealthyServers()

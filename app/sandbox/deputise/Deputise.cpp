@@ -40,6 +40,7 @@ Policy Deputise::policy(Deputise *self, const Site &site)
             .selfContainedTokens = true,
             .refreshNarrows = true,
             .codeReuseRevokes = true,
+            .deadTokensEndTheirFamily = true,
             .unknownClientError = "invalid_client",
             .gate = [self](OAuthEndpoint endpoint) { self->gate(endpoint); }};
 }
@@ -78,10 +79,10 @@ const Grant &Deputise::authorize(const Request &request)
             errorResponse(error, description, status).with("WWW-Authenticate", m_authority.challenge(challenge)));
     };
     if (!request.headers.contains("authorization"))
-        throw refusal("unauthorized", "Sign in first.", 401, {});
+        throw refusal("unauthorized", "Sign in first.", 401, "scope=\"mcp\"");
     const Grant *grant = m_authority.grants.authenticate(request);
     if (!grant || m_site.faults.isOn(Fault::DeleteAccount))
-        throw refusal("invalid_token", "The token is not valid here.", 401, "error=\"invalid_token\"");
+        throw refusal("invalid_token", "The token is not valid here.", 401, "error=\"invalid_token\", scope=\"mcp\"");
     if (!grant->scopes.contains("mcp"))
         throw refusal("insufficient_scope", "The token lacks mcp.", 403, "error=\"insufficient_scope\", scope=\"mcp\"");
     if (m_site.faults.isOn(Fault::Disable))

@@ -75,6 +75,14 @@ QStringList Clients::scopes() const
     return names;
 }
 
+QStringList Clients::openScopes() const
+{
+    QStringList names = scopes();
+    for (const Value &closed : Table(m_site.about["scopes"]).where({{"closed", true}}))
+        names.removeOne(closed["name"].toString());
+    return names;
+}
+
 QStringList Clients::grantTypes() const
 {
     QStringList types{"authorization_code", "refresh_token"};
@@ -89,7 +97,7 @@ Client Clients::describedBy(const Value &metadata) const
     const Client client{.name = metadata["client_name"].toString().trimmed(),
                         .redirectUris = uris.toStringList(),
                         .grantTypes = orElse(metadata["grant_types"], grantTypes().first(2)).toStringList(),
-                        .scopes = scopes()};
+                        .scopes = openScopes()};
     requireOfMetadata(!client.name.isEmpty() && client.name.size() <= maxClientNameLength,
                       "client_name must have 1 to 100 characters.");
     requireOfMetadata(!client.grantTypes.isEmpty() && containsAll(grantTypes(), client.grantTypes),
@@ -139,9 +147,12 @@ Response Clients::registerClient(const Request &request)
         reply.set("application_type", client.anyLoopbackPort ? "native" : "web");
     }
     if (m_policy.scopeCeiling) {
-        client.scopes = splitScopes(orElse(metadata["scope"], scopes().join(' ')).toString());
-        if (!containsAll(scopes(), client.scopes))
-            return errorResponse("invalid_scope", "The known scopes are: " + scopes().join(' '));
+        const QStringList open = openScopes();
+        client.scopes = splitScopes(orElse(metadata["scope"], open.join(' ')).toString());
+        for (const QString &scope : std::as_const(client.scopes)) {
+            if (!open.contains(scope))
+                return errorResponse("invalid_scope", "cannot request scope " + scope);
+        }
         reply.set("scope", client.scopes.join(' '));
     }
     m_clients.emplace(client.id, client);

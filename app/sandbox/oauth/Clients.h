@@ -25,12 +25,15 @@ public:
 
     /// Null for a client that is unknown or has been dropped.
     Client *find(const QString &id);
+    /// All that are advertised.
     QStringList scopes() const;
     QStringList grantTypes() const;
     /// Documents are never fetched, so they count as supported only once one has been handed in.
     bool hasDocuments() const { return m_hasDocuments; }
 
 private:
+    /// Those that a client may register for.
+    QStringList openScopes() const;
     Client describedBy(const Value &metadata) const;
     void checkQuota();
     Response registerClient(const Request &request);

@@ -89,8 +89,12 @@ Response Grants::refresh(const Value &fields)
     if (token == m_refreshTokens.end() || token->grant->clientId != fields["client_id"].toString())
         return errorResponse("invalid_grant", "This client has no such refresh token.");
     Grant &grant = *token->grant;
+    m_site.counters.replays += token->used ? 1 : 0;
+    if (m_policy.deadTokensEndTheirFamily && (token->used || grant.revokedAt)) {
+        endFamily(grant);
+        return errorResponse("invalid_grant", "invalid refresh token");
+    }
     if (token->used) {
-        ++m_site.counters.replays;
         revoke(grant);
         return errorResponse("invalid_grant", "This refresh token was used before, so its grant is now revoked.");
     }
@@ -136,6 +140,18 @@ void Grants::applyFaults()
     }
 }
 
+void Grants::endFamily(const Grant &member)
+{
+    const auto isKin = [&member](const Grant &grant) {
+        return grant.clientId == member.clientId && grant.accountId == member.accountId;
+    };
+    for (const Token &token : std::as_const(m_refreshTokens)) {
+        if (isKin(*token.grant))
+            revoke(*token.grant);
+    }
+    m_refreshTokens.removeIf([&isKin](const auto &entry) { return isKin(*entry.value().grant); });
+}
+
 Response Grants::revokeToken(const Request &request)
 {
     m_policy.gate(OAuthEndpoint::Revoke);
@@ -146,7 +162,13 @@ Response Grants::revokeToken(const Request &request)
         return errorResponse("invalid_request", "Send token and client_id.");
     if (m_policy.selfContainedTokens && m_accessTokens.contains(text))
         return errorResponse("unsupported_token_type", "Access tokens run until they expire; send the refresh token.");
-    Grant *grant = m_refreshTokens.value(text, m_accessTokens.value(text)).grant;
+    const Token token = m_refreshTokens.value(text, m_accessTokens.value(text));
+    Grant *grant = token.grant;
+    if (m_policy.deadTokensEndTheirFamily && (!grant || token.used || grant->revokedAt)) {
+        if (grant && grant->clientId == clientId)
+            endFamily(*grant);
+        return errorResponse("invalid_request", grant ? "refresh token revoked" : "token not found");
+    }
     if (grant && grant->clientId == clientId)
         revoke(*grant);
     ++m_site.counters.revocations;

@@ -49,6 +49,7 @@ private:
     };
 
     bool isMember(const Grant &grant) const;
+    void endFamily(const Grant &member);
     Response revokeToken(const Request &request);
 
     Site &m_site;

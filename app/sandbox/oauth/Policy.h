@@ -38,6 +38,9 @@ struct Policy {
     bool refreshNarrows = false;
     /// Using a code a second time ends its grant.
     bool codeReuseRevokes = false;
+    /// A refresh token that is used up or revoked, and is presented again to refresh or to revoke, is refused and takes
+    /// every refresh token of its client and account with it. Revoking an unknown token is an error too.
+    bool deadTokensEndTheirFamily = false;
     /// The token endpoint's error for a client that it does not know.
     QString unknownClientError;
     /// Clients that never got consent are dropped after an hour, and their number and requests are capped.

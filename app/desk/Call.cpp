@@ -3,6 +3,7 @@
 #include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "app/desk/services/CurrentSet.h"
 #include "app/json/Preview.h"
 
@@ -14,8 +15,10 @@ using store::Outcome;
 json::Value withMasks(const store::Call &call)
 {
     json::Value shown = call.arguments;
-    for (const json::Path &path : call.secretPaths)
-        shown = json::withValueAt(shown, path, secrets::mask).value_or(shown);
+    for (const json::Path &path : call.secretPaths) {
+        if (const json::Value &kept = json::find(shown, path); !kept.exists() || kept.isNull())
+            shown = json::withValueAt(shown, path, secrets::mask).value_or(shown);
+    }
     return shown;
 }
 
@@ -83,18 +86,23 @@ void Call::check()
     }
     struct Checked {
         schema::Report input;
-        store::Call call;
+        Result<store::Call> call;
     };
-    const auto work = [request = m_request, server = m_session->server(), &redactor = m_desk.redactor()] {
+    const auto work = [request = m_request, server = m_session->server(), redactor = m_desk.sharedRedactor(),
+                       profile = m_desk.profile()] {
         return Checked{request.validates ? schema::Schema(request.tool.inputSchema()).validate(request.arguments)
                                          : schema::Report(),
-                       storable(server, request, redactor)};
+                       withDigest(storable(server, request, *redactor), request, profile)};
     };
     const qsizetype size = json::approximateSize(m_request.arguments, backgroundThreshold) +
                            json::approximateSize(m_request.tool.inputSchema(), backgroundThreshold);
     bySize(size, m_work, work, [this](const Checked &checked) {
         m_report.input = checked.input;
-        m_entry = {.call = checked.call, .effect = storedEffect(m_request.tool), .retryOf = m_request.retryOf};
+        if (!checked.call) {
+            failWith(checked.call.error());
+            return;
+        }
+        m_entry = {.call = *checked.call, .effect = storedEffect(m_request.tool), .retryOf = m_request.retryOf};
         then([this] { gatherConcerns(); })(checked.input.toResult());
     });
 }
@@ -174,7 +182,7 @@ void Call::journal()
 
 void Call::send()
 {
-    rememberSecrets(m_desk.redactor(), m_request.arguments, m_entry.call.secretPaths);
+    rememberSecrets(m_desk.redactor(), m_request.arguments, m_entry.call);
     mcp::Client &client = *m_session->client();
     mcp::Request request = client.toolCall(m_request.tool, m_request.arguments);
     for (const json::Member &member : m_request.otherParams.members())

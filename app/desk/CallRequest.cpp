@@ -1,10 +1,7 @@
 #include "app/desk/CallRequest.h"
 
-#include "app/json/Compare.h"
-#include "app/schema/Arguments.h"
-#include "app/secrets/Redactor.h"
+#include "app/desk/StoredCall.h"
 #include "app/services/calls/Ids.h"
-#include "app/store/Server.h"
 
 #include <QUuid>
 
@@ -54,12 +51,7 @@ QList<json::Path> CallRequest::reusedIds() const
 
 QList<json::Path> CallRequest::absentSecrets() const
 {
-    QList<json::Path> absent = neededSecrets;
-    absent.removeIf([this](const json::Path &path) {
-        const json::Value &value = json::find(arguments, path);
-        return value.exists() && !value.isNull();
-    });
-    return absent;
+    return desk::absentSecrets(arguments, neededSecrets);
 }
 
 CallRequest runAgain(const store::Call &call, const mcp::Tool &tool, const mcp::Listing &catalog)
@@ -81,34 +73,11 @@ Result<CallRequest> retry(const store::HistoryEntry &entry, const mcp::Tool &too
     }
     CallRequest request = asStored(entry.call, tool);
     request.retryOf = entry.id;
+    if (!entry.call.secretPaths.isEmpty())
+        request.retryDigest = entry.call.digest;
     // It left once as it is, and must not differ now.
     request.validates = false;
     return request;
-}
-
-store::Call storable(const store::Server &server, const CallRequest &request, const secrets::Redactor &redactor)
-{
-    store::Call call{.server = server.label(),
-                     .address = server.shownAddress(),
-                     .account = server.account,
-                     .tool = request.tool.name(),
-                     .arguments = request.arguments,
-                     .secretPaths = request.absentSecrets(),
-                     .generatedPaths = request.generatedPaths};
-    const auto withhold = [&call](const json::Path &path) {
-        const json::Value &value = json::find(call.arguments, path);
-        if (!value.exists() || value.isNull())
-            return;
-        const bool isMember = !path.isEmpty() && std::holds_alternative<QString>(path.last());
-        call.arguments =
-            json::withValueAt(call.arguments, path, isMember ? json::Value() : json::Value(nullptr)).value();
-        call.secretPaths.append(path);
-    };
-    for (const json::Path &path : schema::secretPaths(schema::Schema(request.tool.inputSchema()), request.arguments))
-        withhold(path);
-    for (const json::Difference &change : json::diff(call.arguments, redactor.redact(call.arguments)))
-        withhold(change.path);
-    return call;
 }
 
 } // namespace mcpdesk::desk

@@ -3,13 +3,6 @@
 #include "app/mcp/Catalog.h"
 #include "app/store/History.h"
 
-namespace mcpdesk::secrets {
-class Redactor;
-}
-namespace mcpdesk::store {
-struct Server;
-}
-
 namespace mcpdesk::desk {
 
 /// A reason to ask a person before a write leaves.
@@ -47,6 +40,8 @@ struct CallRequest {
     json::Value otherParams;
     /// Those of the saved or past call that this one runs again.
     json::Value earlierArguments;
+    /// That of the call which this one retries, if its secrets have to be entered again.
+    QString retryDigest;
 
     /// Gives each id field of the tool a fresh UUID, unless the user has set it. `catalog` shows those of a tool that
     /// this one calls in turn.
@@ -55,7 +50,7 @@ struct CallRequest {
     void renewIds();
     /// The ids that the user typed into the earlier call, and that are sent again.
     QList<json::Path> reusedIds() const;
-    /// Those of neededSecrets that the arguments still lack.
+    /// Those of neededSecrets that the arguments still lack, or that still hold the mask.
     QList<json::Path> absentSecrets() const;
 };
 
@@ -63,9 +58,5 @@ struct CallRequest {
 CallRequest runAgain(const store::Call &call, const mcp::Tool &tool, const mcp::Listing &catalog = {});
 /// The very same write once more, with the same ids. Refuses an entry whose outcome is not unknown.
 Result<CallRequest> retry(const store::HistoryEntry &entry, const mcp::Tool &tool);
-
-/// The call without its secrets, for history, drafts, saved calls and copied commands. A secret is a field that the
-/// schema marks so, or one that the redactor would change. As an item of an array it leaves null in its place.
-store::Call storable(const store::Server &server, const CallRequest &request, const secrets::Redactor &redactor);
 
 } // namespace mcpdesk::desk

@@ -3,6 +3,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Drafts.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 
 namespace mcpdesk::desk {
 namespace {

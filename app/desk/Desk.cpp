@@ -4,9 +4,9 @@ namespace mcpdesk::desk {
 
 Desk::Desk(store::Profile profile, Secrets secrets)
     : m_database(profile),
-      m_secrets(secrets == Secrets::Memory ? std::make_unique<secrets::SecretStore>(m_redactor)
-                                           : std::make_unique<secrets::SecretStore>(m_redactor, profile.id())),
-      m_traffic(m_redactor),
+      m_secrets(secrets == Secrets::Memory ? std::make_unique<secrets::SecretStore>(*m_redactor)
+                                           : std::make_unique<secrets::SecretStore>(*m_redactor, profile.id())),
+      m_traffic(*m_redactor),
       m_grants(profile.folder(), *m_secrets, m_traffic),
       m_servers(profile, *m_secrets),
       m_history(m_database),
@@ -42,8 +42,8 @@ void Desk::flushTraffic()
 
 Error Desk::masked(Error error) const
 {
-    error.cause = m_redactor.redact(error.cause);
-    error.advice = m_redactor.redact(error.advice);
+    error.cause = m_redactor->redact(error.cause);
+    error.advice = m_redactor->redact(error.advice);
     return error;
 }
 

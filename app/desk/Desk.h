@@ -27,7 +27,9 @@ public:
     ~Desk() override;
 
     const store::Profile &profile() const { return m_database.profile(); }
-    secrets::Redactor &redactor() { return m_redactor; }
+    secrets::Redactor &redactor() { return *m_redactor; }
+    /// For work on another thread, which may outlast the desk.
+    std::shared_ptr<const secrets::Redactor> sharedRedactor() const { return m_redactor; }
     secrets::SecretStore &secrets() { return *m_secrets; }
     net::TrafficLog &traffic() { return m_traffic; }
     auth::Grants &grants() { return m_grants; }
@@ -44,7 +46,7 @@ public:
     Error masked(Error error) const;
 
 private:
-    secrets::Redactor m_redactor;
+    std::shared_ptr<secrets::Redactor> m_redactor = std::make_shared<secrets::Redactor>();
     store::Database m_database;
     std::unique_ptr<secrets::SecretStore> m_secrets;
     net::TrafficLog m_traffic;

@@ -2,15 +2,9 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 
 namespace mcpdesk::desk {
-
-json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths)
-{
-    for (const json::Path &path : generatedPaths)
-        arguments = json::withValueAt(arguments, path, {}).value_or(arguments);
-    return arguments;
-}
 
 void Drafts::save(const CallRequest &request)
 {
@@ -18,8 +12,8 @@ void Drafts::save(const CallRequest &request)
     const CallRequest draft{.tool = request.tool,
                             .arguments = withoutGeneratedIds(request.arguments, request.generatedPaths)};
     m_whole.insert(draft.tool.name(), draft.arguments);
-    const auto withoutSecrets = [server = m_session.server(), draft, &redactor = desk.redactor()] {
-        return storable(server, draft, redactor).arguments;
+    const auto withoutSecrets = [server = m_session.server(), draft, redactor = desk.sharedRedactor()] {
+        return storable(server, draft, *redactor).arguments;
     };
     desk.notes().writeMade(m_session.server(), store::Notes::Topic::Draft, draft.tool.name(), withoutSecrets);
 }

@@ -8,8 +8,7 @@ namespace mcpdesk::desk {
 
 class Session;
 
-/// The arguments without the ids that we made up, which belong to one attempt alone.
-json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths);
+using store::withoutGeneratedIds;
 
 /// Half-filled arguments, by tool. They outlast the process, except for their secrets.
 class Drafts {

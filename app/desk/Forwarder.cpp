@@ -4,6 +4,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/StdioPump.h"
+#include "app/desk/StoredCall.h"
 #include "app/mcp/Headers.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/Rpc.h"

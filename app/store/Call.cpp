@@ -81,7 +81,8 @@ json::Value toJson(const SavedCall &saved)
 
 QByteArray pathsColumn(const Call &call)
 {
-    return json::print(json::Value::array({pathsAsJson(call.secretPaths), pathsAsJson(call.generatedPaths)}));
+    return json::print(
+        json::Value::array({pathsAsJson(call.secretPaths), pathsAsJson(call.generatedPaths), call.digest}));
 }
 
 json::Value jsonColumn(const Rows &rows, int column)
@@ -99,7 +100,33 @@ Call callColumns(const Rows &rows)
             .tool = rows.text(3),
             .arguments = jsonColumn(rows, 5),
             .secretPaths = pathsFromJson(paths.at(0)),
-            .generatedPaths = pathsFromJson(paths.at(1))};
+            .generatedPaths = pathsFromJson(paths.at(1)),
+            .digest = paths.at(2).toString()};
+}
+
+json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths)
+{
+    for (const json::Path &path : generatedPaths) {
+        if (json::find(arguments, path).exists())
+            arguments = json::withValueAt(arguments, path, {}).value_or(arguments);
+    }
+    return arguments;
+}
+
+bool haveSameArguments(const Call &one, const Call &other)
+{
+    const QList<json::Path> secret = one.secretPaths + other.secretPaths;
+    // An id that was generated for one and typed for the other is in only one of the digests.
+    if (!secret.isEmpty() && !one.digest.isEmpty() && !other.digest.isEmpty() &&
+        one.generatedPaths == other.generatedPaths)
+        return one.digest == other.digest;
+    const QList<json::Path> unknown = one.generatedPaths + other.generatedPaths + secret;
+    const auto known = [&unknown](json::Value arguments) {
+        for (const json::Path &path : unknown)
+            arguments = json::withValueAt(arguments, path, nullptr).value_or(arguments);
+        return arguments;
+    };
+    return json::equivalent(known(one.arguments), known(other.arguments));
 }
 
 } // namespace mcpdesk::store

@@ -147,18 +147,6 @@ QList<HistoryEntry> matchingEntries(Sql &sql, const HistoryQuery &query)
     return entries;
 }
 
-bool areTwins(const Call &one, const Call &other)
-{
-    const auto intent = [paths = one.generatedPaths + other.generatedPaths](json::Value arguments) {
-        for (const json::Path &path : paths) {
-            if (json::find(arguments, path).exists())
-                arguments = json::withValueAt(arguments, path, {}).value_or(arguments);
-        }
-        return arguments;
-    };
-    return json::equivalent(intent(one.arguments), intent(other.arguments));
-}
-
 } // namespace
 
 History::History(Database &database, QObject *parent)
@@ -221,7 +209,7 @@ void History::unsettledTwin(Call call, QObject *context, Callback<std::optional<
             unsettledCondition + QByteArray(" AND address = ? AND account = ? AND tool = ? ORDER BY +id DESC");
         for (Rows rows = sql.query(selectEntries(false, condition), {call.address, call.account, call.tool});
              rows.next();) {
-            if (HistoryEntry entry = entryColumns(rows); areTwins(entry.call, call))
+            if (HistoryEntry entry = entryColumns(rows); haveSameArguments(entry.call, call))
                 return entry;
         }
         return std::nullopt;

@@ -39,10 +39,15 @@ struct Call {
     QString address; ///< Server::shownAddress().
     QString account;
     QString tool;
-    json::Value arguments;            ///< Without the fields at secretPaths.
+    json::Value arguments;            ///< Each field at secretPaths is left out, or holds a masked span.
     QList<json::Path> secretPaths;    ///< Must be asked for again before another run.
     QList<json::Path> generatedPaths; ///< Ids that only a retry reuses.
+    /// Of a write: a keyed digest of its exact arguments, generated ids aside. It is never exported.
+    QString digest;
 };
+
+/// The arguments without the ids that we made up, which belong to one attempt alone.
+json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths);
 
 /// A larger result is not kept.
 constexpr qint64 maxKeptResultBytes = qint64{512} * 1024;

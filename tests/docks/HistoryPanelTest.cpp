@@ -1,5 +1,6 @@
 #include "ui/docks/history/HistoryPanel.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "tests/docks/Servers.h"
 #include "tests/harness/ServerProcess.h"
 #include "ui/docks/history/HistoryModel.h"

@@ -1,6 +1,7 @@
 #include "app/desk/Call.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "app/desk/services/Reads.h"
 #include "ui/services/GuidanceBanner.h"
 #include "ui/services/Panels.h"

@@ -4,6 +4,7 @@
 #include "app/desk/CopiedCommand.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "ui/shell/Pages.h"
 #include "ui/tools/ResultPane.h"
 #include "ui/tools/SavedCallsMenu.h"

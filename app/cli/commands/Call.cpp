@@ -2,6 +2,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
 #include "app/cli/services/Advising.h"
+#include "app/desk/StoredCall.h"
 #include "app/desk/services/Reads.h"
 
 namespace mcpdesk::cli {

@@ -4,6 +4,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Forwarder.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "app/services/calls/Ids.h"
 
 namespace mcpdesk::support {

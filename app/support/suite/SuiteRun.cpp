@@ -2,6 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "app/desk/services/Reads.h"
 #include "app/support/Text.h"
 #include "app/support/suite/ResultData.h"

@@ -3,6 +3,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Recorded.h"
 #include "app/desk/Session.h"
+#include "app/desk/StoredCall.h"
 #include "ui/primitives/RequestPage.h"
 #include "ui/shell/Shell.h"
 

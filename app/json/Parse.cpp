@@ -77,8 +77,24 @@ private:
         return {};
     }
 
+    /// Names what is wrong with the text as a whole, where it was saved or pasted amiss; else empty.
+    QString wrongWrapping() const
+    {
+        const QByteArrayView text = QByteArrayView(*m_text).trimmed();
+        if (m_text->left(2).contains('\0'))
+            return Tr::tr("it seems to be UTF-16 or UTF-32 without a byte-order mark; save it as UTF-8");
+        if (text.startsWith("```") || text.contains("\n```"))
+            return Tr::tr("it has a Markdown fence; keep only what stands between the lines with ```");
+        const qsizetype closingQuote = text.startsWith('"') ? text.indexOf('"', 1) : -1;
+        if (closingQuote > 0 && text.sliced(closingQuote + 1).trimmed().startsWith(':'))
+            return Tr::tr("it starts with a member's name, so it is only part of an object; put { } around it");
+        return {};
+    }
+
     tl::unexpected<Error> refusal(const QString &reason) const
     {
+        if (const QString wrapping = wrongWrapping(); !wrapping.isEmpty())
+            return fail(Error::Kind::Refused, Step::Input, Tr::tr("Not valid JSON: %1.").arg(wrapping));
         if (!m_reached)
             return fail(Error::Kind::Refused, Step::Input, Tr::tr("Not valid JSON: %1.").arg(reason));
         const QByteArrayView before(m_text->constData(), std::min(m_reached, m_text->constEnd()));

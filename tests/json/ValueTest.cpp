@@ -19,6 +19,7 @@ private slots:
     void keepsSpellingAndOrder();
     void refusesWhatIsNotJson();
     void namesCommentsAndTrailingCommas();
+    void namesWhatWasSavedOrPastedAmiss();
     void refusesNestingPastTheLimit();
     void anyTextSurvives();
     void whatItAcceptsQtAcceptsToo();
@@ -56,6 +57,19 @@ void ValueTest::namesCommentsAndTrailingCommas()
         VERIFY_CONTAINS(text + json::parse(text).error().cause, "no comments");
     for (const char *text : {"[1,]", "{\"a\": 1,\n}", "{\"a\": [{}, ], \"b\": 2}"})
         VERIFY_CONTAINS(text + json::parse(text).error().cause, "no comma may");
+}
+
+void ValueTest::namesWhatWasSavedOrPastedAmiss()
+{
+    for (const auto encoding : {QStringConverter::Utf16LE, QStringConverter::Utf16BE, QStringConverter::Utf32LE}) {
+        const QByteArray bytes = QStringEncoder(encoding)(u"{\"é\": 1}");
+        VERIFY_CONTAINS(json::parse(bytes).error().cause, "without a byte-order mark");
+    }
+    for (const char *text : {"```json\n{}\n```\n", "\n  ```\r\n[1]\r\n```", "Try this:\n```\n{}\n```"})
+        VERIFY_CONTAINS(text + json::parse(text).error().cause, "Markdown fence");
+    for (const char *text : {"\"files\": {\"a\": 1}", "  \"a\" : 1,\n  \"b\": \"c\"", "\"a\": [],"})
+        VERIFY_CONTAINS(text + json::parse(text).error().cause, "put { } around it");
+    VERIFY_CONTAINS(json::parse("{\"a\": \"```\", oops}").error().cause, "line 1");
 }
 
 void ValueTest::refusesNestingPastTheLimit()

@@ -330,11 +330,6 @@ qint64 Field::maxItems() const
     return most;
 }
 
-bool Field::hasUniqueItems() const
-{
-    return std::ranges::any_of(m_nodes, &Node::uniqueItems);
-}
-
 const void *Field::definition() const
 {
     const auto found = std::find_if(m_nodes.rbegin(), m_nodes.rend(), [](const Node *node) {

@@ -63,7 +63,6 @@ public:
     Field item(qsizetype index) const;
     qsizetype tupleSize() const;
     qint64 maxItems() const;
-    bool hasUniqueItems() const;
 
     /// The same for all fields whose structure comes from one definition; null for a field without structure.
     const void *definition() const;

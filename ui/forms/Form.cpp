@@ -304,7 +304,6 @@ void Form::setView(View view)
         parts.fields->showValue(parts.value);
     parts.stack->setCurrentIndex(view == View::Json ? 1 : 0);
     parts.showFindings();
-    emit viewChanged(view);
 }
 
 QString Form::unfinishedJson() const

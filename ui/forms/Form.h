@@ -71,7 +71,6 @@ public:
 signals:
     /// The user changed the value, or setField() or setGenerated() did.
     void changed();
-    void viewChanged(mcpdesk::ui::Form::View view);
 
 private:
     void showValue(const json::Value &value, bool anew);

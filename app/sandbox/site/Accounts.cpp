@@ -32,12 +32,6 @@ Accounts::Accounts(Site &site) : m_site(site), m_cookie(site.about["cookiePrefix
     });
 }
 
-const Account *Accounts::byId(const QString &id) const
-{
-    const auto found = std::ranges::find(m_accounts, id, &Account::id);
-    return found == m_accounts.end() ? nullptr : &*found;
-}
-
 const Account *Accounts::preferred() const
 {
     if (m_site.options.account.isEmpty())

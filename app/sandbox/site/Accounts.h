@@ -16,7 +16,6 @@ class Accounts {
 public:
     explicit Accounts(Site &site);
 
-    const Account *byId(const QString &id) const;
     /// The one that --account names, or the first; null if there is no such account.
     const Account *preferred() const;
     const Account *signedIn(const Request &request) const;

@@ -50,7 +50,7 @@ void walkField(const schema::Field &field, const json::Value &value, int &fields
         return;
     const schema::Field variant = variants.at(schema::variantOf(variants, value).value_or(0)).applied(value);
     std::ignore = std::tuple(variant.constraints(), variant.conditionalProperties(), variant.admitsOtherMembers(),
-                             variant.maxItems(), variant.hasUniqueItems());
+                             variant.maxItems());
     for (const schema::Property &property : variant.properties())
         walkField(property.field, value[property.name], fieldsLeft);
     for (qsizetype index = 0; index < std::ssize(value.items()); ++index)

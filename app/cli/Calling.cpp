@@ -46,7 +46,7 @@ void showReport(Command &command, desk::Session &session, const desk::CallReques
                       .arg(report.historyId));
     }
     if (exit == Exit::Done && !outputFile.isEmpty()) {
-        if (const Result<> saved = saveContent(result["content"], outputFile); !saved) {
+        if (const Result<> saved = saveContent(result, outputFile); !saved) {
             command.report(saved.error());
             printNote(
                 {Tr::tr("The call itself succeeded, and its result is above; do not repeat a write."), Style::Warning});

@@ -4,52 +4,55 @@
 #include "app/cli/Output.h"
 #include "app/cli/Terminal.h"
 #include "app/json/Preview.h"
+#include "app/mcp/ResultBlock.h"
 
 namespace mcpdesk::cli {
 namespace {
 
-const json::Value &unwrapped(const json::Value &block)
+QString indentedJson(const json::Value &value)
 {
-    return block["resource"].isObject() ? block["resource"] : block;
+    return QString::fromUtf8(json::print(value, json::Layout::Indented));
 }
 
-const json::Value &base64Of(const json::Value &block)
+QString blockText(const mcp::ResultBlock &block)
 {
-    return block["blob"].isString() ? block["blob"] : block["data"];
-}
-
-/// At a terminal, a document of JSON is indented.
-QString readableText(const json::Value &text)
-{
-    const json::Value document = isTerminal(Stream::Out) ? json::parse(text.toUtf8()).value_or(text) : text;
-    return document.size() > 0 ? QString::fromUtf8(json::print(document, json::Layout::Indented)) : text.toString();
-}
-
-QString blockText(const json::Value &block)
-{
-    const json::Value &inner = unwrapped(block);
-    const QString source = &inner == &block ? QString() : u'[' + inner["uri"].toString() + "]\n";
-    if (inner["text"].isString())
-        return source + readableText(inner["text"]);
-    if (base64Of(inner).isString()) {
-        const QString type = inner["mimeType"].isString() ? inner["mimeType"].toString() : Tr::tr("binary data");
-        return source +
-               QString("[%1, %2]").arg(type, shownSize(QByteArray::fromBase64(base64Of(inner).toUtf8()).size()));
+    using enum mcp::ResultBlock::Kind;
+    switch (block.kind) {
+    case Text:
+        return isTerminal(Stream::Out) && block.data.size() > 0 ? indentedJson(block.data)
+                                                                : block.source["text"].toString();
+    case Image:
+    case Audio:
+    case Blob:
+        return QString("[%1, %2]")
+            .arg(block.mimeType.isEmpty() ? Tr::tr("binary data") : block.mimeType, shownSize(byteCountOf(block)));
+    case Link:
+        return Tr::tr("[link: %1] %2").arg(block.uri, block.source["name"].toString());
+    case Other:
+        break;
     }
-    if (block["type"].is("resource_link"))
-        return Tr::tr("[link: %1] %2").arg(block["uri"].toString(), block["name"].toString());
-    return QString::fromUtf8(json::print(block, json::Layout::Indented));
+    return indentedJson(block.source);
 }
 
 } // namespace
 
 QString contentText(const json::Value &content)
 {
-    if (!content.isArray())
-        return blockText(content);
     QStringList texts;
-    for (const json::Value &block : content.items())
-        texts.append(blockText(block));
+    for (const json::Value &item : content.isArray() ? content.items() : std::span(&content, 1)) {
+        const mcp::ResultBlock block = mcp::readContent(item);
+        if (item["type"].is("resource"))
+            texts += u'[' + block.uri + u']';
+        texts += blockText(block);
+    }
+    return texts.join(u'\n');
+}
+
+QString resourceText(const json::Value &contents)
+{
+    QStringList texts;
+    for (const json::Value &item : contents.items())
+        texts += blockText(mcp::readResourceContents(item));
     return texts.join(u'\n');
 }
 
@@ -74,15 +77,14 @@ void printToolResult(const json::Value &result)
         printIndentedJson(structured);
 }
 
-Result<> saveContent(const json::Value &blocks, const QString &path)
+Result<> saveContent(const json::Value &result, const QString &path)
 {
     QByteArrayList texts;
-    for (const json::Value &block : blocks.items()) {
-        const json::Value &inner = unwrapped(block);
-        if (base64Of(inner).isString())
-            return writeFile(path, QByteArray::fromBase64(base64Of(inner).toUtf8()));
-        if (inner["text"].isString())
-            texts.append(inner["text"].toUtf8());
+    for (const mcp::ResultBlock &block : mcp::blocksOf(result)) {
+        if (block.base64.exists())
+            return bytesOf(block).and_then([&path](const QByteArray &bytes) { return writeFile(path, bytes); });
+        if (block.kind == mcp::ResultBlock::Kind::Text)
+            texts += block.text;
     }
     return writeFile(path, texts.join('\n'));
 }

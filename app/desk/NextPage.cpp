@@ -85,8 +85,6 @@ Value nextOffset(const mcp::Tool &tool, const Value &arguments, const Value &dat
     return {};
 }
 
-} // namespace
-
 Value nextCursorIn(const Value &data)
 {
     for (const Value *place : pagingPlaces(data)) {
@@ -98,6 +96,14 @@ Value nextCursorIn(const Value &data)
         }
     }
     return {};
+}
+
+} // namespace
+
+Value nextCursorOf(const Value &result, const Value &data)
+{
+    // In the protocol's own lists, an empty string is a cursor too.
+    return result["nextCursor"].isString() ? result["nextCursor"] : nextCursorIn(data);
 }
 
 bool takesPages(const mcp::Tool &tool)

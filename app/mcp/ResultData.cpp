@@ -1,15 +1,14 @@
-#include "app/support/suite/ResultData.h"
+#include "app/mcp/ResultData.h"
 
-#include "app/support/Text.h"
+#include "app/mcp/ResultBlock.h"
 
-namespace mcpdesk::support {
+namespace mcpdesk::mcp {
 
 namespace {
 
 json::Value dataInBlock(const json::Value &block)
 {
-    const json::Value data = json::parse(block["text"].toUtf8()).value_or(json::Value());
-    return data.isObject() || data.isArray() ? data : json::Value();
+    return containerSpelledBy(block["text"].toUtf8());
 }
 
 json::Value withTextParsedIn(json::Value block)
@@ -44,10 +43,13 @@ json::Value withTextParsed(const json::Value &result)
 {
     json::Value opened = result;
     for (const char *key : {"content", "contents", "messages"}) {
-        if (result[key].isArray())
-            opened.set(key, jsonArray(result[key].items(), withTextParsedIn));
+        if (!result[key].isArray())
+            continue;
+        std::vector<json::Value> blocks;
+        std::ranges::transform(result[key].items(), std::back_inserter(blocks), withTextParsedIn);
+        opened.set(key, json::Value::array(std::move(blocks)));
     }
     return opened;
 }
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::mcp

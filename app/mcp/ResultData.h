@@ -2,7 +2,7 @@
 
 #include "app/json/Value.h"
 
-namespace mcpdesk::support {
+namespace mcpdesk::mcp {
 
 /// A tool's text blocks, a line apart.
 QString resultText(const json::Value &result);
@@ -11,4 +11,4 @@ json::Value resultData(const json::Value &result);
 /// `result` with the JSON of each text block in place of its text, so that a comparison can look inside.
 json::Value withTextParsed(const json::Value &result);
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::mcp

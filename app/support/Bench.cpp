@@ -2,7 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/support/suite/ResultData.h"
+#include "app/mcp/ResultData.h"
 
 #include <cmath>
 
@@ -123,7 +123,7 @@ void Bench::take(const Result<mcp::Reply> &reply, double milliseconds)
         return;
     const bool failed = !reply || reply->result["isError"].isTrue();
     if (failed) {
-        const QString said = reply ? Tr::tr("Tool error: %1").arg(resultText(reply->result)) : reply.error().cause;
+        const QString said = reply ? Tr::tr("Tool error: %1").arg(mcp::resultText(reply->result)) : reply.error().cause;
         const QString message = m_session.desk().redactor().redact(said).left(longestMessage).simplified();
         const bool hasRoom = m_report.errors.size() < mostKinds || m_report.errors.contains(message);
         ++m_report.errors[hasRoom ? message : Tr::tr("Other errors")];

@@ -1,5 +1,6 @@
 // An MCP server whose tools misbehave on purpose. It writes JSON as text, so that no digit is lost on its side.
 // The first stdout line is the MCP URL, and GET /_stats tells what arrived.
+// A call with the argument `content` gets its arguments as its result.
 //
 //   CLOSE=1   closes each connection after its reply
 //   KEY       the value that X-Api-Key must have
@@ -48,6 +49,7 @@ function call(response, body, params, answer) {
   if (fault === 'drop') return response.destroy();
   if (fault === 'status') return response.writeHead(502).end('Bad gateway');
   if (fault === 'hang' || params.name === 'stall') return hang(response, params._meta?.progressToken);
+  if (params.arguments.content) return answer(sent);
   if (params.name === 'mirror') return answer(`{"content":[],"structuredContent":${sent}}`);
   if (params.name === 'refuse') return answer(`{${text('No.')},"isError":true}`);
   if (params.name === 'flood') return answer(`{${text('line\n'.repeat(400_000))}}`);

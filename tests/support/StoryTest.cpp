@@ -1,7 +1,7 @@
+#include "app/mcp/ResultData.h"
 #include "app/support/serve/HttpFront.h"
 #include "app/support/serve/Mock.h"
 #include "app/support/serve/Tap.h"
-#include "app/support/suite/ResultData.h"
 #include "tests/harness/ServerProcess.h"
 #include "tests/support/Outsiders.h"
 
@@ -86,7 +86,7 @@ void StoryTest::replaysWritesOnlyAfterAYesAndWithFreshIds()
     test::Cli cli;
     cli.useCurlAsBrowser();
     const auto data = [&](const QStringList &call) {
-        return resultData(cli.run(QStringList{"call", url, "--json"} + call).json());
+        return mcp::resultData(cli.run(QStringList{"call", url, "--json"} + call).json());
     };
     const QString company = "companyId=" + data({"paperclip_connection"})["companyId"].toString();
     const QString agent =

@@ -182,7 +182,7 @@ void ResultViewTest::blocksOpenAndSave()
 void ResultViewTest::imagesPastTheLimitAreNotDrawn()
 {
     const auto refusal = [](const QByteArray &base64) {
-        const auto picture = ui::pictureOf({.kind = ui::ResultBlock::Kind::Image, .base64 = QString(base64)});
+        const auto picture = ui::pictureOf({.kind = mcp::ResultBlock::Kind::Image, .base64 = QString(base64)});
         return picture ? QString() : picture.error().cause;
     };
     QCOMPARE(refusal(base64Png({3000, 1})), "");

@@ -216,9 +216,10 @@ QuestionCard::Parts QuestionCard::samplingParts()
 {
     const json::Value params = m_request->params();
     auto *panes = new PaneStack(Tr::tr("Sampling request"));
-    panes->setPanes({{Tr::tr("Messages"),
-                      [params] { return new BlockList(std::make_shared<ResultDigest>(conversationOf(params)), {}); }},
-                     {Tr::tr("Whole request"), [params] { return new TreePane(params); }}});
+    panes->setPanes(
+        {{Tr::tr("Messages"),
+          [params] { return new BlockList(std::make_shared<mcp::ResultDigest>(conversationOf(params)), {}); }},
+         {Tr::tr("Whole request"), [params] { return new TreePane(params); }}});
     auto *reply = named(new TextArea, Tr::tr("Your reply"));
     reply->setPlaceholderText(Tr::tr("Write the reply that a model would give"));
     reply->setFixedHeight(56);

@@ -1,6 +1,6 @@
 #include "ui/viewers/DiffView.h"
 
-#include "app/support/suite/ResultData.h"
+#include "app/mcp/ResultData.h"
 #include "ui/viewers/ItemViews.h"
 #include "ui/viewers/LatestJob.h"
 #include "ui/viewers/TextView.h"
@@ -32,7 +32,7 @@ protected:
 /// A text block that only repeats the structured content would show each difference twice.
 json::Value comparableResult(const json::Value &result)
 {
-    json::Value parsed = support::withTextParsed(result);
+    json::Value parsed = mcp::withTextParsed(result);
     const json::Value data = parsed["structuredContent"];
     const json::Value content = parsed["content"];
     if (data.exists() && content.size() == 1 &&

@@ -1,5 +1,6 @@
 #include "ui/viewers/ResultView.h"
 
+#include "app/desk/NextPage.h"
 #include "ui/viewers/DiffView.h"
 #include "ui/viewers/LatestJob.h"
 #include "ui/viewers/PaneStack.h"
@@ -31,17 +32,18 @@ QString mismatchList(const QStringList &mismatches)
 }
 
 /// Whether the blocks say more than the data does. Text beside structured data mostly sums it up.
-bool blocksLead(const ResultDigest &digest)
+bool blocksLead(const mcp::ResultDigest &digest)
 {
     return !digest.data.exists() || (digest.isError && !digest.blocks.empty()) ||
-           !std::ranges::all_of(digest.blocks, &ResultBlock::isBareText);
+           !std::ranges::all_of(digest.blocks, &mcp::ResultBlock::isBareText);
 }
 
-const ResultBlock *onlyText(const ResultDigest &digest)
+const mcp::ResultBlock *onlyText(const mcp::ResultDigest &digest)
 {
-    const ResultBlock *only = digest.blocks.size() == 1 ? &digest.blocks.front() : nullptr;
-    return only && only->kind == ResultBlock::Kind::Text && !only->data.exists() && !only->text.isEmpty() ? only
-                                                                                                          : nullptr;
+    const mcp::ResultBlock *only = digest.blocks.size() == 1 ? &digest.blocks.front() : nullptr;
+    return only && only->kind == mcp::ResultBlock::Kind::Text && !only->data.exists() && !only->text.isEmpty()
+               ? only
+               : nullptr;
 }
 
 } // namespace
@@ -70,7 +72,7 @@ ResultView::ResultView(QWidget *parent)
       m_panes(new PaneStack(Tr::tr("View the result as"))),
       m_digesting(new LatestJob(this))
 {
-    onClick(m_nextPage, this, [this] { emit nextPageRequested(json::Value(m_digest->nextCursor)); });
+    onClick(m_nextPage, this, [this] { emit nextPageRequested(json::Value(m_nextCursor)); });
     onClick(m_compare, this, [this] { emit compareRequested(); });
     QToolButton *copy = iconButton("copy", Tr::tr("Copy the result"));
     onClick(copy, this, [this, copy, copying = new LatestJob(this)] {
@@ -109,12 +111,11 @@ void ResultView::setResult(const ShownResult &result)
     m_digesting->run(
         size,
         [value = result.value, nextPage = result.nextPage] {
-            ResultDigest digest(value);
-            if (nextPage)
-                digest.nextCursor = nextPage(digest.data);
-            return digest;
+            mcp::ResultDigest digest(value);
+            const json::Value cursor = nextPage ? nextPage(digest.data) : desk::nextCursorOf(value, digest.data);
+            return std::pair(std::move(digest), cursor);
         },
-        [this](ResultDigest digest) { present(std::move(digest)); });
+        [this](std::pair<mcp::ResultDigest, json::Value> read) { present(std::move(read.first), read.second); });
 }
 
 void ResultView::clear(const QString &hint)
@@ -127,9 +128,10 @@ void ResultView::clear(const QString &hint)
     m_state->showEmpty("inbox", Tr::tr("No result yet"), hint);
 }
 
-void ResultView::present(ResultDigest digest)
+void ResultView::present(mcp::ResultDigest digest, const json::Value &nextCursor)
 {
-    m_digest = std::make_shared<const ResultDigest>(std::move(digest));
+    m_nextCursor = nextCursor;
+    m_digest = std::make_shared<const mcp::ResultDigest>(std::move(digest));
     presentStatus();
     presentPanes();
     m_state->showContent();
@@ -148,7 +150,7 @@ void ResultView::presentStatus()
     if (!m_result.raw.isEmpty())
         facts += sizeText(m_result.raw.size());
     m_facts->setText(facts.join(u" · "));
-    m_nextPage->setVisible(m_digest->nextCursor.exists() && isHeard(&ResultView::nextPageRequested));
+    m_nextPage->setVisible(m_nextCursor.exists() && isHeard(&ResultView::nextPageRequested));
     m_compare->setVisible(isHeard(&ResultView::compareRequested));
     if (m_result.mismatches.isEmpty())
         m_mismatches->hide();
@@ -170,7 +172,7 @@ void ResultView::presentPanes()
     if (!digest->data.exists() || !digest->blocks.empty() || digest->rest.exists())
         panes.insert(blocksLead(*digest) ? 0 : panes.size(), {Tr::tr("Content"), [this] { return contentPane(); }});
     panes.append({Tr::tr("Text"), [digest, data] {
-                      const ResultBlock *text = digest->data.exists() ? nullptr : onlyText(*digest);
+                      const mcp::ResultBlock *text = digest->data.exists() ? nullptr : onlyText(*digest);
                       return text ? TextView::ofBytes(text->text) : TextView::ofJson(data);
                   }});
     panes.append({Tr::tr("Raw"), [result] {
@@ -198,7 +200,7 @@ QWidget *ResultView::contentPane()
             empty->showEmpty("check-circle", Tr::tr("Finished"), Tr::tr("The server returned no content."));
         return empty;
     }
-    if (const ResultBlock *text = onlyText(*m_digest); text && text->role.isEmpty() && !m_digest->rest.exists())
+    if (const mcp::ResultBlock *text = onlyText(*m_digest); text && text->role.isEmpty() && !m_digest->rest.exists())
         return textPane(*text);
     LinkOpener openLink;
     if (isHeard(&ResultView::resourceLinkOpened))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/json/Path.h"
+#include "app/mcp/ResultDigest.h"
 
 #include <QWidget>
 
@@ -14,7 +15,6 @@ class Label;
 class LatestJob;
 class PaneStack;
 class StateView;
-struct ResultDigest;
 
 /// The result of tools/call, resources/read, prompts/get or any other request.
 struct ShownResult {
@@ -58,7 +58,7 @@ signals:
 
 private:
     void letGo() const;
-    void present(ResultDigest digest);
+    void present(mcp::ResultDigest digest, const json::Value &nextCursor);
     void presentStatus();
     void presentPanes();
     QWidget *contentPane();
@@ -66,7 +66,8 @@ private:
     template <class Signal> bool isHeard(Signal signal) const;
 
     ShownResult m_result;
-    std::shared_ptr<const ResultDigest> m_digest;
+    std::shared_ptr<const mcp::ResultDigest> m_digest;
+    json::Value m_nextCursor;
     Badge *m_outcome;
     Label *m_facts;
     QAbstractButton *m_nextPage;

@@ -105,13 +105,13 @@ class ReadCommand : public ServerCommand {
     void show(const json::Value &result)
     {
         if (!m_file.isEmpty()) {
-            if (const Result<> saved = saveContent(result["contents"], m_file); !saved)
+            if (const Result<> saved = saveContent(result, m_file); !saved)
                 return failWith(saved.error());
         }
         if (wantsJson())
             printJson(result);
         else if (m_file.isEmpty())
-            printLine(contentText(result["contents"]));
+            printLine(resourceText(result["contents"]));
         if (!m_follows)
             finish();
     }

@@ -44,7 +44,7 @@ class SkillsCommand : public ServerCommand {
         }
         for (const json::Value &file : files.items()) {
             printLine({file["uri"].toString(), Style::Accent});
-            printLine(contentText(json::Value::array({file})));
+            printLine(resourceText(json::Value::array({file})));
         }
         finish();
     }

@@ -5,6 +5,7 @@
 #include "app/desk/services/CurrentSet.h"
 #include "app/desk/services/Invitation.h"
 #include "app/desk/services/Reads.h"
+#include "app/mcp/ResultDigest.h"
 #include "app/schema/Arguments.h"
 
 namespace mcpdesk::cli {
@@ -35,9 +36,7 @@ void printNextPage(desk::Session &session, const desk::CallRequest &request, con
 {
     if (!desk::takesPages(request.tool) || result["isError"].isTrue())
         return;
-    const json::Value data = result["structuredContent"].exists()
-                                 ? result["structuredContent"]
-                                 : json::parse(result["content"].at(0)["text"].toUtf8()).value_or(json::Value());
+    const json::Value data = mcp::ResultDigest(result).data;
     if (const json::Value change = desk::nextPage(request.tool, request.arguments, data); change.exists()) {
         const QString words = session.desk().redactor().redact(store::joinWords(fieldWords(change)));
         printNote({Tr::tr("For the next page, call it with %1").arg(words), Style::Dim});

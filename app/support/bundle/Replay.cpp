@@ -1,7 +1,7 @@
 #include "app/support/bundle/Replay.h"
 
+#include "app/mcp/ResultData.h"
 #include "app/support/Text.h"
-#include "app/support/suite/ResultData.h"
 
 namespace mcpdesk::support {
 
@@ -30,7 +30,7 @@ ReplayedCall compareReplay(const store::HistoryEntry &recorded, const StepReport
     const auto comparable = [](json::Value result) {
         result.set("_meta", {});
         result.set("resultType", {});
-        return withTextParsed(result);
+        return mcp::withTextParsed(result);
     };
     if (recorded.result.exists() && replayed.result.exists())
         call.differences = json::diff(comparable(recorded.result), comparable(replayed.result));

@@ -1,7 +1,7 @@
 #include "app/mcp/Protocol.h"
+#include "app/mcp/ResultData.h"
 #include "app/support/Text.h"
 #include "app/support/bundle/Bundle.h"
-#include "app/support/suite/ResultData.h"
 
 namespace mcpdesk::support {
 
@@ -29,7 +29,7 @@ QString failedCalls(const Bundle &bundle)
 {
     QList<QStringList> rows;
     for (const store::HistoryEntry &entry : bundle.calls) {
-        const QString why = entry.error.isEmpty() ? resultText(entry.result) : entry.error;
+        const QString why = entry.error.isEmpty() ? mcp::resultText(entry.result) : entry.error;
         if (entry.outcome != store::Outcome::Ok)
             rows += QStringList{summaryTime(entry.started), entry.call.tool, store::describe(entry.outcome),
                                 why.left(longestSummaryCell)};

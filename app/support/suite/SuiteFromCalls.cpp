@@ -1,4 +1,4 @@
-#include "app/support/suite/ResultData.h"
+#include "app/mcp/ResultData.h"
 #include "app/support/suite/Suite.h"
 
 #include <QRegularExpression>
@@ -47,7 +47,7 @@ void SuiteWriter::add(const store::HistoryEntry &entry)
     for (const json::Path &path : call.secretPaths)
         step.arguments = json::withValueAt(step.arguments, path, "${" + freeName(path) + '}').value_or(step.arguments);
 
-    const json::Value data = entry.outcome == store::Outcome::Ok ? resultData(entry.result) : json::Value();
+    const json::Value data = entry.outcome == store::Outcome::Ok ? mcp::resultData(entry.result) : json::Value();
     for (const json::Member &field : data.members()) {
         if (step.expectations.size() < mostCheckedFields && !field.value.isNull())
             step.expectations += {{"data", field.name()}, "exists", true};

@@ -4,8 +4,8 @@
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
 #include "app/desk/services/Reads.h"
+#include "app/mcp/ResultData.h"
 #include "app/support/Text.h"
-#include "app/support/suite/ResultData.h"
 
 namespace mcpdesk::support {
 
@@ -15,8 +15,8 @@ namespace {
 json::Value subjectOf(const desk::CallReport &call)
 {
     json::Value subject = call.reply.result;
-    subject.set("data", resultData(call.reply.result));
-    subject.set("text", resultText(call.reply.result));
+    subject.set("data", mcp::resultData(call.reply.result));
+    subject.set("text", mcp::resultText(call.reply.result));
     subject.set("error", call.reply.error);
     subject.set("durationMs", call.durationMs);
     return subject;
@@ -29,7 +29,7 @@ QString wrongOutcome(const SuiteStep &step, const desk::CallReport &call, const 
         return call.error->toString();
     return Tr::tr("The outcome is %1, and not %2. %3")
         .arg(store::keyword(call.outcome), store::keyword(step.outcome),
-             resultText(maskedResult).left(longestQuote).simplified())
+             mcp::resultText(maskedResult).left(longestQuote).simplified())
         .trimmed();
 }
 

@@ -8,7 +8,7 @@
 
 namespace mcpdesk::ui {
 
-BlockList::BlockList(std::shared_ptr<const ResultDigest> digest, LinkOpener openLink)
+BlockList::BlockList(std::shared_ptr<const mcp::ResultDigest> digest, LinkOpener openLink)
     : m_digest(std::move(digest)), m_openLink(std::move(openLink)), m_cards(column({}, space::s))
 {
     setAccessibleName(Tr::tr("Content"));

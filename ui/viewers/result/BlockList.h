@@ -13,13 +13,13 @@ class BlockList : public QScrollArea {
     Q_OBJECT
 
 public:
-    BlockList(std::shared_ptr<const ResultDigest> digest, LinkOpener openLink);
+    BlockList(std::shared_ptr<const mcp::ResultDigest> digest, LinkOpener openLink);
 
 private:
     void addCards();
     void addCardsIfNearEnd();
 
-    std::shared_ptr<const ResultDigest> m_digest;
+    std::shared_ptr<const mcp::ResultDigest> m_digest;
     LinkOpener m_openLink;
     QBoxLayout *m_cards;
     size_t m_made = 0;

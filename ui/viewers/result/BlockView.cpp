@@ -19,7 +19,7 @@
 namespace mcpdesk::ui {
 namespace {
 
-using BlockKind = ResultBlock::Kind;
+using BlockKind = mcp::ResultBlock::Kind;
 
 constexpr int cardRows = 16;
 constexpr int cardHeight = 320;
@@ -57,7 +57,7 @@ QString oneLine(const json::Value &text)
     return text.isString() ? json::plainPreview(text, cellLength) : QString();
 }
 
-QString blockTitle(const ResultBlock &block)
+QString blockTitle(const mcp::ResultBlock &block)
 {
     for (const char *name : {"title", "name", "uri"}) {
         if (const QString title = oneLine(block.source[name]); !title.isEmpty())
@@ -81,7 +81,7 @@ QString blockIcon(BlockKind kind)
     return names.at(static_cast<size_t>(kind));
 }
 
-QString blockFacts(const ResultBlock &block)
+QString blockFacts(const mcp::ResultBlock &block)
 {
     QStringList facts{oneLine(block.source["mimeType"]).left(40)};
     if (block.base64.exists())
@@ -96,14 +96,14 @@ QWidget *fittedText(TextView *view)
     return view;
 }
 
-MarkdownView *markdownOf(const ResultBlock &block)
+MarkdownView *markdownOf(const mcp::ResultBlock &block)
 {
     auto *view = new MarkdownView(Tr::tr("Markdown"));
     view->showMarkdown(QString::fromUtf8(block.text));
     return view;
 }
 
-QWidget *textBody(const ResultBlock &block)
+QWidget *textBody(const mcp::ResultBlock &block)
 {
     if (block.data.exists()) {
         auto *view = new JsonView;
@@ -120,7 +120,7 @@ QWidget *textBody(const ResultBlock &block)
     return view;
 }
 
-QWidget *imageBody(const ResultBlock &block, Label *facts)
+QWidget *imageBody(const mcp::ResultBlock &block, Label *facts)
 {
     QBoxLayout *layout = column({hint(Tr::tr("Decoding…"))});
     QWidget *body = widgetOf(layout);
@@ -139,7 +139,7 @@ QWidget *imageBody(const ResultBlock &block, Label *facts)
     return body;
 }
 
-QWidget *linkBody(const ResultBlock &block)
+QWidget *linkBody(const mcp::ResultBlock &block)
 {
     QBoxLayout *layout = column({}, 2);
     if (blockTitle(block) != oneLine(block.source["uri"]))
@@ -150,7 +150,7 @@ QWidget *linkBody(const ResultBlock &block)
 }
 
 /// Null for audio and blobs, which are only saved.
-QWidget *blockBody(const ResultBlock &block, Label *facts)
+QWidget *blockBody(const mcp::ResultBlock &block, Label *facts)
 {
     switch (block.kind) {
     case BlockKind::Text:
@@ -166,7 +166,7 @@ QWidget *blockBody(const ResultBlock &block, Label *facts)
     }
 }
 
-QLayout *blockHeader(const ResultBlock &block, Label *facts, const LinkOpener &openLink)
+QLayout *blockHeader(const mcp::ResultBlock &block, Label *facts, const LinkOpener &openLink)
 {
     QBoxLayout *header = row({}, space::s);
     if (!block.role.isEmpty())
@@ -197,7 +197,7 @@ QWidget *resultCard(QBoxLayout *layout)
 
 } // namespace
 
-QWidget *blockCard(const ResultBlock &block, const LinkOpener &openLink)
+QWidget *blockCard(const mcp::ResultBlock &block, const LinkOpener &openLink)
 {
     if (block.isBareText())
         return resultCard(column({textBody(block)}));
@@ -213,7 +213,7 @@ QWidget *valueCard(const QString &title, const json::Value &value)
     return resultCard(column({caption(title), fittedText(TextView::ofJson(value))}, space::xs));
 }
 
-QWidget *textPane(const ResultBlock &block)
+QWidget *textPane(const mcp::ResultBlock &block)
 {
     QWidget *body = readsAsMarkdown(block) ? static_cast<QWidget *>(markdownOf(block)) : TextView::ofBytes(block.text);
     if (block.isBareText())
@@ -222,7 +222,7 @@ QWidget *textPane(const ResultBlock &block)
     return widgetOf(column({padded(blockHeader(block, facts, {}), space::xs, 0), divider(), {body, 1}}, space::xs));
 }
 
-bool readsAsMarkdown(const ResultBlock &block)
+bool readsAsMarkdown(const mcp::ResultBlock &block)
 {
     if (block.text.size() > MarkdownView::longestText || !MarkdownView::isQuickToLayOut(QString::fromUtf8(block.text)))
         return false;

@@ -17,37 +17,18 @@ tl::unexpected<Error> notDrawn(const QString &cause)
 
 } // namespace
 
-Result<QByteArray> bytesOf(const ResultBlock &block)
-{
-    if (!block.base64.exists())
-        return block.text;
-    // Many encoders break their output into lines.
-    QByteArray text = block.base64.toUtf8();
-    text.removeIf([](char byte) { return byte == '\n' || byte == '\r'; });
-    if (auto decoded = QByteArray::fromBase64Encoding(std::move(text), QByteArray::AbortOnBase64DecodingErrors))
-        return *decoded;
-    return fail(Error::Kind::Protocol, Step::Call, Tr::tr("The server's data is not valid base64."),
-                Tr::tr("The Raw tab shows what it sent."));
-}
-
-qsizetype byteCountOf(const ResultBlock &block)
-{
-    const std::string_view text = block.base64.spelling();
-    return block.base64.exists() ? (text.find_last_not_of('=') + 1) * 3 / 4 : block.text.size();
-}
-
-QString fileNameOf(const ResultBlock &block)
+QString fileNameOf(const mcp::ResultBlock &block)
 {
     QString name = QUrl(block.uri).fileName();
     if (name.isEmpty())
-        name = block.kind == ResultBlock::Kind::Image   ? "image"
-               : block.kind == ResultBlock::Kind::Audio ? "audio"
-                                                        : "content";
+        name = block.kind == mcp::ResultBlock::Kind::Image   ? "image"
+               : block.kind == mcp::ResultBlock::Kind::Audio ? "audio"
+                                                             : "content";
     const QString ending = QMimeDatabase().mimeTypeForName(block.mimeType.section(u';', 0, 0)).preferredSuffix();
     return name.contains(u'.') || ending.isEmpty() ? name : name + u'.' + ending;
 }
 
-Result<Picture> pictureOf(const ResultBlock &block)
+Result<Picture> pictureOf(const mcp::ResultBlock &block)
 {
     if (byteCountOf(block) > maxImageBytes)
         return notDrawn(Tr::tr("Images over %1 MiB are not drawn.").arg(maxImageBytes / 1024 / 1024));

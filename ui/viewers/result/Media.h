@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/viewers/result/ResultDigest.h"
+#include "app/mcp/ResultDigest.h"
 
 #include <QImage>
 
@@ -11,18 +11,14 @@ namespace mcpdesk::ui {
 constexpr qint64 maxImagePixels = 40'000'000;
 constexpr qsizetype maxImageBytes = qsizetype{32} * 1024 * 1024;
 
-/// The block's text, or its decoded base64.
-Result<QByteArray> bytesOf(const ResultBlock &block);
-/// The size of bytesOf(), without decoding.
-qsizetype byteCountOf(const ResultBlock &block);
 /// From the block's address, else its kind, with the ending of its media type.
-QString fileNameOf(const ResultBlock &block);
+QString fileNameOf(const mcp::ResultBlock &block);
 
 struct Picture {
     QImage image; ///< No larger than a screen needs.
     QSize size;   ///< As it was sent.
 };
 /// Reads PNG, JPEG, GIF, WebP and BMP, told by their bytes. SVG is refused, since it can name local files.
-Result<Picture> pictureOf(const ResultBlock &block);
+Result<Picture> pictureOf(const mcp::ResultBlock &block);
 
 } // namespace mcpdesk::ui

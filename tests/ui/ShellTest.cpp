@@ -27,6 +27,7 @@ private slots:
     void sendsASecretHeaderFromTheKeychain();
     void undoesARemoval();
     void asksBeforeRunningAnImportedCommand();
+    void aHiddenDockFreesItsSpace();
     void restoresTheLayout();
     void savesTheLayoutWithoutClosing();
     void survivesADamagedLayoutFile();
@@ -274,6 +275,21 @@ void ShellTest::asksBeforeRunningAnImportedCommand()
     QCOMPARE(desktop.window().currentSession()->state(), desk::Session::State::Closed);
     press(desktop.window(), "Trust and connect");
     desktop.awaitCatalog();
+}
+
+void ShellTest::aHiddenDockFreesItsSpace()
+{
+    Desktop desktop;
+    desktop.connectTo(test::notesCommand());
+    const auto *panes = desktop.window().findChild<QSplitter *>("dock");
+    const QWidget *pages = panes->widget(0);
+    const int open = pages->height();
+    QVERIFY(open < panes->height() - 100);
+    desktop.choose("Show or hide the dock");
+    EVENTUALLY(pages->height() > panes->height() - 50);
+    snapshot(desktop.window(), "dock-hidden");
+    desktop.choose("Show or hide the dock");
+    EVENTUALLY_EQUAL(pages->height(), open);
 }
 
 void ShellTest::restoresTheLayout()

@@ -64,6 +64,10 @@ void Dock::setOpen(bool open)
     m_state.set("dockOpen", open);
     m_stack->setVisible(open);
     setMaximumHeight(open ? QWIDGETSIZE_MAX : m_tabs->sizeHint().height());
+    // A splitter keeps the room of a pane without stretch, even past that pane's maximum height.
+    QSizePolicy policy = sizePolicy();
+    policy.setVerticalStretch(open ? 0 : 1);
+    setSizePolicy(policy);
     m_toggle->setIcon(icon(open ? "chevron-down" : "chevron-up"));
     if (isVisible())
         present();

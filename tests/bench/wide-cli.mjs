@@ -41,7 +41,7 @@ function rows(base) {
   const seed = (profile, calls, records) => profile.seed({ server: at('form', 1), tool: 'rest', calls, records });
   const bundling = (profile, megabytes) => {
     seed(profile, BUNDLED_CALLS, Math.round((megabytes * 1e6) / BUNDLED_CALLS / BYTES_PER_RECORD));
-    return ['bundle', '-o', profile.file('bundle.json')];
+    return ['bundle', '--with-results', '-o', profile.file('bundle.json')];
   };
   const textFields = (size) => Array.from({ length: size / 10 }, (_, index) => `field${index * 9}=text`);
   return [

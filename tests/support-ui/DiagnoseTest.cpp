@@ -82,9 +82,16 @@ void DiagnoseTest::findsAFaultAndHandsItToAColleague()
         snapshot(customer.window(), "bundle-new");
         VERIFY_CONTAINS(awaited<QTextBrowser>(customer.window(), "Summary").toPlainText(),
                         "This account is suspended. (account_suspended)");
+        const auto summary = [&] { return awaited<QTextBrowser>(customer.window(), "Summary").toPlainText(); };
+        auto &contents = awaited<QComboBox>(customer.window(), "What it holds");
+        for (const auto &[choice, said] : {std::pair(1, "whole results"), {2, "no arguments"}, {0, "only its shape"}}) {
+            contents.setCurrentIndex(choice);
+            EVENTUALLY(summary().contains(said));
+        }
         press(customer.window(), "Save the bundle…");
         chooseFile(customer.window(), ticket);
         VERIFY_CONTAINS(awaitedFile(ticket), "It worked yesterday");
+        VERIFY_CONTAINS(awaitedFile(ticket), "resultShape");
     }
     test::fetched(sandbox.url("/_sandbox/faults"), R"({"name":"suspend","on":false})");
 
@@ -103,7 +110,7 @@ void DiagnoseTest::findsAFaultAndHandsItToAColleague()
     colleague.answer("Run");
     colleague.awaitText("not run.");
     snapshot(colleague.window(), "bundle-replay");
-    QCOMPARE(cells(colleague, "Suite", 1), QStringList{"same"});
+    QCOMPARE(cells(colleague, "Suite", 1), QStringList{"not compared"});
 }
 
 void DiagnoseTest::lintsBenchesAndTaps()

@@ -99,7 +99,7 @@ void NoLeakTest::findsNoPlantedSecret()
     }
     run({"doctor", "web", "--sign-in", "--json"}, 0);
     run({"bundle", "web", "--preview", "--json", "--note", "Tried " + secret("header")}, 0);
-    run({"bundle", "-o", "all.json"}, 0);
+    run({"bundle", "--with-results", "-o", "all.json"}, 0);
     run({"bundle", "show", "all.json"}, 0);
     run({"bundle", "suite", "all.json", "--from", "web"}, 0);
     run({"replay", "all.json", "local", "--from", "local", "--yes", "--json"}, 1);

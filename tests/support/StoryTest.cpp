@@ -95,7 +95,7 @@ void StoryTest::replaysWritesOnlyAfterAYesAndWithFreshIds()
         data({"paperclip_create_task", company, agent, "title=Costs ${price}", "description=d"})["task"]["id"]
             .toString();
     QCOMPARE(data({"paperclip_read_task", company, "taskId=" + task})["task"]["id"], task);
-    VERIFY_EXIT(cli.run({"bundle", "-o", "ticket.json"}), 0);
+    VERIFY_EXIT(cli.run({"bundle", "--with-results", "-o", "ticket.json"}), 0);
 
     const test::CliRun unconfirmed = cli.run({"replay", "ticket.json", url, "--json"});
     VERIFY_EXIT(unconfirmed, 3);

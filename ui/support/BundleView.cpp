@@ -29,6 +29,15 @@ QWidget *absentPart(const QString &title, const QString &text = {})
     return state;
 }
 
+QString mockExplanation(const support::Bundle &bundle)
+{
+    if (bundle.contents == support::Bundle::Contents::Results)
+        return Tr::tr("A client gets the recorded catalog, and the recorded answer to each recorded call. The real "
+                      "server is never contacted.");
+    return Tr::tr("A client gets the recorded catalog, and an error for each call. This bundle holds no "
+                  "successful results; for those, ask for one with whole results. The real server is never contacted.");
+}
+
 /// An opened bundle, one server at a time. Nothing is run or contacted until a button says so.
 class BundleView : public QWidget {
 public:
@@ -77,8 +86,7 @@ void BundleView::showServer(const QString &label)
     catalog->setValue(part.catalogs.isEmpty() ? json::Value::object() : toJson(part.catalogs.first()));
     const Serving mock{
         .title = Tr::tr("Serve it as a mock"),
-        .explanation = Tr::tr("A client gets the recorded catalog, and the recorded answer to each recorded call. The "
-                              "real server is never contacted."),
+        .explanation = mockExplanation(part),
         .command = {QCoreApplication::applicationDirPath() + "/mcpdesk-cli", "mock", m_path, "--from", label},
         .makeResponder = [part] { return new support::Mock(part); }};
     for (QWidget *pane : std::initializer_list<QWidget *>{
@@ -109,7 +117,7 @@ QWidget *BundleView::callsPane(const support::Bundle &part)
     if (!suite || part.calls.isEmpty())
         return absentPart(Tr::tr("No calls to replay"), suite ? QString() : suite.error().cause);
     auto *view = new SuiteView(m_shell, nullptr);
-    view->setSuite(*suite, part.calls);
+    view->setSuite(*suite, part);
     return view;
 }
 

@@ -13,7 +13,7 @@
 #include "ui/widgets/MarkdownView.h"
 #include "ui/widgets/StateView.h"
 
-#include <QCheckBox>
+#include <QComboBox>
 
 namespace mcpdesk::ui {
 namespace {
@@ -38,7 +38,7 @@ private:
     QPushButton *m_save = onClick(primaryButton(Tr::tr("Save the bundle…"), "download"), this,
                                   [this] { saveAsJson(this, "support-bundle.json", m_document); });
     QLineEdit *m_note = named(new QLineEdit, Tr::tr("What went wrong"));
-    QCheckBox *m_strip = new QCheckBox(Tr::tr("Strip all arguments, results and bodies"));
+    QComboBox *m_contents = named(new QComboBox, Tr::tr("What it holds"));
     MarkdownView *m_summary = new MarkdownView(Tr::tr("Summary"));
     TextView *m_file = new TextView;
     StateView *m_state;
@@ -58,7 +58,11 @@ NewBundle::NewBundle(Shell &shell) : m_desk(shell.desk())
               copyButton(Tr::tr("Copy the file"), [this] { return QString::fromUtf8(m_file->bytes()); }), m_file)},
         {660, 380}));
     m_note->setPlaceholderText(Tr::tr("What went wrong, in your words"));
-    setLayout(underControls(row({{m_note, 1}, m_strip, m_save}, space::m), m_state));
+    using enum support::Bundle::Contents;
+    m_contents->addItem(Tr::tr("Arguments, errors and shapes of results"), int(Shapes));
+    m_contents->addItem(Tr::tr("Arguments, errors and whole results"), int(Results));
+    m_contents->addItem(Tr::tr("No arguments, results or bodies"), int(NoPayloads));
+    setLayout(underControls(row({{m_note, 1}, m_contents, m_save}, space::m), m_state));
     setFocusProxy(m_note);
     m_summary->document()->setDocumentMargin(0);
     m_save->setEnabled(false);
@@ -69,7 +73,7 @@ NewBundle::NewBundle(Shell &shell) : m_desk(shell.desk())
         m_save->setEnabled(false);
         m_typing.start();
     });
-    connect(m_strip, &QCheckBox::toggled, this, &NewBundle::preview);
+    connect(m_contents, &QComboBox::currentIndexChanged, this, &NewBundle::preview);
 
     const desk::Session *session = shell.currentSession();
     if (!session) {
@@ -100,8 +104,9 @@ void NewBundle::preview()
     // Until the preview is up to date, there is nothing that the user has seen to save.
     m_save->setEnabled(false);
     delete std::exchange(m_work, new QObject(this));
-    const auto work = [bundle = *m_bundle, strip = m_strip->isChecked(), &redactor = m_desk.redactor()] {
-        const json::Value document = toJson(strip ? bundle.withoutPayloads() : bundle, redactor);
+    const auto contents = static_cast<support::Bundle::Contents>(m_contents->currentData().toInt());
+    const auto work = [bundle = *m_bundle, contents, &redactor = m_desk.redactor()] {
+        const json::Value document = toJson(reducedTo(contents, bundle, redactor), redactor);
         return std::pair(document, summaryOf(support::readBundle(document, {}).value_or(support::Bundle())));
     };
     inBackground(m_work, work, [this](const std::pair<json::Value, QString> &made) {

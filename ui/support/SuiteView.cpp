@@ -34,8 +34,9 @@ ReportCell statusCell(support::StepReport::Status status)
 
 ReportCell verdictCell(const support::ReplayedCall &call)
 {
-    const bool ran = call.verdict != support::ReplayedCall::Verdict::NotRun;
-    return {describe(call.verdict), call.fails() ? Tone::Danger : ran ? Tone::Success : Tone::Neutral};
+    using enum support::ReplayedCall::Verdict;
+    const bool compared = call.verdict != NotRun && call.verdict != NotCompared;
+    return {describe(call.verdict), call.fails() ? Tone::Danger : compared ? Tone::Success : Tone::Neutral};
 }
 
 PaneStack::Pane jsonPane(const QString &title, const json::Value &value)
@@ -106,15 +107,15 @@ void SuiteView::suggestServer(const QString &label)
     m_server->setText(label);
 }
 
-void SuiteView::setSuite(const support::Suite &suite, const QList<store::HistoryEntry> &recorded)
+void SuiteView::setSuite(const support::Suite &suite, const support::Bundle &recorded)
 {
     delete std::exchange(m_run, nullptr);
     m_suite = suite;
     m_recorded = recorded;
     m_report = {};
-    m_start->setText(recorded.isEmpty() ? Tr::tr("Run the suite") : Tr::tr("Replay against"));
-    m_summary->setText(!recorded.isEmpty() ? Tr::tr("Each write asks first.") : m_session ? suite.name : QString());
-    m_commandRow->setVisible(recorded.isEmpty());
+    m_start->setText(isReplay() ? Tr::tr("Replay against") : Tr::tr("Run the suite"));
+    m_summary->setText(isReplay() ? Tr::tr("Each write asks first.") : m_session ? suite.name : QString());
+    m_commandRow->setVisible(!isReplay());
     showCommand();
     clearLayout(m_variableRow);
     m_variables.clear();
@@ -159,7 +160,7 @@ void SuiteView::takeRecentCalls()
                                         Tr::tr("Run a tool first."));
         m_banner->hide();
         std::ranges::reverse(*calls);
-        setSuite(support::suiteFromCalls(m_session->server().label(), *calls));
+        setSuite(support::suiteFromHistory(m_session->server().label(), *calls, m_shell.desk().redactor()));
     });
 }
 
@@ -199,17 +200,18 @@ void SuiteView::run()
         return m_banner->showError(session.error());
     support::Suite suite = m_suite;
     for (const auto &[name, field] : m_variables.asKeyValueRange()) {
+        if (field->text().isEmpty())
+            continue;
+        if (const Result<> supplied = suite.supply(name, field->text()); !supplied)
+            return m_banner->showError(supplied.error());
         m_shell.desk().redactor().remember(field->text());
-        if (!field->text().isEmpty())
-            suite.variables.insert(name, field->text());
     }
     m_report = {};
     for (qsizetype row = 0; row < suite.steps.size(); ++row)
         showRow(row);
     const desk::Confirm confirm = confirmOver(this);
-    m_run = new support::SuiteRun(
-        **session, suite, m_recorded.isEmpty() ? support::SuiteOptions{confirm} : support::replayOptions(confirm),
-        this);
+    m_run = new support::SuiteRun(**session, suite,
+                                  isReplay() ? support::replayOptions(confirm) : support::SuiteOptions{confirm}, this);
     connect(m_run, &support::SuiteRun::stepFinished, this, &SuiteView::takeStep);
     connect(m_run, &support::SuiteRun::finished, this, &SuiteView::showEnd);
     showProgress();
@@ -235,12 +237,16 @@ void SuiteView::showRow(qsizetype row)
     ReportRow cells{m_suite.steps.at(row).name, {}, {}, {}};
     if (row < m_report.steps.size()) {
         const support::StepReport &step = m_report.steps.at(row);
-        cells[1] = m_recorded.isEmpty() ? statusCell(step.status)
-                                        : verdictCell(support::compareReplay(m_recorded.at(row), step));
+        cells[1] = statusCell(step.status);
         cells[2] = {Tr::tr("%1 ms").arg(step.durationMs), Color::Muted};
         cells[3] = step.messages.value(0);
-    } else if (!m_recorded.isEmpty()) {
-        const store::HistoryEntry &entry = m_recorded.at(row);
+        if (isReplay()) {
+            const support::ReplayedCall call = support::compareReplay(m_recorded, row, step);
+            cells[1] = verdictCell(call);
+            cells[3] = step.messages.value(0, call.whyNotCompared);
+        }
+    } else if (isReplay()) {
+        const store::HistoryEntry &entry = m_recorded.calls.at(row);
         cells[1] = {store::describe(entry.outcome),
                     entry.outcome == store::Outcome::Ok ? Tone::Neutral : Tone::Warning};
         cells[3] = {Tr::tr("As recorded. %1").arg(entry.error), Color::Muted};
@@ -253,9 +259,11 @@ void SuiteView::showRow(qsizetype row)
 void SuiteView::showStep(qsizetype row)
 {
     const support::StepReport step = m_report.steps.value(row);
-    const json::Value recorded = m_recorded.value(row).result;
+    const store::HistoryEntry entry = m_recorded.calls.value(row);
+    const json::Value &recorded = entry.result;
+    const bool isShape = m_recorded.hasOnlyShapeOf(entry);
     QList<PaneStack::Pane> panes;
-    if (recorded.exists() && step.result.exists()) {
+    if (recorded.exists() && !isShape && !entry.resultTooLarge() && step.result.exists()) {
         panes += {Tr::tr("Differences"), [recorded, replayed = step.result] {
                       auto *view = new DiffView;
                       view->compareResults({Tr::tr("Recorded"), recorded}, {Tr::tr("Now"), replayed});
@@ -265,7 +273,7 @@ void SuiteView::showStep(qsizetype row)
     if (step.result.exists())
         panes += jsonPane(Tr::tr("Result"), step.result);
     if (recorded.exists())
-        panes += jsonPane(Tr::tr("Recorded"), recorded);
+        panes += jsonPane(isShape ? Tr::tr("Recorded shape") : Tr::tr("Recorded"), recorded);
     panes += jsonPane(Tr::tr("Step"), toJson(support::Suite{.steps = {m_suite.steps.at(row)}})["steps"].at(0));
     m_details->setPanes(panes);
     m_problem->hide();
@@ -298,7 +306,7 @@ void SuiteView::setRunning(bool running)
 void showSuiteOfCalls(Shell &shell, const QList<store::HistoryEntry> &calls)
 {
     auto *view = new SuiteView(shell, nullptr);
-    view->setSuite(support::suiteFromCalls(calls.first().call.server, calls));
+    view->setSuite(support::suiteFromHistory(calls.first().call.server, calls, shell.desk().redactor()));
     // The practice servers have a name, but are not saved under it.
     const store::Call &first = calls.first().call;
     view->suggestServer(shell.desk().servers().resolve(first.server) ? first.server : first.address);

@@ -25,11 +25,12 @@ public:
     SuiteView(Shell &shell, desk::Session *session);
     ~SuiteView() override;
 
-    /// With the `recorded` calls that the suite was made from, a run is a replay.
-    void setSuite(const support::Suite &suite, const QList<store::HistoryEntry> &recorded = {});
+    /// With the `recorded` bundle that the suite was made from, a run is a replay.
+    void setSuite(const support::Suite &suite, const support::Bundle &recorded = {});
     void suggestServer(const QString &label);
 
 private:
+    bool isReplay() const { return !m_recorded.calls.isEmpty(); }
     void openFile();
     void takeRecentCalls();
     void showCommand();
@@ -47,7 +48,7 @@ private:
     desk::Session *m_ownSession = nullptr;
     support::Suite m_suite;
     QString m_file = "suite.json";
-    QList<store::HistoryEntry> m_recorded;
+    support::Bundle m_recorded;
     support::SuiteReport m_report;
     support::SuiteRun *m_run = nullptr;
     QHash<QString, QLineEdit *> m_variables;

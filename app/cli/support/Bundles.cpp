@@ -13,6 +13,9 @@ class BundleCommand : public Command {
             Tr::tr("Only this server, which the doctor examines first; without it, nothing is contacted"));
         options.option("-o,--output", "FILE", m_output, Tr::tr("Where to write it"));
         options.flag("--preview", m_preview, Tr::tr("Write nothing; print its summary, or with --json all of it"));
+        options.flag(
+            "--with-results", m_withResults,
+            Tr::tr("Include successful results; without it, only their shapes and the values that later calls used"));
         options.flag("--no-payloads", m_stripped, Tr::tr("Leave out all arguments, results and bodies"));
         options.option("--note", "TEXT", m_note, Tr::tr("What went wrong, in your words"));
         m_options.declare(options);
@@ -22,6 +25,8 @@ class BundleCommand : public Command {
     {
         if (m_output.isEmpty() && !m_preview)
             return failWith(wrongUsage(Tr::tr("Name the file with -o FILE, or look first with --preview.")));
+        if (m_withResults && m_stripped)
+            return failWith(wrongUsage(Tr::tr("Give --with-results or --no-payloads, but not both.")));
         if (m_server.isEmpty())
             return gather({});
         withSession(m_server, m_options, [this](desk::Session &session) {
@@ -30,12 +35,20 @@ class BundleCommand : public Command {
         });
     }
 
+    support::Bundle::Contents contents() const
+    {
+        using enum support::Bundle::Contents;
+        if (m_stripped)
+            return NoPayloads;
+        return m_withResults ? Results : Shapes;
+    }
+
     void gather(const std::optional<store::Server> &server)
     {
         onInterrupt({});
         support::gatherBundle(desk(), server, this, then<support::Bundle>([this](support::Bundle bundle) {
                                   bundle.note = m_note;
-                                  write(toJson(m_stripped ? bundle.withoutPayloads() : bundle, desk().redactor()));
+                                  write(toJson(reducedTo(contents(), bundle, desk().redactor()), desk().redactor()));
                               }));
     }
 
@@ -50,8 +63,9 @@ class BundleCommand : public Command {
         if (bundle.diagnoses.isEmpty())
             printNote(
                 Tr::tr("It holds no doctor's report. For one, name the server: mcpdesk-cli bundle SERVER -o FILE"));
-        if (bundle.hasPayloads)
-            printNote(Tr::tr("Secrets are masked. Arguments and results are included; --no-payloads leaves them out."));
+        printNote(describeContents(bundle) + ' ' + Tr::tr("Read it before you share it."));
+        if (bundle.contents == support::Bundle::Contents::Shapes)
+            printNote(Tr::tr("--with-results includes whole results, and --no-payloads leaves out arguments too."));
         finishWith(Tr::tr("Wrote %1. Calls: %2. Exchanges: %3. Servers: %4.")
                        .arg(m_output, QString::number(bundle.calls.size()), QString::number(bundle.traffic.size()),
                             bundle.servers().join(", ")),
@@ -65,6 +79,7 @@ class BundleCommand : public Command {
     QString m_output;
     QString m_note;
     bool m_preview = false;
+    bool m_withResults = false;
     bool m_stripped = false;
     ServerOptions m_options;
 };
@@ -90,7 +105,7 @@ class ShowBundleCommand : public Command {
 
 QList<CommandInfo> bundleCommands()
 {
-    return {{"bundle", Tr::tr("Write one file that is safe to attach to a ticket"),
+    return {{"bundle", Tr::tr("Write calls and traffic to one file, with known and recognised secrets masked"),
              "bundle tasks --preview\nbundle tasks -o ticket.json", makeCommand<BundleCommand>},
             {"bundle show", Tr::tr("Print a bundle's summary as Markdown"), "bundle show ticket.json",
              makeCommand<ShowBundleCommand>}};

@@ -92,6 +92,9 @@ class MockCommand : public Command {
     void run() override
     {
         then<support::Bundle>([this](const support::Bundle &part) {
+            if (part.contents != support::Bundle::Contents::Results)
+                printNote(Tr::tr("This bundle holds no successful results, so those calls get an error. For them, ask "
+                                 "for one that is made with --with-results."));
             m_serving.serve(*this, [part] { return new support::Mock(part); });
         })(support::readBundleFile(m_file).and_then([this](const auto &bundle) { return bundle.about(m_from); }));
     }

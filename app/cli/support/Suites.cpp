@@ -142,8 +142,11 @@ class ReplayCommand : public Command {
         if (const Result<> set = suite.and_then([&](auto &it) { return m_variables.applyTo(it, desk().redactor()); });
             !set)
             return failWith(set.error());
-        m_recorded = bundle->calls;
-        if (m_recorded.isEmpty())
+        m_bundle = *bundle;
+        if (const QStringList missing = suite->missingVariables(); !missing.isEmpty())
+            printNote(Tr::tr("These arguments held secrets. Give each with --var, or its call is left out: %1")
+                          .arg(missing.join(", ")));
+        if (m_bundle.calls.isEmpty())
             printNote(Tr::tr("The bundle holds no call, so only the connection is tried."));
         withSession(m_server, m_options, [this, suite](desk::Session &session) {
             auto *run = new support::SuiteRun(session, *suite, support::replayOptions(confirmation(m_yes, this)), this);
@@ -157,13 +160,14 @@ class ReplayCommand : public Command {
     {
         constexpr size_t mostDifferences = 10;
         const support::ReplayedCall &call =
-            m_calls.emplace_back(support::compareReplay(m_recorded.at(m_calls.size()), step));
+            m_calls.emplace_back(support::compareReplay(m_bundle, m_calls.size(), step));
         if (wantsJson())
             return;
-        const Style style = call.fails()                         ? Style::Bad
-                            : step.outcome == store::Outcome::Ok ? Style::Good
-                                                                 : Style::Warning;
+        const bool wasCompared = step.outcome == store::Outcome::Ok && call.whyNotCompared.isEmpty();
+        const Style style = call.fails() ? Style::Bad : wasCompared ? Style::Good : Style::Warning;
         printPieces({{step.name + ": ", Style::Bold}, {describe(call.verdict), style}});
+        if (!call.whyNotCompared.isEmpty())
+            printLine({"    " + Tr::tr("It succeeded.") + ' ' + call.whyNotCompared, Style::Dim});
         for (const QString &message : step.messages)
             printLine("    " + message);
         for (const json::Difference &it :
@@ -183,7 +187,9 @@ class ReplayCommand : public Command {
             report(*ended.failure);
         if (wantsJson())
             printJson(support::jsonArray(m_calls));
-        finish(exitForSuites({ended}, std::ranges::any_of(m_calls, &support::ReplayedCall::fails)));
+        const Exit exit = exitForSuites({ended}, std::ranges::any_of(m_calls, &support::ReplayedCall::fails));
+        const bool omitsWrite = std::ranges::any_of(m_calls, &support::ReplayedCall::isOmittedWrite);
+        finish(exit == Exit::Done && omitsWrite ? Exit::Refused : exit);
     }
 
     QString m_file;
@@ -192,7 +198,7 @@ class ReplayCommand : public Command {
     VariableOption m_variables;
     bool m_yes = false;
     ServerOptions m_options;
-    QList<store::HistoryEntry> m_recorded;
+    support::Bundle m_bundle;
     QList<support::ReplayedCall> m_calls;
 };
 
@@ -210,7 +216,8 @@ protected:
         if (!suite)
             return failWith(suite.error());
         if (const QStringList missing = suite->missingVariables(); !missing.isEmpty())
-            printNote(Tr::tr("Secrets were not kept. Give these to \"test\" with --var: %1").arg(missing.join(", ")));
+            printNote(
+                Tr::tr("These arguments held secrets. Give each to \"test\" with --var: %1").arg(missing.join(", ")));
         if (!m_output.isEmpty())
             return then([this] { finish(); })(
                 writeFile(m_output, json::print(toJson(*suite), json::Layout::Indented) + '\n'));
@@ -234,7 +241,7 @@ class HistorySuiteCommand : public SuiteWriter {
         if (m_ids.isEmpty())
             return failWith(wrongUsage(Tr::tr("Name at least one call."), Tr::tr("\"history\" lists their ids.")));
         if (m_calls.size() == m_ids.size())
-            return write(support::suiteFromCalls(suiteName(), m_calls));
+            return write(support::suiteFromHistory(suiteName(), m_calls, desk().redactor()));
         const store::CallId id = m_ids[m_calls.size()].toLongLong();
         if (id <= 0)
             return failWith(wrongUsage(Tr::tr("\"%1\" is not the id of a call.").arg(m_ids[m_calls.size()])));

@@ -26,7 +26,8 @@ Result<> VariableOption::applyTo(support::Suite &suite, secrets::Redactor &redac
         }
         if (!value)
             return wrongUsage(Tr::tr("The value of %1 is not JSON.").arg(name));
-        suite.variables.insert(name, *value);
+        if (Result<> supplied = suite.supply(name, *value); !supplied)
+            return supplied;
     }
     return {};
 }

@@ -4,6 +4,7 @@
 #include "app/support/Files.h"
 #include "app/support/Har.h"
 #include "app/support/Text.h"
+#include "app/support/suite/Masks.h"
 
 namespace mcpdesk::support {
 
@@ -12,45 +13,13 @@ namespace {
 using json::Value;
 
 constexpr auto bundleKind = "mcp-desk-bundle";
-constexpr qint64 bundleFormat = 1;
 
-/// What names a message and tells how it ended, and nothing that it carried.
-QByteArray outlineOf(const QByteArray &body)
-{
-    const Value message = json::parse(body).value_or(Value());
-    const Value &error = message["error"];
-    const bool isOAuthCode = error.isString() && !error.toString().contains(' ');
-    const Value &name = message["params"]["name"];
-    const Value outline = Value::object({
-        {"method", message["method"]},
-        {"params", name.isString() ? Value::object({{"name", name}}) : Value()},
-        {"result", message["result"].exists() ? Value::object({{"isError", message["result"]["isError"]}}) : Value()},
-        {"error", error.isObject() ? Value::object({{"code", error["code"]}})
-                  : isOAuthCode    ? error
-                                   : Value()},
-    });
-    return outline.size() == 0 ? QByteArray() : json::print(outline);
-}
-
-void stripExchange(net::Exchange &exchange)
-{
-    exchange.url.setQuery(QString());
-    exchange.requestHeaders.removeIf([](const net::Header &header) {
-        return header.name.toLower() == "mcp-name" || header.name.toLower().startsWith("mcp-param-");
-    });
-    exchange.requestBody = outlineOf(exchange.requestBody);
-    exchange.responseBody = outlineOf(exchange.responseBody);
-    for (net::Exchange::Event &event : exchange.events)
-        event.data = outlineOf(event.data);
-}
-
+/// One that cannot be read stands for all the arguments.
 QList<json::Path> readPaths(const Value &texts)
 {
     QList<json::Path> paths;
-    for (const QString &text : texts.toStringList()) {
-        if (const Result<json::Path> path = json::parsePath(text); path && !path->isEmpty())
-            paths += *path;
-    }
+    for (const QString &text : texts.toStringList())
+        paths += json::parsePath(text).value_or(json::Path());
     return paths;
 }
 
@@ -66,6 +35,8 @@ template <class Enum> Enum withKeyword(const Value &name, Enum last, Enum otherw
 
 store::HistoryEntry readCall(const Value &entry)
 {
+    QList<json::Path> generated = readPaths(entry["generatedFields"]);
+    generated.removeAll(json::Path());
     return {.id = entry["id"].toInteger().value_or(0),
             .call = {.server = entry["server"].toString(),
                      .address = entry["address"].toString(),
@@ -73,16 +44,44 @@ store::HistoryEntry readCall(const Value &entry)
                      .tool = entry["tool"].toString(),
                      .arguments = entry["arguments"],
                      .secretPaths = readPaths(entry["secretFields"]),
-                     .generatedPaths = readPaths(entry["generatedFields"])},
+                     .generatedPaths = generated},
             .effect = withKeyword(entry["effect"], store::Effect::Destructive, store::Effect::Write),
             .outcome = withKeyword(entry["outcome"], store::Outcome::Settled, store::Outcome::Unknown),
-            .result = entry["result"],
+            .result = entry[entry["result"].exists() ? "result" : "resultShape"],
             .resultBytes = entry["resultBytes"].toInteger().value_or(0),
             .error = entry["error"].toString(),
             .started = QDateTime::fromString(entry["started"].toString(), Qt::ISODateWithMs),
             .durationMs = entry["durationMs"].toInteger(),
             .exchange = entry["exchange"].toString().toLongLong(),
             .retryOf = entry["retryOf"].toInteger().value_or(0)};
+}
+
+Value maskedCallAsJson(const Bundle &bundle, store::HistoryEntry entry, const secrets::Redactor &redactor)
+{
+    entry.call = maskedCall(entry.call, redactor);
+    // A second pass must not mask an argument that is not listed.
+    const Value arguments = entry.call.arguments;
+    entry.call.arguments = nullptr;
+    Value call = redactor.redact(toJson(entry));
+    call.set("arguments", arguments);
+    if (bundle.hasOnlyShapeOf(entry)) {
+        call.set("resultShape", call["result"]);
+        call.set("result", {});
+    }
+    return call;
+}
+
+Bundle::Contents readContents(const Value &document)
+{
+    if (document["payloads"].isFalse())
+        return Bundle::Contents::NoPayloads;
+    return document["results"].isFalse() ? Bundle::Contents::Shapes : Bundle::Contents::Results;
+}
+
+/// What a bundle says of itself, without its parts.
+Bundle coverOf(const Bundle &bundle)
+{
+    return {bundle.created, bundle.note, bundle.versions, bundle.contents, bundle.format};
 }
 
 } // namespace
@@ -106,7 +105,7 @@ QHash<QString, Bundle> Bundle::byServer() const
 {
     QHash<QString, Bundle> parts;
     for (const QString &label : servers())
-        parts.insert(label, {created, note, versions, hasPayloads});
+        parts.insert(label, coverOf(*this));
     for (const Diagnosis &diagnosis : diagnoses)
         parts[diagnosis.server].diagnoses += diagnosis;
     for (const Snapshot &catalog : catalogs)
@@ -127,36 +126,24 @@ Result<Bundle> Bundle::about(const QString &server) const
                     Tr::tr("The bundle tells of these servers: %1.").arg(servers().join(", ")),
                     Tr::tr("Name the one that you mean."));
     }
-    return byServer().value(server.isEmpty() ? choices.value(0) : server, Bundle{created, note, versions, hasPayloads});
-}
-
-Bundle Bundle::withoutPayloads() const
-{
-    Bundle bare = *this;
-    bare.hasPayloads = false;
-    for (store::HistoryEntry &entry : bare.calls) {
-        entry.call.arguments = entry.result = {};
-        entry.error.clear();
-    }
-    for (Snapshot &catalog : bare.catalogs)
-        catalog.resources = {};
-    std::ranges::for_each(bare.traffic, stripExchange);
-    return bare;
+    return byServer().value(server.isEmpty() ? choices.value(0) : server, coverOf(*this));
 }
 
 json::Value toJson(const Bundle &bundle, const secrets::Redactor &redactor)
 {
     const auto masked = [&redactor](const auto &item) { return redactor.redact(toJson(item)); };
+    const auto call = [&](const store::HistoryEntry &entry) { return maskedCallAsJson(bundle, entry, redactor); };
     return Value::object({
         {"kind", bundleKind},
         {"format", bundleFormat},
         {"created", bundle.created.toString(Qt::ISODate)},
         {"note", unlessEmpty(redactor.redact(bundle.note))},
         {"versions", bundle.versions},
-        {"payloads", bundle.hasPayloads},
+        {"payloads", bundle.contents != Bundle::Contents::NoPayloads},
+        {"results", bundle.contents == Bundle::Contents::Results},
         {"doctor", jsonArray(bundle.diagnoses, masked)},
         {"catalogs", jsonArray(bundle.catalogs, masked)},
-        {"calls", jsonArray(bundle.calls, masked)},
+        {"calls", jsonArray(bundle.calls, call)},
         {"traffic", toHar(bundle.traffic, redactor)},
     });
 }
@@ -166,7 +153,8 @@ Result<Bundle> readBundle(const json::Value &document, const QString &path)
     if (!document["kind"].is(bundleKind))
         return wrongFile(path, Tr::tr("This is no bundle of MCP Desk."),
                          Tr::tr("Make one with \"mcpdesk-cli bundle -o FILE\"."));
-    if (document["format"].toInteger() != bundleFormat)
+    const qint64 format = document["format"].toInteger().value_or(0);
+    if (format < 1 || format > bundleFormat)
         return wrongFile(path, Tr::tr("The bundle is from another release of MCP Desk."), Tr::tr("Update MCP Desk."));
     const Result<QList<net::Exchange>> traffic = fromHar(document["traffic"], path, secrets::Redactor());
     if (!traffic)
@@ -174,7 +162,8 @@ Result<Bundle> readBundle(const json::Value &document, const QString &path)
     Bundle bundle{.created = QDateTime::fromString(document["created"].toString(), Qt::ISODate),
                   .note = document["note"].toString(),
                   .versions = document["versions"],
-                  .hasPayloads = !document["payloads"].isFalse(),
+                  .contents = readContents(document),
+                  .format = format,
                   .traffic = *traffic};
     for (const Value &entry : document["doctor"].items())
         bundle.diagnoses += readDiagnosis(entry);
@@ -184,8 +173,12 @@ Result<Bundle> readBundle(const json::Value &document, const QString &path)
             return fail(catalog.error());
         bundle.catalogs += *catalog;
     }
-    for (const Value &entry : document["calls"].items())
+    for (const Value &entry : document["calls"].items()) {
         bundle.calls += readCall(entry);
+        // Format 1 masked some arguments without listing them.
+        if (format == 1)
+            listMaskedArguments(bundle.calls.last().call);
+    }
     return bundle;
 }
 

@@ -121,8 +121,6 @@ void Gathering::takeNextServer()
         const store::Server known = read.value_or(server);
         for (const QString &secret : known.secretValues())
             m_desk.redactor().remember(secret);
-        for (const store::Setting &setting : known.environment + known.headers)
-            m_desk.redactor().rememberIfLong(setting.value);
         recallCheckup(m_desk, server, this, [this, label](const Checkup &checkup) { addCheckup(label, checkup); });
     });
 }

@@ -28,6 +28,13 @@ json::Value lastWholeList(const QList<RecordedRequest> &requests, const QString 
 
 } // namespace
 
+bool isCatalogMethod(const QString &method)
+{
+    static const QStringList methods{"initialize",   "server/discover", "tools/list",
+                                     "prompts/list", "resources/list",  "resources/templates/list"};
+    return methods.contains(method);
+}
+
 QList<RecordedRequest> recordedRequests(const QList<net::Exchange> &traffic)
 {
     const auto message = [](const QByteArray &text) { return json::parse(text).value_or(json::Value()); };

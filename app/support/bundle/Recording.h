@@ -12,6 +12,8 @@ struct RecordedRequest {
     json::Value response;
 };
 
+/// Whether it asks for the handshake or for a list of what a server offers.
+bool isCatalogMethod(const QString &method);
 /// Those whose two halves were kept whole, oldest first.
 QList<RecordedRequest> recordedRequests(const QList<net::Exchange> &traffic);
 /// The last handshake and lists that passed by. Its tools are Missing if none did.

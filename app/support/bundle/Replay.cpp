@@ -2,12 +2,62 @@
 
 #include "app/mcp/ResultData.h"
 #include "app/support/Text.h"
+#include "app/support/suite/Masks.h"
 
 namespace mcpdesk::support {
 
+namespace {
+
+/// Empty if the bundle holds the call's result.
+QString whyNoResult(const Bundle &bundle, const store::HistoryEntry &recorded)
+{
+    if (recorded.resultTooLarge())
+        return Tr::tr("The recorded result was too large to be kept whole.");
+    if (bundle.hasOnlyShapeOf(recorded))
+        return Tr::tr("The bundle holds only the shape of the result.");
+    return recorded.result.exists() ? QString() : Tr::tr("The bundle holds no result.");
+}
+
+/// Two eras of the protocol wrap one result differently.
+json::Value comparablePart(json::Value result)
+{
+    result.set("_meta", {});
+    result.set("resultType", {});
+    return mcp::withTextParsed(result);
+}
+
+/// A masked value is neither the same as another nor different from it.
+void compareResults(ReplayedCall &call)
+{
+    const json::Value before = comparablePart(call.recorded.result);
+    const json::Value after = comparablePart(call.replayed.result);
+    call.differences = json::diff(before, after);
+    std::erase_if(call.differences, [](const json::Difference &it) {
+        const bool changed = it.before.exists() && it.after.exists();
+        return holdsMask(json::toString(it.path)) || (changed && (holdsMask(it.before) || holdsMask(it.after)));
+    });
+    if (call.differences.empty() && (holdsMask(before) || holdsMask(after)))
+        call.whyNotCompared = Tr::tr("Part of the result is masked, and nothing else differs.");
+}
+
+ReplayedCall::Verdict verdictOf(const ReplayedCall &call)
+{
+    using enum ReplayedCall::Verdict;
+    const bool worked = call.recorded.outcome == store::Outcome::Ok;
+    if (call.replayed.outcome != store::Outcome::Ok)
+        return worked ? Broken : Reproduced;
+    if (!worked)
+        return Fixed;
+    if (!call.whyNotCompared.isEmpty())
+        return NotCompared;
+    return call.differences.empty() ? Same : Differs;
+}
+
+} // namespace
+
 Result<Suite> suiteFromBundle(const Bundle &bundle, const QString &name)
 {
-    if (!bundle.hasPayloads) {
+    if (bundle.contents == Bundle::Contents::NoPayloads) {
         return fail(Error::Kind::Usage, Step::Input,
                     Tr::tr("The bundle's payloads were stripped, so its calls have no arguments."),
                     Tr::tr("Ask for one with payloads."));
@@ -20,32 +70,24 @@ SuiteOptions replayOptions(desk::Confirm confirm)
     return {.confirm = std::move(confirm), .confirmsEveryWrite = true, .validates = false};
 }
 
-ReplayedCall compareReplay(const store::HistoryEntry &recorded, const StepReport &replayed)
+ReplayedCall compareReplay(const Bundle &bundle, qsizetype index, const StepReport &replayed)
 {
-    using enum ReplayedCall::Verdict;
-    ReplayedCall call{.recorded = recorded, .replayed = replayed};
+    ReplayedCall call{.recorded = bundle.calls.at(index), .replayed = replayed};
     if (replayed.status == StepReport::Status::Skipped || replayed.status == StepReport::Status::Unconfirmed)
         return call;
-    // The two sides may be of different eras, which wrap one result differently.
-    const auto comparable = [](json::Value result) {
-        result.set("_meta", {});
-        result.set("resultType", {});
-        return mcp::withTextParsed(result);
-    };
-    if (recorded.result.exists() && replayed.result.exists())
-        call.differences = json::diff(comparable(recorded.result), comparable(replayed.result));
-    const bool worked = recorded.outcome == store::Outcome::Ok;
-    if (replayed.outcome != store::Outcome::Ok)
-        call.verdict = worked ? Broken : Reproduced;
-    else
-        call.verdict = !worked ? Fixed : call.differences.empty() ? Same : Differs;
+    call.whyNotCompared = whyNoResult(bundle, call.recorded);
+    if (call.whyNotCompared.isEmpty() && replayed.result.exists())
+        compareResults(call);
+    call.verdict = verdictOf(call);
+    if (call.verdict != ReplayedCall::Verdict::NotCompared)
+        call.whyNotCompared.clear();
     return call;
 }
 
 QString describe(ReplayedCall::Verdict verdict)
 {
-    return QStringList{Tr::tr("same"),      Tr::tr("differs"),   Tr::tr("fails again"),
-                       Tr::tr("works now"), Tr::tr("fails now"), Tr::tr("not run")}
+    return QStringList{Tr::tr("same"),      Tr::tr("differs"), Tr::tr("fails again"), Tr::tr("works now"),
+                       Tr::tr("fails now"), Tr::tr("not run"), Tr::tr("not compared")}
         .at(static_cast<int>(verdict));
 }
 
@@ -55,12 +97,13 @@ json::Value toJson(const ReplayedCall &call)
         return json::Value::object(
             {{"path", json::toString(it.path)}, {"recorded", it.before}, {"replayed", it.after}});
     };
-    const QStringList verdicts{"same", "differs", "reproduced", "fixed", "broken", "not-run"};
+    const QStringList verdicts{"same", "differs", "reproduced", "fixed", "broken", "not-run", "not-compared"};
     return json::Value::object({{"tool", call.recorded.call.tool},
                                 {"verdict", verdicts.at(static_cast<int>(call.verdict))},
                                 {"recorded", store::keyword(call.recorded.outcome)},
                                 {"replayed", store::keyword(call.replayed.outcome)},
                                 {"messages", call.replayed.messages},
+                                {"whyNotCompared", unlessEmpty(call.whyNotCompared)},
                                 {"differences", jsonArray(call.differences, difference)}});
 }
 

@@ -15,21 +15,25 @@ struct ReplayedCall {
         Fixed,
         Broken, ///< It succeeded, and now fails.
         NotRun,
+        NotCompared, ///< It succeeds as it did, but the two results cannot be told to be the same.
     };
 
     Verdict verdict = Verdict::NotRun;
     store::HistoryEntry recorded;
     StepReport replayed;
     std::vector<json::Difference> differences;
+    QString whyNotCompared;
 
     bool fails() const { return verdict == Verdict::Reproduced || verdict == Verdict::Broken; }
+    bool isOmittedWrite() const { return verdict == Verdict::NotRun && recorded.effect != store::Effect::Read; }
 };
 
 /// A step for each call, in order. Refuses a bundle whose payloads were stripped.
 Result<Suite> suiteFromBundle(const Bundle &bundle, const QString &name);
 /// Sends the arguments as they were, and asks before each write.
 SuiteOptions replayOptions(desk::Confirm confirm);
-ReplayedCall compareReplay(const store::HistoryEntry &recorded, const StepReport &replayed);
+/// `index` is the call's place in the bundle.
+ReplayedCall compareReplay(const Bundle &bundle, qsizetype index, const StepReport &replayed);
 
 /// As a user reads it.
 QString describe(ReplayedCall::Verdict verdict);

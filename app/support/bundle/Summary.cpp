@@ -70,6 +70,16 @@ QString failedExchanges(const Bundle &bundle)
                       {Tr::tr("Time (UTC)"), Tr::tr("Request"), Tr::tr("Status"), Tr::tr("Why")}, rows);
 }
 
+QString whatItHolds(Bundle::Contents contents)
+{
+    if (contents == Bundle::Contents::NoPayloads)
+        return Tr::tr("It holds the tools, the doctor's report and how each call ended, but no arguments or results.");
+    if (contents == Bundle::Contents::Shapes)
+        return Tr::tr("It holds arguments and errors, but of a successful result only its shape and the values that "
+                      "later calls used.");
+    return Tr::tr("It holds arguments, errors and whole results.");
+}
+
 QString serverSummary(const QString &label, const Bundle &part)
 {
     QString text = "## " + markdownLine(label) + "\n\n";
@@ -93,6 +103,15 @@ QString serverSummary(const QString &label, const Bundle &part)
 
 } // namespace
 
+QString describeContents(const Bundle &bundle)
+{
+    const QString masking =
+        bundle.format == 1
+            ? Tr::tr("Known secrets are masked. Other secrets and personal data may remain.")
+            : Tr::tr("Known and recognised secrets are masked. Other secrets and personal data may remain.");
+    return whatItHolds(bundle.contents) + ' ' + masking;
+}
+
 QString summaryOf(const Bundle &bundle)
 {
     QStringList versions;
@@ -102,9 +121,7 @@ QString summaryOf(const Bundle &bundle)
     if (!bundle.note.isEmpty())
         text += markdownText(bundle.note) + "\n\n";
     text += markdownLine(Tr::tr("Made %1 UTC with %2.").arg(summaryTime(bundle.created), versions.join(", "))) + ' ' +
-            (bundle.hasPayloads ? Tr::tr("Secrets are masked; arguments and results are included.")
-                                : Tr::tr("Secrets are masked, and payloads are stripped.")) +
-            "\n\n";
+            describeContents(bundle) + "\n\n";
     const QHash<QString, Bundle> parts = bundle.byServer();
     for (const QString &label : bundle.servers())
         text += serverSummary(label, parts[label]);

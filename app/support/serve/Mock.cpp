@@ -3,6 +3,8 @@
 #include "app/Async.h"
 #include "app/desk/StdioPump.h"
 #include "app/mcp/Protocol.h"
+#include "app/secrets/Redactor.h"
+#include "app/support/suite/Masks.h"
 
 namespace mcpdesk::support {
 
@@ -15,23 +17,36 @@ Value resultResponse(const Value &request, const Value &result)
     return Value::object({{"jsonrpc", "2.0"}, {"id", request["id"]}, {"result", result}});
 }
 
-/// Generated ids differ from run to run, and secrets were not kept.
-bool isSameCall(const store::Call &call, const Value &params)
+Value onlyShapeResponse(const Value &request)
 {
-    Value recorded = call.arguments;
-    Value given = params["arguments"].exists() ? params["arguments"] : Value::object();
-    for (const json::Path &path : call.generatedPaths + call.secretPaths) {
-        recorded = json::withValueAt(recorded, path, nullptr).value_or(recorded);
-        given = json::withValueAt(given, path, nullptr).value_or(given);
-    }
-    return call.tool == params["name"].toString() && (!call.arguments.exists() || json::equivalent(recorded, given));
+    return desk::errorResponse(request["id"], mcp::InternalError,
+                               Tr::tr("This succeeded when it was recorded, but the bundle holds only the shape of its "
+                                      "result. Ask for a bundle that is made with --with-results."));
 }
 
 } // namespace
 
-Mock::Mock(const Bundle &bundle)
-    : m_catalog(bundle.catalogs.value(0)), m_calls(bundle.calls), m_requests(recordedRequests(bundle.traffic))
+Mock::Key Mock::CallGroup::keyOf(json::Value arguments) const
 {
+    for (const json::Path &path : ignored)
+        arguments = json::withValueAt(arguments, path, nullptr).value_or(arguments);
+    return {arguments};
+}
+
+Mock::Mock(const Bundle &bundle) : m_bundle(bundle), m_catalog(bundle.catalogs.value(0))
+{
+    for (qsizetype index = 0; index < bundle.calls.size(); ++index) {
+        const store::Call &call = bundle.calls[index].call;
+        // The empty path ignores all arguments, where the bundle has none.
+        const QList<json::Path> ignored =
+            call.arguments.exists() ? call.generatedPaths + call.secretPaths : QList<json::Path>(1);
+        QList<CallGroup> &groups = m_calls[call.tool];
+        const auto found = std::ranges::find(groups, ignored, &CallGroup::ignored);
+        CallGroup &group = found == groups.end() ? groups.emplaceBack(CallGroup{ignored}) : *found;
+        group.unanswered[group.keyOf(call.arguments)] += index;
+    }
+    for (const RecordedRequest &request : recordedRequests(bundle.traffic))
+        m_responses.insert({Value::array({request.method, request.params})}, request.response);
 }
 
 void Mock::take(const json::Value &message, QObject *context, Respond respond)
@@ -61,17 +76,22 @@ json::Value Mock::responseTo(const json::Value &request)
         if (method == list)
             return resultResponse(request, Value::object({{key, entries.exists() ? entries : Value::array()}}));
     }
+    return recordedResponse(request);
+}
+
+json::Value Mock::recordedResponse(const json::Value &request)
+{
     Value params = request["params"];
     params.set("_meta", {});
-    const auto recorded = std::find_if(m_requests.crbegin(), m_requests.crend(), [&](const RecordedRequest &it) {
-        return it.method == method && json::equivalent(it.params, params);
-    });
+    Value response = m_responses.value({Value::array({request["method"], params})});
     // Refusing discovery makes a client of either era shake hands.
-    if (recorded == m_requests.crend() || method == u"server/discover")
+    if (!response.exists() || request["method"].is("server/discover"))
         return desk::errorResponse(request["id"], mcp::MethodNotFound,
                                    Tr::tr("The bundle holds no answer to this request."));
-    Value response = recorded->response;
+    if (m_bundle.contents == Bundle::Contents::Shapes && response["result"].size() > 0)
+        return onlyShapeResponse(request);
     response.set("id", request["id"]);
+    warnOfMask(response["result"], request["method"].toString());
     return response;
 }
 
@@ -93,19 +113,49 @@ json::Value Mock::handshake(const json::Value &params) const
     });
 }
 
+std::optional<qsizetype> Mock::takeCall(const json::Value &params)
+{
+    const auto groups = m_calls.find(params["name"].toString());
+    if (groups == m_calls.end())
+        return std::nullopt;
+    const Value arguments = params["arguments"].exists() ? params["arguments"] : Value::object();
+    QList<qsizetype> *oldest = nullptr;
+    qsizetype matches = 0;
+    for (CallGroup &group : *groups) {
+        const auto places = group.unanswered.find(group.keyOf(arguments));
+        if (places == group.unanswered.end() || places->isEmpty())
+            continue;
+        matches += places->size();
+        if (!oldest || places->first() < oldest->first())
+            oldest = &*places;
+    }
+    if (!oldest)
+        return std::nullopt;
+    return matches > 1 ? oldest->takeFirst() : oldest->first();
+}
+
+void Mock::warnOfMask(const json::Value &result, const QString &asked)
+{
+    if (holdsMask(result))
+        emit logged(Tr::tr("The answer to %1 has %2 where the real server sent a secret.").arg(asked, secrets::mask));
+}
+
 json::Value Mock::callResponse(const json::Value &request)
 {
-    const auto matches = [&request](const store::HistoryEntry &entry) {
-        return isSameCall(entry.call, request["params"]);
-    };
-    const auto first = std::ranges::find_if(m_calls, matches);
-    if (first == m_calls.end())
+    const std::optional<qsizetype> index = takeCall(request["params"]);
+    if (!index)
         return desk::errorResponse(request["id"], mcp::InvalidParams,
                                    Tr::tr("The bundle holds no call of this tool with these arguments."));
-    const bool isRepeated = std::any_of(std::next(first), m_calls.end(), matches);
-    const store::HistoryEntry entry = isRepeated ? m_calls.takeAt(first - m_calls.begin()) : *first;
-    if (entry.result.exists())
+    const store::HistoryEntry &entry = std::as_const(m_bundle.calls)[*index];
+    if (entry.resultTooLarge())
+        return desk::errorResponse(request["id"], mcp::InternalError,
+                                   Tr::tr("The result of this call was too large to be kept whole."));
+    if (m_bundle.hasOnlyShapeOf(entry))
+        return onlyShapeResponse(request);
+    if (entry.result.exists()) {
+        warnOfMask(entry.result, entry.call.tool);
         return resultResponse(request, entry.result);
+    }
     return desk::errorResponse(
         request["id"], entry.outcome == store::Outcome::Rejected ? mcp::InvalidParams : qint64{mcp::InternalError},
         entry.error.isEmpty() ? Tr::tr("The result of this call was not kept.") : entry.error);

@@ -1,7 +1,9 @@
 #include "app/support/suite/Suite.h"
 
+#include "app/secrets/Redactor.h"
 #include "app/support/Files.h"
 #include "app/support/Text.h"
+#include "app/support/suite/Masks.h"
 
 #include <QFileInfo>
 #include <QSet>
@@ -41,9 +43,10 @@ std::optional<store::Outcome> expectedOutcome(const Value &name)
 tl::expected<SuiteStep, QString> readStep(const Value &entry)
 {
     using enum Value::Type;
+    const bool isVariable = isReference(entry["arguments"]);
     const QString problem = misfit(entry, {{"name", String},
                                            {"tool", String},
-                                           {"arguments", Object},
+                                           {"arguments", isVariable ? String : Object},
                                            {"outcome", String},
                                            {"expect", Array},
                                            {"save", Object},
@@ -118,6 +121,17 @@ QStringList Suite::missingVariables() const
     }
     missing.removeDuplicates();
     return missing;
+}
+
+Result<> Suite::supply(const QString &variable, const json::Value &value)
+{
+    if (holdsMask(value) && missingVariables().contains(variable)) {
+        return fail(Error::Kind::Refused, Step::Input,
+                    Tr::tr("The value of %1 still holds %2, which stands for a secret.").arg(variable, secrets::mask),
+                    Tr::tr("Give it as it was first sent."));
+    }
+    variables.insert(variable, value);
+    return {};
 }
 
 Result<Suite> readSuite(const json::Value &document, const QString &path)

@@ -4,6 +4,10 @@
 #include "app/support/suite/Expectation.h"
 #include "app/support/suite/Variables.h"
 
+namespace mcpdesk::secrets {
+class Redactor;
+}
+
 namespace mcpdesk::support {
 
 struct SuiteStep {
@@ -28,6 +32,8 @@ struct Suite {
 
     /// The variables that are used before the suite sets them.
     QStringList missingVariables() const;
+    /// Sets a variable as the user gives it. Refuses the mask for one that is missing, as it may stand for a secret.
+    Result<> supply(const QString &variable, const json::Value &value);
 };
 
 /// Refuses whatever it does not know, so that a misspelt test cannot pass.
@@ -38,5 +44,7 @@ json::Value toJson(const Suite &suite);
 /// A step for each call, oldest first, that expects it to succeed. An id that a call took from an earlier result is
 /// carried over, a generated one is made anew, and a secret becomes a variable that is left to set.
 Suite suiteFromCalls(const QString &name, const QList<store::HistoryEntry> &calls);
+/// The same for calls from the history, which are masked once more, since it may be older than the redactor's rules.
+Suite suiteFromHistory(const QString &name, QList<store::HistoryEntry> calls, const secrets::Redactor &redactor);
 
 } // namespace mcpdesk::support

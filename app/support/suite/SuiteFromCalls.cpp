@@ -1,4 +1,7 @@
 #include "app/mcp/ResultData.h"
+#include "app/secrets/Redactor.h"
+#include "app/support/suite/Masks.h"
+#include "app/support/suite/Shape.h"
 #include "app/support/suite/Suite.h"
 
 #include <QRegularExpression>
@@ -21,6 +24,7 @@ private:
         QString variable; ///< Set once a later step uses it.
     };
 
+    json::Value withVariableAt(const json::Value &arguments, json::Path path);
     QString carried(const QString &text);
     QString freeName(const json::Path &path);
     void noteIds(const json::Value &value, const json::Path &path);
@@ -44,16 +48,28 @@ void SuiteWriter::add(const store::HistoryEntry &entry)
             m_ids.insert(text, {});
         return carried(text);
     });
-    for (const json::Path &path : call.secretPaths)
-        step.arguments = json::withValueAt(step.arguments, path, "${" + freeName(path) + '}').value_or(step.arguments);
+    for (const json::Path &path : call.secretPaths) {
+        if (!call.generatedPaths.contains(path))
+            step.arguments = withVariableAt(step.arguments, path);
+    }
 
-    const json::Value data = entry.outcome == store::Outcome::Ok ? mcp::resultData(entry.result) : json::Value();
+    const bool hasData = entry.outcome == store::Outcome::Ok && !entry.resultTooLarge();
+    const json::Value data = hasData ? mcp::resultData(entry.result) : json::Value();
     for (const json::Member &field : data.members()) {
-        if (step.expectations.size() < mostCheckedFields && !field.value.isNull())
+        const bool isNamed = !field.key.is(otherKeys) && !holdsMask(field.key);
+        if (step.expectations.size() < mostCheckedFields && isNamed && !field.value.isNull())
             step.expectations += {{"data", field.name()}, "exists", true};
     }
     noteIds(data, {"data"});
     m_suite.steps += step;
+}
+
+/// A variable cannot stand for a key, so the whole object around a masked key is asked for.
+json::Value SuiteWriter::withVariableAt(const json::Value &arguments, json::Path path)
+{
+    while (json::toString(path).contains(secrets::mask) || !json::withValueAt(arguments, path, nullptr))
+        path.removeLast();
+    return *json::withValueAt(arguments, path, "${" + freeName(path.isEmpty() ? json::Path{"arguments"} : path) + '}');
 }
 
 QString SuiteWriter::carried(const QString &text)
@@ -81,7 +97,10 @@ void SuiteWriter::noteIds(const json::Value &value, const json::Path &path)
     for (const json::Member &member : value.members()) {
         const json::Path inner = path + json::Path{member.name()};
         const QString text = member.value.toString();
-        if (text.size() >= 4 && !m_ids.contains(text) && idLike.match(member.name()).hasMatch())
+        if (member.key.is(otherKeys) || holdsMask(member.key))
+            continue;
+        if (text.size() >= 4 && !m_ids.contains(text) && idLike.match(member.name()).hasMatch() &&
+            !text.contains(secrets::mask))
             m_ids.insert(text, {m_suite.steps.size(), inner});
         noteIds(member.value, inner);
     }
@@ -95,6 +114,13 @@ Suite suiteFromCalls(const QString &name, const QList<store::HistoryEntry> &call
     for (const store::HistoryEntry &entry : calls)
         writer.add(entry);
     return writer.suite();
+}
+
+Suite suiteFromHistory(const QString &name, QList<store::HistoryEntry> calls, const secrets::Redactor &redactor)
+{
+    for (store::HistoryEntry &entry : calls)
+        entry.call = maskedCall(entry.call, redactor);
+    return suiteFromCalls(name, calls);
 }
 
 } // namespace mcpdesk::support

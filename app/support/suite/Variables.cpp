@@ -34,6 +34,12 @@ bool isVariableName(const QString &name)
     return !name.isEmpty() && variablePattern().match("${" + name + '}').captured(1) == name;
 }
 
+bool isReference(const json::Value &value)
+{
+    const QString text = value.toString();
+    return text.startsWith(u"${") && text.endsWith(u'}') && isVariableName(text.sliced(2).chopped(1));
+}
+
 QStringList referencesIn(const json::Value &value)
 {
     QStringList names;

@@ -10,6 +10,8 @@ namespace mcpdesk::support {
 using Variables = QHash<QString, json::Value>;
 
 bool isVariableName(const QString &name);
+/// Whether `value` is a string that is exactly one `${name}`.
+bool isReference(const json::Value &value);
 /// The names that `value` refers to.
 QStringList referencesIn(const json::Value &value);
 /// A string that is one reference becomes the variable's value, of whatever type; elsewhere its text is put in.

@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollBar>
@@ -177,7 +178,12 @@ void passBundle(int /*megabytes*/, const QStringList & /*addresses*/)
     User user;
     const QString save = "Save the bundle…";
     timeStep(
-        "gather and preview", [&] { user.chooseInMenu("Make a support bundle…"); },
+        "gather and preview",
+        [&] {
+            user.chooseInMenu("Make a support bundle…");
+            test::driving::awaited<QComboBox>(user.window, "What it holds")
+                .setCurrentText("Arguments, errors and whole results");
+        },
         [&] { return user.sees<QAbstractButton>(save) && user.sees<QAbstractButton>(save)->isEnabled(); });
     user.timeSaving("write", save, "bundle.json");
     user.timeWithFile(

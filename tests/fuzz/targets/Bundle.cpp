@@ -66,7 +66,10 @@ void runBundle(const QByteArray &input)
     checkBundleRewrite(*bundle);
     checkBundleCatalogs(*bundle);
 
-    for (const store::HistoryEntry &entry : bundle->withoutPayloads().calls)
+    using enum support::Bundle::Contents;
+    checkBundleRewrite(reducedTo(Shapes, *bundle, secrets::Redactor()));
+    const support::Bundle bare = reducedTo(NoPayloads, *bundle, secrets::Redactor());
+    for (const store::HistoryEntry &entry : bare.calls)
         require(!entry.call.arguments.exists() && !entry.result.exists(), "stripping leaves no payload");
     if (const Result<support::Suite> suite = support::suiteFromBundle(*bundle, "replay")) {
         const Result<support::Suite> read = support::readSuite(toJson(*suite), "suite.json");

@@ -277,9 +277,13 @@ void SuiteView::showStep(qsizetype row)
     panes += jsonPane(Tr::tr("Step"), toJson(support::Suite{.steps = {m_suite.steps.at(row)}})["steps"].at(0));
     m_details->setPanes(panes);
     m_problem->hide();
-    if (!step.messages.isEmpty())
+    if (!step.messages.isEmpty()) {
         m_problem->showNotice(step.status == support::StepReport::Status::Failed ? Tone::Danger : Tone::Warning,
                               m_suite.steps.at(row).name, step.messages.mid(0, 3).join('\n'));
+    } else if (isReplay()) {
+        if (const QString why = support::compareReplay(m_recorded, row, step).whyNotCompared; !why.isEmpty())
+            m_problem->showNotice(Tone::Neutral, Tr::tr("It succeeded, but was not compared"), why);
+    }
 }
 
 void SuiteView::showEnd(const support::SuiteReport &report)

@@ -42,10 +42,27 @@ void stripExchange(net::Exchange &exchange)
         event.data = outlineOf(event.data);
 }
 
+/// It names what stays, so that nothing else which an entry keeps of its result can reach the bundle.
+store::HistoryEntry withResult(const store::HistoryEntry &entry, const Value &result)
+{
+    return {.id = entry.id,
+            .call = entry.call,
+            .effect = entry.effect,
+            .outcome = entry.outcome,
+            .result = result,
+            .resultBytes = entry.resultBytes,
+            .error = entry.error,
+            .started = entry.started,
+            .durationMs = entry.durationMs,
+            .exchange = entry.exchange,
+            .retryOf = entry.retryOf};
+}
+
 void stripPayloads(Bundle &bundle)
 {
     for (store::HistoryEntry &entry : bundle.calls) {
-        entry.call.arguments = entry.result = {};
+        entry = withResult(entry, {});
+        entry.call.arguments = {};
         entry.error.clear();
     }
     for (Snapshot &catalog : bundle.catalogs)
@@ -113,7 +130,7 @@ void removeResults(Bundle &bundle, const secrets::Redactor &redactor)
     Shaper ofCalls;
     for (auto entry = bundle.calls.rbegin(); entry != bundle.calls.rend(); ++entry) {
         if (entry->outcome == store::Outcome::Ok)
-            entry->result = entry->resultTooLarge() ? Value() : ofCalls.shapeOf(entry->result);
+            *entry = withResult(*entry, entry->resultTooLarge() ? Value() : ofCalls.shapeOf(entry->result));
         ofCalls.keepValuesOf(redactor.redact(entry->call.arguments));
     }
     Shaper ofTraffic;

@@ -14,7 +14,9 @@ namespace mcpdesk::mcp {
 namespace {
 
 constexpr qsizetype longestLogLine = qsizetype{64} * 1024;
-constexpr qsizetype quotedErrorLines = 5;
+/// Far more is kept of stderr than is quoted, so that a secret is still whole when it is masked.
+constexpr qsizetype keptErrorLines = 100;
+constexpr qsizetype longestKeptErrorLine = 4096;
 
 /// Appends `chunk` to `partial`, and returns the lines that this completes.
 QList<QByteArray> completeLines(QByteArray &partial, const QByteArray &chunk)
@@ -26,6 +28,17 @@ QList<QByteArray> completeLines(QByteArray &partial, const QByteArray &chunk)
     lines.first() = std::exchange(partial, lines.last());
     lines.removeLast();
     return lines;
+}
+
+QString lastWords(const QStringList &errorLines, const secrets::Redactor &redactor)
+{
+    constexpr qsizetype quotedLines = 5;
+    constexpr qsizetype longestQuotedLine = 200;
+    QStringList lines = redactor.redact(errorLines.join(u'\n')).split(u'\n');
+    lines = lines.last(std::min(lines.size(), quotedLines));
+    for (QString &line : lines)
+        line.truncate(longestQuotedLine);
+    return lines.join(" | ");
 }
 
 QString logText(const QByteArray &line)
@@ -55,7 +68,7 @@ void StdioTransport::launch()
         QString cause = status == QProcess::CrashExit ? Tr::tr("The server was ended by signal %1.").arg(code)
                                                       : Tr::tr("The server exited with status %1.").arg(code);
         if (!m_lastErrors.isEmpty())
-            cause += u' ' + Tr::tr("Its last words: %1").arg(m_lastErrors.join(" | "));
+            cause += u' ' + Tr::tr("Its last words: %1").arg(lastWords(m_lastErrors, m_traffic.redactor()));
         // This is how a shell, and env, say that a program was not found.
         const QString advice =
             code == 127 ? store::missingProgramAdvice(m_server) : Tr::tr("Read its log, then start it again.");
@@ -195,8 +208,8 @@ void StdioTransport::readErrors()
         if (admitsUnasked({}))
             emit logged({.source = LogEntry::Source::Stderr, .text = text});
         if (!text.trimmed().isEmpty())
-            m_lastErrors += text.trimmed().left(200);
-        if (m_lastErrors.size() > quotedErrorLines)
+            m_lastErrors += text.trimmed().left(longestKeptErrorLine);
+        if (m_lastErrors.size() > keptErrorLines)
             m_lastErrors.removeFirst();
     }
 }

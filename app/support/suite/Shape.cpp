@@ -80,8 +80,8 @@ json::Value Shaper::shapeOfObject(const json::Value &object, Part part) const
 
 json::Value Shaper::shapeOfProtocolMember(const QString &name, const json::Value &value) const
 {
-    static const QStringList words{"type", "mimeType", "role", "resultType", "isError"};
-    static const QStringList wrappers{"content", "contents", "messages", "resource"};
+    static const QStringList words{"type", "mimeType", "role", "resultType", "isError", "status"};
+    static const QStringList wrappers{"content", "contents", "messages", "resource", "task"};
     if (words.contains(name) && (value.isString() || value.isBool()))
         return value;
     if (wrappers.contains(name))

@@ -140,9 +140,16 @@ void Authenticator::Attempt::takeRefusal()
 {
     const AccessChallenge challenge = challengeOf(*m_refusal);
     const bool lacksScope = challenge.status == 403 && challenge.error == u"insufficient_scope";
-    const bool answersTheMessage = json::parse(m_refusal->body).value_or(json::Value())["id"].isNumber();
+    const json::Value id = json::parse(m_refusal->body).value_or(json::Value())["id"];
+    const bool answersTheMessage =
+        id.exists() && !id.isNull() && id == json::parse(m_request.body).value_or(json::Value())["id"];
     if (challenge.status == 403 && !lacksScope && (answersTheMessage || !(m_credentials || hasOwnAuthorization())))
         return handOverRefusal();
+    // A tool may have run, and passed on the 401 of a service behind it.
+    const bool wasLetIn = m_credentials || hasOwnAuthorization() || !hasChallenge(*m_refusal);
+    if (challenge.status == 401 && answersTheMessage && wasLetIn && m_request.step == Step::Call &&
+        !m_request.repeatable)
+        return renewAndHandOver();
     // The Rust SDK long answered a session that it had forgotten in this way.
     if (m_request.headers.has("Mcp-Session-Id") && !hasChallenge(*m_refusal) && challenge.status == 401 &&
         m_refusal->body.toLower().contains("session not found"))
@@ -234,6 +241,15 @@ void Authenticator::Attempt::signIn(const SignInOptions &options, const AccessCh
         else
             end(fail(grant.error()));
     });
+}
+
+/// The request is not sent again, but if the token was at fault, the user's next one gets a fresh token.
+void Authenticator::Attempt::renewAndHandOver()
+{
+    if (!m_credentials)
+        return handOverRefusal();
+    renew(m_state.grants.vault(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
+          [this](const Result<Credentials> &) { handOverRefusal(); });
 }
 
 void Authenticator::Attempt::handOverRefusal()

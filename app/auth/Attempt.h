@@ -21,6 +21,7 @@ private:
     void takeLackOfScope(const AccessChallenge &challenge);
     void signInOrFail(const AccessChallenge &challenge);
     void signIn(const SignInOptions &options, const AccessChallenge &challenge);
+    void renewAndHandOver();
     void handOverRefusal();
     bool hasOwnAuthorization() const;
     bool maySignIn(Policy needed) const;

@@ -42,8 +42,9 @@ void showReport(Command &command, desk::Session &session, const desk::CallReques
     if (exit == Exit::Unknown) {
         printNote({Tr::tr("The outcome of this write is unknown. Once you have looked, run one of:"), Style::Warning});
         printNote(Tr::tr("  mcpdesk-cli history settle %1   if nothing is left to do\n"
-                         "  mcpdesk-cli history retry %1    to send the very same call again")
-                      .arg(report.historyId));
+                         "  mcpdesk-cli history retry %1    to send the very same call again, which %2")
+                      .arg(QString::number(report.historyId),
+                           request.isSafeToRetry() ? Tr::tr("its id makes safe") : Tr::tr("may do it twice")));
     }
     if (exit == Exit::Done && !outputFile.isEmpty()) {
         if (const Result<> saved = saveContent(result, outputFile); !saved) {

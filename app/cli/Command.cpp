@@ -26,6 +26,14 @@ QString remedyCommand(Error::Remedy remedy, const store::Server &server)
 
 } // namespace
 
+std::optional<store::Target> targetNamed(desk::Desk &desk, const QString &server)
+{
+    if (server.isEmpty())
+        return std::nullopt;
+    const Result<store::Server> found = desk.servers().resolve(server);
+    return found ? std::optional(store::targetOf(*found)) : std::nullopt;
+}
+
 QString loginCommand(const store::Server &server, const QStringList &options)
 {
     QStringList words{"mcpdesk-cli", "login", server.label()};

@@ -126,6 +126,8 @@ template <class Kind> std::unique_ptr<Command> makeCommand()
     return std::make_unique<Kind>();
 }
 
+/// The server of that name or address, as stored calls know it; nothing where `server` is empty or unknown.
+std::optional<store::Target> targetNamed(desk::Desk &desk, const QString &server);
 /// The line that signs in to `server` as its account, quoted for a shell.
 QString loginCommand(const store::Server &server, const QStringList &options = {});
 

@@ -32,7 +32,9 @@ desk::Confirm confirmation(bool yes, QObject *context)
     return [yes, context](const desk::Confirmation &asked, std::function<void(bool)> answer) {
         for (const desk::Concern &concern : asked.concerns) {
             // A refusal names the concerns itself.
-            if (yes ? concern.kind != desk::Concern::Kind::Destructive : canAsk())
+            const bool isPlain =
+                concern.kind == desk::Concern::Kind::Destructive || concern.kind == desk::Concern::Kind::Write;
+            if (yes ? !isPlain : canAsk())
                 printWarning(concern.text);
             if (concern.twin != 0 && !yes)
                 printNote(Tr::tr("To repeat call %1 with its own ids: mcpdesk-cli history retry %1").arg(concern.twin));
@@ -42,7 +44,7 @@ desk::Confirm confirmation(bool yes, QObject *context)
         printNote(canAsk()
                       ? QString::fromUtf8(json::print(asked.arguments, json::Layout::Indented))
                       : Tr::tr("This call needs a yes, and there is no terminal to ask at; --yes agrees in advance."));
-        askYesOrNo(Tr::tr("Run %1?").arg(asked.tool), context, std::move(answer));
+        askYesOrNo(asked.question(), context, std::move(answer));
     };
 }
 

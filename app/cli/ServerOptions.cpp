@@ -64,6 +64,8 @@ void ServerOptions::declareSettings(Options &options)
     options.option("--timeout", "SECONDS", m_timeout, Tr::tr("Wait this long for each answer; 0 is for ever"));
     options.option("--max-time", "SECONDS", m_timeLimit,
                    Tr::tr("End a request by then, whatever its progress; 0 is never"));
+    options.choice("--caution", "LEVEL", {"none", "normal", "high"}, m_caution,
+                   Tr::tr("Ask before no write, before a destructive one, or before each"));
     options.option("--env", "NAME=VALUE", m_variables, Tr::tr("Give a stdio server this variable"));
     options.flag("--inherit-env", m_inheritsEnvironment, Tr::tr("Give it all our variables, secret ones too"));
     options.option("--plain", "NAME", m_plainNames, Tr::tr("That header or variable is no secret"));
@@ -134,6 +136,7 @@ Result<store::Server> ServerOptions::appliedTo(store::Server server) const
         server = support::imitating(*preset, server);
     }
     server.transport = store::transportNamed(m_transport).value_or(server.transport);
+    server.caution = store::cautionNamed(m_caution).value_or(server.caution);
     server.account = m_account.value_or(server.account);
     for (const QString &root : m_roots)
         server.roots.append(QFileInfo(root).absoluteFilePath());

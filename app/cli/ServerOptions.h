@@ -43,6 +43,7 @@ private:
     QString m_workingFolder;
     QString m_protocol;
     QString m_transport;
+    QString m_caution;
     QString m_proxy;
     QString m_caFile;
     QString m_certificateFile;

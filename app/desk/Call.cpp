@@ -1,9 +1,11 @@
 #include "app/desk/Call.h"
 
-#include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
+#include "app/desk/Gate.h"
+#include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
+#include "app/desk/Targets.h"
 #include "app/desk/services/CurrentSet.h"
 #include "app/json/Preview.h"
 
@@ -35,13 +37,36 @@ QStringList outputMismatches(const mcp::Tool &tool, const json::Value &result)
     return mismatches;
 }
 
-QString unknownOutcomeAdvice()
+store::Effect storedEffect(const mcp::Tool &tool)
 {
-    return Tr::tr("The write may or may not have run. Read the current state first, then retry it or mark it settled "
-                  "in the history.");
+    if (tool.effect() == mcp::Tool::Effect::Destructive)
+        return store::Effect::Destructive;
+    return tool.isWrite() ? store::Effect::Write : store::Effect::Read;
+}
+
+/// More is masked than is kept, so that a secret across the end of what is kept is still recognised.
+QString maskedStart(const mcp::Reply &reply, const secrets::Redactor &redactor)
+{
+    constexpr qsizetype keptBytes = qsizetype{64} * 1024;
+    constexpr qsizetype marginBytes = qsizetype{16} * 1024;
+    const qsizetype result = reply.raw.left(marginBytes).indexOf("\"result\"");
+    const qsizetype start = std::max(reply.raw.indexOf('{', std::max(result, qsizetype{0})), qsizetype{0});
+    const QByteArray masked = redactor.redact(reply.raw.mid(start, keptBytes + marginBytes));
+    return QString::fromUtf8(masked.left(std::max(masked.size() - marginBytes, qsizetype{0})));
 }
 
 } // namespace
+
+CallRequest onceMore(CallRequest request, const CallReport &report)
+{
+    if (report.outcome == Outcome::Unknown) {
+        request.retryOf = report.historyId;
+        request.origin = report.target;
+    } else if (request.retryOf == 0) {
+        request.renewIds();
+    }
+    return request;
+}
 
 template <class T, class Next> Callback<T> Call::then(Next next)
 {
@@ -49,9 +74,9 @@ template <class T, class Next> Callback<T> Call::then(Next next)
         if (!m_work)
             return;
         if (!outcome)
-            failWith(outcome.error());
-        else if (!m_session || !m_session->client())
-            failWith(mcp::connectionClosed());
+            take(fail(outcome.error()));
+        else if (!m_session || (!m_session->client() && !m_request.forward))
+            take(fail(mcp::connectionClosed()));
         else if constexpr (std::is_void_v<T>)
             next();
         else
@@ -67,7 +92,10 @@ Call::Call(Session &session, CallRequest request, QObject *parent)
       m_work(new QObject(this))
 {
     m_desk.database().warmUp();
-    session.open(m_work, then([this] { check(); }));
+    if (m_request.forward)
+        session.prepare(m_work, then([this] { check(); }));
+    else
+        session.open(m_work, then([this] { check(); }));
 }
 
 Call::~Call()
@@ -81,7 +109,7 @@ void Call::check()
     if (const QList<json::Path> absent = m_request.absentSecrets(); !absent.isEmpty()) {
         for (const json::Path &path : absent)
             m_report.input.problems.push_back({path, "required", Tr::tr("This secret was not kept; enter it again.")});
-        failWith(m_report.input.toResult().error());
+        take(fail(m_report.input.toResult().error()));
         return;
     }
     struct Checked {
@@ -99,43 +127,37 @@ void Call::check()
     bySize(size, m_work, work, [this](const Checked &checked) {
         m_report.input = checked.input;
         if (!checked.call) {
-            failWith(checked.call.error());
+            take(fail(checked.call.error()));
             return;
         }
-        m_entry = {.call = *checked.call, .effect = storedEffect(m_request.tool), .retryOf = m_request.retryOf};
-        then([this] { gatherConcerns(); })(checked.input.toResult());
+        m_entry = {.call = *checked.call,
+                   .effect = storedEffect(m_request.tool),
+                   .retryOf = m_request.retryOf,
+                   .caller = m_request.caller};
+        then([this] { gate(); })(checked.input.toResult());
     });
 }
 
-void Call::gatherConcerns()
+void Call::gate()
 {
-    if (!m_request.tool.isWrite()) {
-        send();
+    m_entry.call = madeOn(*m_session, m_entry.call);
+    m_report.target = m_entry.call.target();
+    const GateFacts facts{.target = m_report.target, .caution = cautionFor(m_request, m_session->server())};
+    const auto decide = [this](const GateFacts &all) {
+        then<QList<Concern>>([this](const QList<Concern> &concerns) { confirm(concerns); })(
+            concernsAbout(m_request, all));
+    };
+    if (!m_request.tool.isWrite() || facts.caution == store::Server::Caution::None) {
+        decide(facts);
         return;
     }
-    findServiceConcerns(*m_session, m_request, m_work,
-                        then<QList<Concern>>([this](const QList<Concern> &concerns) { addCommonConcerns(concerns); }));
-}
-
-void Call::addCommonConcerns(const QList<Concern> &ofService)
-{
     using Twin = std::optional<store::HistoryEntry>;
-    m_desk.history().unsettledTwin(
-        m_entry.call, m_work, then<Twin>([this, ofService](const Twin &twin) {
-            QList<Concern> concerns = ofService;
-            if (m_request.tool.effect() == mcp::Tool::Effect::Destructive)
-                concerns += {Concern::Kind::Destructive, Tr::tr("The server marks this tool as destructive.")};
-            if (twin && m_request.retryOf == 0) {
-                concerns += {
-                    Concern::Kind::UnsettledTwin,
-                    Tr::tr("The same write was sent as call %1, and its outcome is still unknown. To repeat it safely, "
-                           "use Retry in the history. Sending it as "
-                           "a new call may do it twice.")
-                        .arg(twin->id),
-                    twin->id};
-            }
-            confirm(concerns);
-        }));
+    const auto findTwin = [this, facts, decide](const QList<Concern> &ofService) {
+        m_desk.history().unsettledTwin(m_entry.call, m_work, then<Twin>([facts, decide, ofService](const Twin &twin) {
+                                           decide({facts.target, facts.caution, twin ? twin->id : 0, ofService});
+                                       }));
+    };
+    findServiceConcerns(*m_session, m_request, m_work, then<QList<Concern>>(findTwin));
 }
 
 void Call::confirm(const QList<Concern> &concerns)
@@ -155,13 +177,19 @@ void Call::confirm(const QList<Concern> &concerns)
             deliver(work, next, yes ? Result<>() : refusal);
     };
     if (m_request.confirm)
-        m_request.confirm({concerns, m_entry.call.tool, withMasks(m_entry.call)}, answer);
+        m_request.confirm({concerns, m_entry.call.tool, withMasks(m_entry.call), m_entry.call.server, m_request.caller},
+                          answer);
     else
         answer(false);
 }
 
 void Call::journal()
 {
+    // A read that is lost in a crash harms nobody, so it is recorded only once it has ended.
+    if (!m_request.tool.isWrite()) {
+        send();
+        return;
+    }
     m_entry.started = QDateTime::currentDateTimeUtc();
     m_journalling = true;
     // The desk is the context, so that an entry whose call is cancelled meanwhile is still closed.
@@ -183,39 +211,44 @@ void Call::journal()
 void Call::send()
 {
     rememberSecrets(m_desk.redactor(), m_request.arguments, m_entry.call);
+    const auto onInFlight = [this](bool inFlight) { m_inFlight = inFlight; };
+    const auto onAnswer = [this](const Result<mcp::Reply> &answer) { take(answer); };
+    m_entry.started = QDateTime::currentDateTimeUtc();
+    m_clock.start();
+    if (m_request.forward) {
+        m_request.forward(onInFlight, m_work, onAnswer);
+        return;
+    }
     mcp::Client &client = *m_session->client();
     mcp::Request request = client.toolCall(m_request.tool, m_request.arguments);
     for (const json::Member &member : m_request.otherParams.members())
         request.params.set(member.name(), member.value);
     request.acceptsErrors = true;
-    request.onInFlight = [this](bool inFlight) { m_inFlight = inFlight; };
+    request.onInFlight = onInFlight;
     request.onProgress = [this](const mcp::Progress &progress) { emit progressed(progress); };
-    m_entry.started = QDateTime::currentDateTimeUtc();
-    m_clock.start();
-    client.request(std::move(request), m_work, [this](const Result<mcp::Reply> &reply) { take(reply); });
+    client.request(std::move(request), m_work, onAnswer);
 }
 
-void Call::take(const Result<mcp::Reply> &reply)
+/// Every call ends here, with the server's answer or with the failure of any step.
+void Call::take(const Result<mcp::Reply> &answer)
 {
-    m_report.durationMs = m_clock.elapsed();
-    if (reply)
-        m_report.reply = *reply;
-    const Result<mcp::Reply> answer = reply.and_then([](const mcp::Reply &it) { return it.successful(Step::Call); });
-    if (!answer) {
-        failWith(answer.error());
-        return;
+    const bool left = m_clock.isValid();
+    const Ending ending = classify(answer, left, m_request.tool.isWrite());
+    m_report.durationMs = left ? m_clock.elapsed() : 0;
+    m_report.reply = answer.value_or(mcp::Reply());
+    m_report.outcome = ending.outcome;
+    m_report.verdict = ending.verdict;
+    if (ending.error) {
+        Error error = m_session ? services::explained(m_session->service(), *ending.error) : *ending.error;
+        // What to do about an unknown write outranks whatever the service advises.
+        if (ending.outcome == Outcome::Unknown)
+            error.advice = ending.error->advice;
+        m_report.error = m_desk.masked(error);
     }
-    m_report.verdict = services::readVerdict(answer->result);
-    m_report.outcome = outcomeOfVerdict(m_report.verdict.kind, m_request.tool.isWrite());
-    if (m_report.outcome == Outcome::Unknown) {
-        m_report.error = {.kind = Error::Kind::Protocol,
-                          .step = Step::Call,
-                          .cause = Tr::tr("The server is not sure what became of the call."),
-                          .advice = unknownOutcomeAdvice(),
-                          .exchange = answer->exchange,
-                          .mayHaveRun = true};
-    }
-    examine();
+    if (m_report.reply.result.exists() && !m_request.forward)
+        examine();
+    else
+        finish();
 }
 
 void Call::examine()
@@ -240,32 +273,10 @@ void Call::cancel()
         finish();
         return;
     }
-    m_report.durationMs = m_clock.isValid() ? m_clock.elapsed() : 0;
-    failWith({.kind = Error::Kind::Cancelled,
-              .step = Step::Call,
-              .cause = Tr::tr("The call was cancelled."),
-              .mayHaveRun = m_inFlight});
-}
-
-void Call::failWith(Error error)
-{
-    if (m_session)
-        error = services::explained(m_session->service(), error);
-    const bool left = m_clock.isValid();
-    const bool turnedDown = error.httpStatus != 0 || m_report.reply.error.exists();
-    if (left && error.mayHaveRun)
-        m_report.outcome = m_request.tool.isWrite() ? Outcome::Unknown : Outcome::Failed;
-    else if (m_report.reply.errorCode() == mcp::InternalError)
-        m_report.outcome = Outcome::Failed;
-    else
-        m_report.outcome = left && turnedDown ? Outcome::Rejected : Outcome::NotSent;
-    error.mayHaveRun = m_report.outcome == Outcome::Unknown;
-    if (error.mayHaveRun) {
-        error.advice = unknownOutcomeAdvice();
-        error.remedy = Error::Remedy::None;
-    }
-    m_report.error = m_desk.masked(std::move(error));
-    finish();
+    take(fail({.kind = Error::Kind::Cancelled,
+               .step = Step::Call,
+               .cause = Tr::tr("The call was cancelled."),
+               .mayHaveRun = m_inFlight}));
 }
 
 void Call::finish()
@@ -284,7 +295,9 @@ void Call::record()
     m_entry.exchange = m_report.error ? m_report.error->exchange : m_report.reply.exchange;
     m_entry.error = m_report.error ? m_report.error->cause : QString();
     m_entry.resultBytes = m_report.reply.result.exists() ? m_report.reply.raw.size() : 0;
-    if (!m_entry.resultTooLarge())
+    if (m_entry.resultTooLarge())
+        m_entry.resultStart = maskedStart(m_report.reply, m_desk.redactor());
+    else
         m_entry.result = m_desk.redactor().redact(m_report.reply.result);
     m_desk.history().finish(m_entry);
     // A retry that failed may have failed for its own reasons, and says nothing of the first attempt.

@@ -24,9 +24,15 @@ struct CallReport {
     QStringList outputMismatches;
     qint64 durationMs = 0;
     store::CallId historyId = 0; ///< Of a write.
+    store::Target target;        ///< Where it went.
 };
 
-/// One run of a tool: checked, confirmed, journalled, sent once, and recorded. Destroying it cancels it.
+/// What to send when a person asks for a finished call once more: its retry if its outcome is unknown, and else a
+/// new call with fresh ids. An attempt at a retry that did not get through stays a retry.
+CallRequest onceMore(CallRequest request, const CallReport &report);
+
+/// The one path of a tool call, whoever makes it: check, gate, journal, send once, classify, record. Destroying it
+/// cancels it.
 class Call : public QObject {
     Q_OBJECT
 
@@ -46,14 +52,12 @@ signals:
 
 private:
     void check();
-    void gatherConcerns();
-    void addCommonConcerns(const QList<Concern> &ofService);
+    void gate();
     void confirm(const QList<Concern> &concerns);
     void journal();
     void send();
     void take(const Result<mcp::Reply> &reply);
     void examine();
-    void failWith(Error error);
     void finish();
     void record();
     /// Wraps the next step of the call, which a failure skips.

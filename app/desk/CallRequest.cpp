@@ -13,7 +13,8 @@ CallRequest asStored(const store::Call &call, const mcp::Tool &tool)
     return {.tool = tool,
             .arguments = call.arguments,
             .generatedPaths = call.generatedPaths,
-            .neededSecrets = call.secretPaths};
+            .neededSecrets = call.secretPaths,
+            .origin = call.address.isEmpty() ? std::nullopt : std::optional(call.target())};
 }
 
 QString freshId()
@@ -22,6 +23,19 @@ QString freshId()
 }
 
 } // namespace
+
+QString Confirmation::question() const
+{
+    const bool repeats = std::ranges::any_of(concerns, [](const Concern &concern) {
+        return concern.kind == Concern::Kind::UnsettledTwin || concern.kind == Concern::Kind::UnsafeRetry;
+    });
+    QString question = repeats ? Tr::tr("Run %1 on %2 again?") : Tr::tr("Run %1 on %2?");
+    if (caller.kind == store::Caller::Kind::Suite)
+        question = Tr::tr("Let the suite run %1 on %2?");
+    else if (caller.kind == store::Caller::Kind::Replay)
+        question = Tr::tr("Let the replay run %1 on %2?");
+    return question.arg(tool.left(200), server.left(200));
+}
 
 void CallRequest::generateIds(const mcp::Listing &catalog)
 {
@@ -47,6 +61,11 @@ QList<json::Path> CallRequest::reusedIds() const
     reused.removeIf(
         [this](const json::Path &path) { return json::find(arguments, path) != json::find(earlierArguments, path); });
     return reused;
+}
+
+bool CallRequest::isSafeToRetry() const
+{
+    return !generatedPaths.isEmpty() || !services::givenIdPaths(tool, arguments).isEmpty();
 }
 
 QList<json::Path> CallRequest::absentSecrets() const

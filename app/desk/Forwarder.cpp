@@ -1,7 +1,7 @@
 #include "app/desk/Forwarder.h"
 
-#include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
+#include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
 #include "app/desk/StdioPump.h"
 #include "app/desk/StoredCall.h"

@@ -26,8 +26,12 @@ void removeServer(Desk &desk, const QString &name, GrantFate fate, QObject *cont
         const store::Server server = read.value_or(*saved);
         const std::optional<auth::Grant> grant = fate == GrantFate::Revoke ? soleGrant(desk, server) : std::nullopt;
         const auto remove = [=, &desk](const std::optional<auth::Revocation> &revocation) {
-            desk.servers().remove(name, context, [=](const Result<> &removed) {
-                done(removed.map([&] { return Removal{server, revocation}; }));
+            desk.history().markRemoved(store::targetOf(server), context, [=, &desk](const Result<> &marked) {
+                if (!marked)
+                    return done(fail(marked.error()));
+                desk.servers().remove(name, context, [=](const Result<> &removed) {
+                    done(removed.map([&] { return Removal{server, revocation}; }));
+                });
             });
         };
         if (!grant)

@@ -20,7 +20,8 @@ enum class GrantFate { Keep, Revoke };
 
 /// The server's grant, unless another saved server uses it too.
 std::optional<auth::Grant> soleGrant(Desk &desk, const store::Server &server);
-/// Removes a saved server with its secrets and, on request, its sole grant. Its history stays.
+/// Removes a saved server with its secrets and, on request, its sole grant. Its calls and drafts are marked
+/// for History::eraseRemovedServers, so that until then it can be brought back whole.
 void removeServer(Desk &desk, const QString &name, GrantFate fate, QObject *context, Callback<Removal> done);
 
 } // namespace mcpdesk::desk

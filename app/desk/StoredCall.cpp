@@ -53,7 +53,8 @@ store::Call storable(const store::Server &server, const CallRequest &request, co
                      .tool = request.tool.name(),
                      .arguments = request.arguments,
                      .secretPaths = request.absentSecrets(),
-                     .generatedPaths = request.generatedPaths};
+                     .generatedPaths = request.generatedPaths,
+                     .serverId = server.id};
     const auto withhold = [&call](const json::Path &path) {
         const json::Value &value = json::find(call.arguments, path);
         if (!value.exists() || value.isNull())

@@ -74,7 +74,6 @@ Error httpFailure(const net::Response &response, Step step, const QString &unrea
         cause = Tr::tr("The server answered HTTP %1: %2").arg(QString::number(status), quote);
 
     const bool denied = status == 401 || status == 403;
-    const bool turnedAway = (status >= 400 && status < 500) || status == 301 || status == 307 || status == 308;
     const ReplyAdvice advice = adviceForReply(response, step);
     return {.kind = denied ? Error::Kind::SignIn : Error::Kind::Protocol,
             .step = denied ? Step::Challenge : step,
@@ -83,7 +82,20 @@ Error httpFailure(const net::Response &response, Step step, const QString &unrea
             .remedy = advice.remedy,
             .exchange = response.exchange,
             .httpStatus = status,
-            .mayHaveRun = !turnedAway};
+            .mayHaveRun = !isTurnedAway(status)};
+}
+
+bool isTurnedAway(int status)
+{
+    // Not 408, 409, 413, 424 or 499, which gateways also send after their upstream has done the work.
+    return QList{301, 307, 308, 400, 401, 402, 403, 404, 405, 406, 407, 410, 411, 414, 415, 421, 422, 426, 429, 431}
+        .contains(status);
+}
+
+bool answersARequest(const json::Value &message)
+{
+    // The Python SDK makes this id up for a request that it has not read.
+    return message["id"].isNumber() || (message["id"].isString() && !message["id"].is("server-error"));
 }
 
 bool suggestsOldTransport(const Error &error)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/json/Value.h"
 #include "app/net/Http.h"
 
 namespace mcpdesk::mcp {
@@ -11,5 +12,10 @@ Error httpFailure(const net::Response &response, Step step, const QString &unrea
 bool suggestsOldTransport(const Error &error);
 /// Whether a server's words blame the protocol version.
 bool isAboutVersion(const QString &words);
+
+/// Whether this HTTP status, with no answer to the request in its body, shows that the request was not acted on.
+bool isTurnedAway(int status);
+/// Whether a message has a request's id, which shows that something has read that request.
+bool answersARequest(const json::Value &message);
 
 } // namespace mcpdesk::mcp

@@ -170,10 +170,12 @@ void Operation::finish(Result<Reply> outcome)
         if (unknownMethod)
             outcome.error().advice = Tr::tr("The server does not offer %1.").arg(m_request.method);
     }
-    if (outcome)
+    if (outcome) {
         outcome->answeredInput = m_rounds > 0;
-    else
+        outcome->workBegan = m_begun;
+    } else {
         outcome.error().mayHaveRun = outcome.error().mayHaveRun || m_begun;
+    }
     deleteLater();
     deliver(parent(), std::exchange(m_done, {}), std::move(outcome));
 }

@@ -1,5 +1,9 @@
 #include "app/mcp/Request.h"
 
+#include "app/mcp/HttpFailure.h"
+
+#include <QRegularExpression>
+
 namespace mcpdesk::mcp {
 namespace {
 
@@ -25,6 +29,37 @@ QString adviceForCode(qint64 code)
     }
 }
 
+/// The SDKs also answer a result that breaks the tool's output schema with "invalid params".
+bool isAboutOutput(QString message)
+{
+    static const QRegularExpression output("output|result|response|structured ?content");
+    static const QRegularExpression input("argument|input|param");
+    message = message.left(1000).toLower().remove("invalid params");
+    const qsizetype outputAt = message.indexOf(output);
+    return outputAt >= 0 && !message.left(outputAt).contains(input);
+}
+
+/// Whether a JSON-RPC error is evidence that the request was not acted on.
+bool showsNothingRan(const Reply &reply)
+{
+    constexpr qint64 parseError = -32700;
+    constexpr qint64 invalidRequest = -32600;
+    const json::Value &stated = reply.error["data"]["outcome"];
+    if (reply.workBegan || stated.is("unknown"))
+        return false;
+    if (stated.is("rejected") || reply.httpStatus == 429)
+        return true;
+    if (reply.httpStatus >= 500)
+        return false;
+    if (isTurnedAway(reply.httpStatus) && !answersARequest(json::parse(reply.raw).value_or(json::Value())))
+        return true;
+    if (reply.errorCode() == InvalidParams)
+        return !isAboutOutput(reply.error["message"].toString());
+    const QList<qint64> beforeAnyWork{parseError,        invalidRequest,     MethodNotFound,        HeaderMismatch,
+                                      CapabilityMissing, UnsupportedVersion, UrlElicitationRequired};
+    return beforeAnyWork.contains(reply.errorCode().value_or(0));
+}
+
 } // namespace
 
 Result<Reply> Reply::successful(Step step) const
@@ -43,7 +78,7 @@ Result<Reply> Reply::successful(Step step) const
                  .advice = adviceForCode(errorCode().value_or(0)),
                  .exchange = exchange,
                  .httpStatus = httpStatus,
-                 .mayHaveRun = httpStatus >= 500 || error["data"]["outcome"].is("unknown")});
+                 .mayHaveRun = !showsNothingRan(*this)});
 }
 
 Error connectionClosed()

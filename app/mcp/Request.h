@@ -32,6 +32,7 @@ struct Reply {
     ExchangeId exchange = 0;
     int httpStatus = 0;
     bool answeredInput = false; ///< It depends on what the user answered, so it must not be cached.
+    bool workBegan = false;     ///< The server had taken the request up, as a task or with a question, before this.
 
     std::optional<qint64> errorCode() const { return error["code"].toInteger(); }
     /// This reply if it is a result, else its JSON-RPC error in words.

@@ -24,14 +24,13 @@ SessionLoss sessionLossIn(const net::Response &refusal)
     const QString words = QString::fromUtf8(start);
     const json::Value message = json::parse(start).value_or(json::Value());
     const qint64 code = message["error"]["code"].toInteger().value_or(0);
-    // An error under the request's id shows that something has read the request. The Python SDK makes an id up.
-    const bool wasRead = message["id"].isNumber() || (message["id"].isString() && !message["id"].is("server-error"));
+    const bool wasRead = answersARequest(message);
     const bool saysSo = words.contains(saysLost);
     if (!saysSo && (refusal.status != 404 ||
                     (wasRead && (code == MethodNotFound || code == InvalidParams || code == resourceNotFound))))
         return SessionLoss::None;
-    const bool certain = words.contains(ofTransport) || refusal.status == 401 ||
-                         (refusal.status == 404 ? saysSo || !wasRead : message["jsonrpc"].exists() && !wasRead);
+    const bool certain = words.contains(ofTransport) ||
+                         (!wasRead && (refusal.status == 401 || refusal.status == 404 || message["jsonrpc"].exists()));
     return certain ? SessionLoss::Certain : SessionLoss::Suspected;
 }
 

@@ -90,8 +90,11 @@ private:
         const int status = incoming.httpStatus;
         const json::Value &id = m_outgoing.message["id"];
         const bool refuses = incoming.message["error"].isObject() && m_outgoing.isRequest() && !m_resuming;
-        if (!m_stream->response().ok() &&
-            (!refuses || sessionLoss() == SessionLoss::Certain || status == 401 || status == 403))
+        // Under a write's own id, even a 401 or 403 may come from a tool that has run.
+        const bool mayBeTools =
+            m_outgoing.step == Step::Call && !m_outgoing.repeatable && answersARequest(incoming.message);
+        const bool deniesAccess = (status == 401 || status == 403) && !mayBeTools;
+        if (!m_stream->response().ok() && (!refuses || sessionLoss() == SessionLoss::Certain || deniesAccess))
             return;
         // Some servers give an empty answer to a message that needs none.
         if (!m_outgoing.isRequest() && incoming.message["result"].exists())

@@ -50,6 +50,12 @@ QString keyword(Outcome outcome)
     return names.at(static_cast<size_t>(outcome));
 }
 
+QString keyword(const Caller &caller)
+{
+    static constexpr std::array names{"", "person", "suite", "replay", "assistant"};
+    return caller.name.isEmpty() ? names.at(static_cast<size_t>(caller.kind)) : caller.name;
+}
+
 QString describe(Outcome outcome)
 {
     const std::array texts{Tr::tr("Running"), Tr::tr("Done"),     Tr::tr("Tool error"),      Tr::tr("Rejected"),
@@ -64,12 +70,14 @@ json::Value toJson(const HistoryEntry &entry)
                                                        {"outcome", keyword(entry.outcome)},
                                                        {"effect", keyword(entry.effect)}}),
                                   entry.call);
+    object.set("caller", entry.caller.kind == Caller::Kind::Unrecorded ? json::Value() : keyword(entry.caller));
     object.set("durationMs", entry.durationMs);
     object.set("retryOf", entry.retryOf ? json::Value(entry.retryOf) : json::Value());
     object.set("exchange", entry.exchange ? json::Value(QString::number(entry.exchange)) : json::Value());
     object.set("error", entry.error.isEmpty() ? json::Value() : entry.error);
     object.set("resultBytes", entry.resultBytes);
     object.set("resultTooLarge", entry.resultTooLarge() ? json::Value(true) : json::Value());
+    object.set("resultStart", entry.resultStart.isEmpty() ? json::Value() : entry.resultStart);
     object.set("result", entry.result);
     return object;
 }
@@ -91,17 +99,41 @@ json::Value jsonColumn(const Rows &rows, int column)
     return text.isEmpty() ? json::Value() : json::parse(text).value_or(json::Value());
 }
 
+QByteArray settingsColumn(const Call &call)
+{
+    if (!call.settings)
+        return {};
+    json::Value settings = json::Value::object();
+    for (auto setting = call.settings->begin(); setting != call.settings->end(); ++setting)
+        settings.set(setting.key(), setting.value());
+    return json::print(settings);
+}
+
+Target targetColumns(const Rows &rows)
+{
+    Target target{.id = rows.text(6), .label = rows.text(0), .address = rows.text(1), .account = rows.text(2)};
+    if (const json::Value settings = jsonColumn(rows, 7); settings.isObject()) {
+        target.settings.emplace();
+        for (const json::Member &setting : settings.members())
+            target.settings->insert(setting.name(), setting.value.toString());
+    }
+    return target;
+}
+
 Call callColumns(const Rows &rows)
 {
+    const Target target = targetColumns(rows);
     const json::Value paths = jsonColumn(rows, 4);
-    return {.server = rows.text(0),
-            .address = rows.text(1),
-            .account = rows.text(2),
+    return {.server = target.label,
+            .address = target.address,
+            .account = target.account,
             .tool = rows.text(3),
             .arguments = jsonColumn(rows, 5),
             .secretPaths = pathsFromJson(paths.at(0)),
             .generatedPaths = pathsFromJson(paths.at(1)),
-            .digest = paths.at(2).toString()};
+            .digest = paths.at(2).toString(),
+            .serverId = target.id,
+            .settings = target.settings};
 }
 
 json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths)

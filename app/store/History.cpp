@@ -4,6 +4,7 @@
 #include "app/store/Database.h"
 #include "app/store/Notes.h"
 #include "app/store/Presence.h"
+#include "app/store/ServerList.h"
 #include "app/store/Sql.h"
 
 namespace mcpdesk::store {
@@ -14,25 +15,32 @@ constexpr auto unsettledCondition = "(outcome IN (0, 6) AND (outcome = 6 OR effe
 
 QByteArray selectEntries(bool withResults, const QByteArray &rest)
 {
-    return QByteArray("SELECT server, address, account, tool, paths, arguments, id, outcome, effect, started, "
-                      "duration, exchange, retry_of, result_size, error, ") +
+    return "SELECT " + QByteArray(callColumnNames) +
+           ", id, outcome, effect, started, duration, exchange, retry_of, result_size, error, caller_kind, caller, " +
            (withResults ? "result" : "NULL") + " FROM calls WHERE " + rest;
 }
 
 HistoryEntry entryColumns(const Rows &rows)
 {
-    const auto number = [&](int column) { return rows.integer(column).value_or(0); };
-    return {.id = number(6),
-            .call = callColumns(rows),
-            .effect = static_cast<Effect>(std::clamp(number(8), qint64{0}, qint64(Effect::Destructive))),
-            .outcome = static_cast<Outcome>(std::clamp(number(7), qint64{0}, qint64(Outcome::Settled))),
-            .result = jsonColumn(rows, 15),
-            .resultBytes = number(13),
-            .error = rows.text(14),
-            .started = QDateTime::fromMSecsSinceEpoch(number(9)),
-            .durationMs = rows.integer(10),
-            .exchange = number(11),
-            .retryOf = number(12)};
+    const auto number = [&](int column) { return rows.integer(callColumnCount + column).value_or(0); };
+    HistoryEntry entry{
+        .id = number(0),
+        .call = callColumns(rows),
+        .effect = static_cast<Effect>(std::clamp(number(2), qint64{0}, qint64(Effect::Destructive))),
+        .outcome = static_cast<Outcome>(std::clamp(number(1), qint64{0}, qint64(Outcome::Settled))),
+        .resultBytes = number(7),
+        .error = rows.text(callColumnCount + 8),
+        .started = QDateTime::fromMSecsSinceEpoch(number(3)),
+        .durationMs = rows.integer(callColumnCount + 4),
+        .exchange = number(5),
+        .retryOf = number(6),
+        .caller = {static_cast<Caller::Kind>(std::clamp(number(9), qint64{0}, qint64(Caller::Kind::Assistant))),
+                   rows.text(callColumnCount + 10)}};
+    if (entry.resultTooLarge())
+        entry.resultStart = rows.text(callColumnCount + 11);
+    else
+        entry.result = jsonColumn(rows, callColumnCount + 11);
+    return entry;
 }
 
 Result<HistoryEntry> entryWithId(Sql &sql, CallId id)
@@ -69,10 +77,10 @@ void dropOldestCalls(Sql &sql)
 QByteArray keptResult(HistoryEntry &entry)
 {
     if (entry.resultTooLarge() || !entry.result.exists())
-        return {};
+        return entry.resultStart.toUtf8();
     const QByteArray text = json::print(entry.result);
     entry.resultBytes = text.size();
-    return entry.resultTooLarge() ? QByteArray() : text;
+    return entry.resultTooLarge() ? text.left(maxKeptResultBytes) : text;
 }
 
 CallId insertCall(Sql &sql, HistoryEntry entry, const QString &owner)
@@ -82,10 +90,28 @@ CallId insertCall(Sql &sql, HistoryEntry entry, const QString &owner)
     const QDateTime started = entry.started.isValid() ? entry.started : QDateTime::currentDateTimeUtc();
     sql.run("INSERT INTO calls VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, "
             "coalesce((SELECT first_try FROM calls WHERE id = ?7), nullif(?7, 0)), "
-            "?8, ?9, ?10, ?11, ?12, CAST(?13 AS TEXT), ?14, CAST(?15 AS TEXT), CAST(?16 AS TEXT))",
-            {qint64(entry.outcome), qint64(entry.effect), owner, started.toMSecsSinceEpoch(), entry.durationMs,
-             entry.exchange, entry.retryOf, entry.resultBytes, call.server, call.address, call.account, call.tool,
-             pathsColumn(call), entry.error, json::print(call.arguments), result});
+            "?8, ?9, ?10, ?11, ?12, CAST(?13 AS TEXT), ?14, CAST(?15 AS TEXT), CAST(?16 AS TEXT), ?17, CAST(?18 AS "
+            "TEXT), ?19, ?20)",
+            {qint64(entry.outcome),
+             qint64(entry.effect),
+             owner,
+             started.toMSecsSinceEpoch(),
+             entry.durationMs,
+             entry.exchange,
+             entry.retryOf,
+             entry.resultBytes,
+             call.server,
+             call.address,
+             call.account,
+             call.tool,
+             pathsColumn(call),
+             entry.error,
+             json::print(call.arguments),
+             result,
+             call.serverId,
+             settingsColumn(call),
+             qint64(entry.caller.kind),
+             entry.caller.name});
     const CallId id = sql.lastInsertedId();
     dropOldestCalls(sql);
     return id;
@@ -102,7 +128,10 @@ CallId storeOutcome(Sql &sql, HistoryEntry entry, Presence &presence)
                                    "result_size = ?, result = CAST(? AS TEXT) WHERE id = ? AND owner = ?",
                                    {qint64(entry.outcome), entry.durationMs, entry.exchange, entry.error,
                                     entry.resultBytes, result, entry.id, presence.claim().value_or(QString())});
-    return updated > 0 ? entry.id : insertCall(sql, entry, {});
+    if (updated == 0)
+        return insertCall(sql, entry, {});
+    dropOldestCalls(sql);
+    return entry.id;
 }
 
 void closeAbandonedCalls(Sql &sql, const Presence &presence)
@@ -128,22 +157,30 @@ QString likePattern(QString text)
 
 QList<HistoryEntry> matchingEntries(Sql &sql, const HistoryQuery &query)
 {
-    QByteArray condition = "id < ?1 AND (?2 = '' OR ?2 IN (server, address)) AND (?3 = '' OR tool = ?3)";
+    QByteArray condition =
+        "id < ?1 AND (?2 = '' OR ?2 IN (server, address) OR server_id = nullif(?8, '')) AND (?3 = '' OR tool = ?3)";
     if (!query.text.isEmpty()) {
         // Inside stored JSON, a quote or backslash of the text is escaped.
         condition += R"( AND (tool LIKE ?4 ESCAPE '\' OR server LIKE ?4 ESCAPE '\' OR error LIKE ?4 ESCAPE '\'
             OR arguments LIKE ?4 ESCAPE '\' OR result LIKE ?4 ESCAPE '\'
             OR (?4 != ?5 AND (arguments LIKE ?5 ESCAPE '\' OR result LIKE ?5 ESCAPE '\'))))";
     }
+    const Target target = query.target.value_or(Target());
+    if (query.target)
+        condition += " AND (server_id = nullif(?6, '') OR address = ?7)";
     if (query.unsettledOnly)
         condition += QByteArray(" AND ") + unsettledCondition;
     const QString escaped = QString::fromUtf8(json::print(query.text)).sliced(1).chopped(1);
     QList<HistoryEntry> entries;
-    for (Rows rows = sql.query(selectEntries(query.withResults, condition + " ORDER BY id DESC LIMIT ?6"),
-                               {query.before > 0 ? query.before : std::numeric_limits<qint64>::max(), query.server,
-                                query.tool, likePattern(query.text), likePattern(escaped), qint64{query.limit}});
-         rows.next();)
-        entries.append(entryColumns(rows));
+    // The limit is applied here, since SQL cannot tell which rows are the target's.
+    for (Rows rows =
+             sql.query(selectEntries(query.withResults, condition + " ORDER BY id DESC"),
+                       {query.before > 0 ? query.before : std::numeric_limits<qint64>::max(), query.server, query.tool,
+                        likePattern(query.text), likePattern(escaped), target.id, target.address, query.serverId});
+         entries.size() != query.limit && rows.next();) {
+        if (!query.target || isSameServer(targetColumns(rows), target))
+            entries.append(entryColumns(rows));
+    }
     return entries;
 }
 
@@ -205,10 +242,14 @@ void History::unsettledTwin(Call call, QObject *context, Callback<std::optional<
 {
     const auto work = [call = std::move(call), presence = m_presence](Sql &sql) -> std::optional<HistoryEntry> {
         closeAbandonedCalls(sql, *presence);
-        const QByteArray condition =
-            unsettledCondition + QByteArray(" AND address = ? AND account = ? AND tool = ? ORDER BY +id DESC");
-        for (Rows rows = sql.query(selectEntries(false, condition), {call.address, call.account, call.tool});
-             rows.next();) {
+        const QByteArray condition = unsettledCondition + QByteArray(" AND tool = ? ORDER BY +id DESC");
+        for (Rows rows = sql.query(selectEntries(false, condition), {call.tool}); rows.next();) {
+            // Where a write's settings are unknown, a needless question is better than a repeat.
+            Target earlier = targetColumns(rows);
+            if (!earlier.settings && earlier.address == call.address)
+                earlier.id.clear();
+            if (!isSameServer(earlier, call.target()))
+                continue;
             if (HistoryEntry entry = entryColumns(rows); haveSameArguments(entry.call, call))
                 return entry;
         }
@@ -246,12 +287,49 @@ void History::clear(QObject *context, Callback<qint64> done)
         closeAbandonedCalls(sql, *presence);
         sql.run(QByteArray("DELETE FROM calls WHERE NOT ") + unsettledCondition);
         sql.run("DELETE FROM traffic");
-        sql.run("DELETE FROM notes WHERE topic = ?", {qint64(Notes::Topic::SeenIds)});
+        sql.run("DELETE FROM notes WHERE topic IN (?, ?)",
+                {qint64(Notes::Topic::Draft), qint64(Notes::Topic::SeenIds)});
         const qint64 kept = sql.number("SELECT count(*) FROM calls").value_or(0);
         sql.purge();
         return kept;
     };
     m_database.run<qint64>(work, context, std::move(done));
+    announce();
+}
+
+void History::markRemoved(const Target &server, QObject *context, Callback<> done)
+{
+    const auto work = [server](Sql &sql) -> Result<> {
+        sql.run("REPLACE INTO removed VALUES(?, ?)", {server.id, server.label});
+        return {};
+    };
+    m_database.run<void>(work, context, std::move(done));
+}
+
+void History::eraseRemovedServers(QObject *context, Callback<> done)
+{
+    const auto work = [profile = m_database.profile(), presence = m_presence](Sql &sql) -> Result<> {
+        if (sql.number("SELECT count(*) FROM removed") == 0)
+            return {};
+        const Result<QList<Server>> saved = savedServers(profile);
+        if (!saved)
+            return fail(saved.error());
+        sql.beginWriting();
+        for (const Server &server : *saved)
+            sql.run("DELETE FROM removed WHERE id = ?", {server.id});
+        closeAbandonedCalls(sql, *presence);
+        const QByteArray ofRemoved = "server_id IN (SELECT id FROM removed)";
+        sql.run("DELETE FROM traffic WHERE server IN (SELECT label FROM removed) "
+                "OR id IN (SELECT exchange FROM calls WHERE " +
+                ofRemoved + ')');
+        sql.run("DELETE FROM calls WHERE " + ofRemoved + " AND NOT " + unsettledCondition);
+        sql.run("DELETE FROM saved WHERE " + ofRemoved);
+        sql.run("DELETE FROM notes WHERE server IN (SELECT id FROM removed)");
+        sql.run("DELETE FROM removed");
+        sql.purge();
+        return {};
+    };
+    m_database.run<void>(work, context, std::move(done));
     announce();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/json/Path.h"
+#include "app/store/Target.h"
 
 #include <QDateTime>
 #include <QObject>
@@ -44,12 +45,28 @@ struct Call {
     QList<json::Path> generatedPaths; ///< Ids that only a retry reuses.
     /// Of a write: a keyed digest of its exact arguments, generated ids aside. It is never exported.
     QString digest;
+    QString serverId; ///< This and `settings` are as in a Target.
+    std::optional<Fingerprint> settings;
+
+    Target target() const { return {serverId, server, address, account, settings}; }
 };
+
+/// On whose behalf a call is made.
+struct Caller {
+    /// The numbers are stored. Release 0.1.0 did not record the caller.
+    enum class Kind { Unrecorded = 0, Person = 1, Suite = 2, Replay = 3, Assistant = 4 };
+
+    Kind kind = Kind::Person;
+    QString name; ///< What an assistant calls itself.
+};
+
+/// An assistant's name, else "person", "suite", "replay" or "assistant"; empty where it was not recorded.
+QString keyword(const Caller &caller);
 
 /// The arguments without the ids that we made up, which belong to one attempt alone.
 json::Value withoutGeneratedIds(json::Value arguments, const QList<json::Path> &generatedPaths);
 
-/// A larger result is not kept.
+/// Of a larger result, only the start is kept.
 constexpr qint64 maxKeptResultBytes = qint64{512} * 1024;
 
 struct HistoryEntry {
@@ -65,6 +82,8 @@ struct HistoryEntry {
     std::optional<qint64> durationMs;
     ExchangeId exchange = 0;
     CallId retryOf = 0;
+    Caller caller;
+    QString resultStart; ///< The first part of the JSON of a result that is too large.
 
     bool resultTooLarge() const { return resultBytes > maxKeptResultBytes; }
     bool unsettled() const
@@ -77,8 +96,11 @@ struct HistoryEntry {
 json::Value toJson(const HistoryEntry &entry);
 
 struct HistoryQuery {
-    QString text;   ///< Part of the server, tool, arguments, result or error; ASCII case is ignored.
-    QString server; ///< A label or a shown address.
+    QString text;     ///< Part of the server, tool, arguments, result or error; ASCII case is ignored.
+    QString server;   ///< A label or a shown address.
+    QString serverId; ///< With `server`: also the calls that this saved server made under another name.
+    /// In place of `server`: the calls of this one, by isSameServer().
+    std::optional<Target> target;
     QString tool;
     bool unsettledOnly = false;
     CallId before = 0; ///< The last id of the previous page.
@@ -108,14 +130,19 @@ public:
     /// Newest first.
     void search(HistoryQuery query, QObject *context, Callback<QList<HistoryEntry>> done);
     void get(CallId id, QObject *context, Callback<HistoryEntry> done);
-    /// The newest unsettled write to that address, account and tool with equivalent arguments, generated ids aside.
+    /// The newest unsettled write to that server and tool with equivalent arguments, generated ids aside.
     void unsettledTwin(Call call, QObject *context, Callback<std::optional<HistoryEntry>> done);
 
     /// Settles an unknown write, with all other unknown attempts at it. Refuses any other entry.
     void settle(CallId id, QObject *context, Callback<> done);
-    /// Erases all but the unsettled writes, and yields how many of those stay. Stored traffic and the ids seen in
-    /// results go too, since they repeat the calls.
+    /// Erases all but the unsettled writes, and yields how many of those stay. Stored traffic, drafts and the ids
+    /// seen in results go too, since they repeat the calls.
     void clear(QObject *context, Callback<qint64> done);
+    /// Notes that a saved server is being removed, so that eraseRemovedServers() finds it even after a crash.
+    void markRemoved(const Target &server, QObject *context, Callback<> done);
+    /// Erases the calls, saved calls, drafts and traffic of each marked server that has not been brought back. Its
+    /// unsettled writes stay.
+    void eraseRemovedServers(QObject *context, Callback<> done);
     void limit(QObject *context, Callback<qint64> done);
     void setLimit(qint64 entries, QObject *context, Callback<> done);
 

@@ -5,12 +5,20 @@
 #include "app/store/Sql.h"
 
 namespace mcpdesk::store {
+namespace {
+
+QString ownerOfNotes(const Server &server)
+{
+    return server.id.isEmpty() ? server.shownAddress() : server.id;
+}
+
+} // namespace
 
 void Notes::read(const Server &server, Topic topic, const QString &key, QObject *context, Callback<json::Value> done)
 {
-    const auto work = [address = server.shownAddress(), account = server.account, topic, key](Sql &sql) {
-        Rows rows = sql.query("SELECT value FROM notes WHERE address = ? AND account = ? AND topic = ? AND key = ?",
-                              {address, account, qint64(topic), key});
+    const auto work = [owner = ownerOfNotes(server), account = server.account, topic, key](Sql &sql) {
+        Rows rows = sql.query("SELECT value FROM notes WHERE server = ? AND account = ? AND topic = ? AND key = ?",
+                              {owner, account, qint64(topic), key});
         return rows.next() ? jsonColumn(rows, 0) : json::Value();
     };
     m_database.run<json::Value>(work, context, std::move(done));
@@ -24,24 +32,17 @@ void Notes::write(const Server &server, Topic topic, const QString &key, json::V
 void Notes::writeMade(const Server &server, Topic topic, const QString &key, std::function<json::Value()> make)
 {
     m_database.post(
-        [address = server.shownAddress(), account = server.account, topic, key, make = std::move(make)](Sql &sql) {
+        [owner = ownerOfNotes(server), account = server.account, topic, key, make = std::move(make)](Sql &sql) {
             const json::Value value = make();
             sql.beginWriting();
             if (value.exists()) {
                 sql.run("REPLACE INTO notes VALUES(?, ?, ?, ?, ?)",
-                        {address, account, qint64(topic), key, json::print(value)});
+                        {owner, account, qint64(topic), key, json::print(value)});
             } else {
-                sql.run("DELETE FROM notes WHERE address = ? AND account = ? AND topic = ? AND key = ?",
-                        {address, account, qint64(topic), key});
+                sql.run("DELETE FROM notes WHERE server = ? AND account = ? AND topic = ? AND key = ?",
+                        {owner, account, qint64(topic), key});
             }
         });
-}
-
-void Notes::forget(const Server &server)
-{
-    m_database.post([address = server.shownAddress(), account = server.account](Sql &sql) {
-        sql.run("DELETE FROM notes WHERE address = ? AND account = ?", {address, account});
-    });
 }
 
 } // namespace mcpdesk::store

@@ -21,7 +21,6 @@ public:
     void write(const Server &server, Topic topic, const QString &key, json::Value value);
     /// The same for a value that takes work. `make` runs on the database's thread, and may do so twice.
     void writeMade(const Server &server, Topic topic, const QString &key, std::function<json::Value()> make);
-    void forget(const Server &server);
 
 private:
     Database &m_database;

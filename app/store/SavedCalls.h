@@ -9,7 +9,9 @@ struct SavedCall {
     Call call;
 };
 
-/// Calls kept by name. Names are unique in a profile.
+bool belongsTo(const SavedCall &saved, const Target &server);
+
+/// Calls kept by name. Each belongs to a server, and two servers may use one name.
 class SavedCalls : public QObject {
     Q_OBJECT
 
@@ -18,10 +20,12 @@ public:
 
     /// By name.
     void list(QObject *context, Callback<QList<SavedCall>> done);
-    void get(const QString &name, QObject *context, Callback<SavedCall> done);
-    /// Replaces a call of that name.
+    /// Where several servers have a call of that name, `owner` must pick one.
+    void get(const QString &name, const std::optional<Target> &owner, QObject *context, Callback<SavedCall> done);
+    /// Replaces the same server's call of that name.
     void save(SavedCall saved, QObject *context, Callback<> done);
-    void remove(const QString &name, QObject *context, Callback<> done);
+    /// Takes its arguments as get() does.
+    void remove(const QString &name, const std::optional<Target> &owner, QObject *context, Callback<> done);
 
 signals:
     void changed();

@@ -49,7 +49,11 @@ struct OAuthSettings {
 struct Server {
     enum class Transport { Detect, StreamableHttp, Sse };
 
+    /// Which writes ask first: none, those that are destructive or may be a repeat, or all.
+    enum class Caution { None, Normal, High };
+
     QString name; ///< Empty unless saved.
+    QString id;   ///< Of a saved server. It outlasts renaming and editing. Set by ServerList alone.
 
     QUrl url;
     Transport transport = Transport::Detect;
@@ -67,6 +71,7 @@ struct Server {
     QStringList roots;       ///< Folders named to the server when it asks for roots.
     std::optional<std::chrono::milliseconds> timeout;
     std::optional<std::chrono::milliseconds> timeLimit; ///< For a whole request, whatever progress it reports.
+    Caution caution = Caution::Normal;
 
     /// Where an imported entry came from, such as "Claude Code"; empty for the user's own. Only imported entries
     /// have `${VAR}`, `${env:VAR}` and `${VAR:-default}` expanded, in every text but the name.
@@ -99,6 +104,9 @@ struct Server {
 /// Untranslated, for files and flags: "detect", "http", "sse".
 QString keyword(Server::Transport transport);
 std::optional<Server::Transport> transportNamed(const QString &keyword);
+/// "none", "normal", "high".
+QString keyword(Server::Caution caution);
+std::optional<Server::Caution> cautionNamed(const QString &keyword);
 /// "auto", then OAuth's own "none", "client_secret_post" and "client_secret_basic".
 QString keyword(OAuthSettings::ClientAuth method);
 std::optional<OAuthSettings::ClientAuth> clientAuthNamed(const QString &keyword);

@@ -4,11 +4,14 @@
 
 #include <array>
 
+#include <QCryptographicHash>
+
 namespace mcpdesk::store {
 namespace {
 
 using json::Value;
 
+constexpr std::array cautionKeywords{"none", "normal", "high"};
 constexpr std::array transportKeywords{"detect", "http", "sse"};
 constexpr std::array flowKeywords{"browser", "device", "client-credentials"};
 constexpr std::array clientAuthKeywords{"auto", "none", "client_secret_post", "client_secret_basic"};
@@ -134,6 +137,21 @@ std::optional<Server::Transport> transportNamed(const QString &keyword)
     return enumNamed<Server::Transport>(transportKeywords, keyword);
 }
 
+QString keyword(Server::Caution caution)
+{
+    return cautionKeywords.at(static_cast<size_t>(caution));
+}
+
+std::optional<Server::Caution> cautionNamed(const QString &keyword)
+{
+    return enumNamed<Server::Caution>(cautionKeywords, keyword);
+}
+
+QString idForName(const QString &name)
+{
+    return QString::fromLatin1(QCryptographicHash::hash(name.toUtf8(), QCryptographicHash::Sha256).toHex().left(32));
+}
+
 QString keyword(OAuthSettings::ClientAuth method)
 {
     return clientAuthKeywords.at(static_cast<size_t>(method));
@@ -148,6 +166,7 @@ Value toJson(const Server &withSecrets)
 {
     const Server server = separateSecrets(withSecrets).server;
     return Value::object({{"name", server.name},
+                          {"id", ifSet(server.id)},
                           {"url", ifSet(urlText(server.url))},
                           {"urlTemplate", ifSet(server.urlTemplate)},
                           {"transport", keywordIfSet(transportKeywords, server.transport)},
@@ -163,6 +182,7 @@ Value toJson(const Server &withSecrets)
                           {"roots", ifSet(server.roots)},
                           {"timeoutMs", durationAsJson(server.timeout)},
                           {"timeLimitMs", durationAsJson(server.timeLimit)},
+                          {"caution", server.caution == Server::Caution::Normal ? Value() : keyword(server.caution)},
                           {"importedFrom", ifSet(server.importedFrom)},
                           {"needsApproval", ifSet(server.needsApproval)},
                           {"keychainEntry", ifSet(server.unreadSecrets)}});
@@ -170,7 +190,12 @@ Value toJson(const Server &withSecrets)
 
 std::optional<Server> serverFromJson(const Value &entry)
 {
+    // A caution that is misspelt must not leave a server less guarded than was meant.
+    const auto caution = entry["caution"].exists()
+                             ? cautionNamed(entry["caution"].toString()).value_or(Server::Caution::High)
+                             : Server::Caution::Normal;
     Server server{.name = entry["name"].toString(),
+                  .id = entry["id"].toString(),
                   .url = QUrl(entry["url"].toString()),
                   .transport = transportNamed(entry["transport"].toString()).value_or(Server::Transport{}),
                   .headers = settingsFromJson(entry["headers"]),
@@ -185,6 +210,7 @@ std::optional<Server> serverFromJson(const Value &entry)
                   .roots = entry["roots"].toStringList(),
                   .timeout = durationFromJson(entry["timeoutMs"]),
                   .timeLimit = durationFromJson(entry["timeLimitMs"]),
+                  .caution = caution,
                   .importedFrom = entry["importedFrom"].toString(),
                   .urlTemplate = entry["urlTemplate"].toString(),
                   .needsApproval = entry["needsApproval"].isTrue(),

@@ -10,4 +10,7 @@ json::Value toJson(const Server &server);
 /// Nothing if the entry lacks a name or an address.
 std::optional<Server> serverFromJson(const json::Value &entry);
 
+/// The id of a saved server whose entry has none: one from release 0.1.0, or one that was added to the file by hand.
+QString idForName(const QString &name);
+
 } // namespace mcpdesk::store

@@ -66,6 +66,11 @@ tl::unexpected<Error> nameIsTaken(const QString &name)
                 Tr::tr("Choose another name, or remove that server first."));
 }
 
+QString newServerId()
+{
+    return QUuid::createUuid().toString(QUuid::Id128);
+}
+
 /// A new entry each time, so that the old one is whole until the file names its successor.
 QString newKeychainEntry()
 {
@@ -101,7 +106,12 @@ ServerList::ServerList(Profile profile, secrets::SecretStore &secrets, QObject *
 
 Result<QList<Server>> ServerList::servers() const
 {
-    const QString path = m_profile.file(serversFile);
+    return savedServers(m_profile);
+}
+
+Result<QList<Server>> savedServers(const Profile &profile)
+{
+    const QString path = profile.file(serversFile);
     if (!QFile::exists(path))
         return {};
     const auto damaged = [&](const QString &why) {
@@ -121,10 +131,15 @@ Result<QList<Server>> ServerList::servers() const
     if (!format || !(*document)["servers"].isArray())
         return damaged(Tr::tr("It lacks \"format\" or \"servers\"."));
     QList<Server> all;
+    QSet<QString> ids;
     for (const json::Value &entry : (*document)["servers"].items()) {
-        const std::optional<Server> server = serverFromJson(entry);
+        std::optional<Server> server = serverFromJson(entry);
         if (!server)
             return damaged(Tr::tr("Entry %1 lacks a name or an address.").arg(all.size() + 1));
+        // An entry that was copied by hand has the id of its original.
+        if (server->id.isEmpty() || ids.contains(server->id))
+            server->id = idForName(server->name);
+        ids += server->id;
         all.append(*server);
     }
     return all;
@@ -248,6 +263,7 @@ void ServerList::commitAll(const QList<Server> &added, QList<Result<>> &outcomes
             if (outcomes[index]) {
                 names += added[index].name;
                 all += added[index];
+                all.last().id = newServerId();
             }
         }
         return {};
@@ -258,28 +274,28 @@ void ServerList::commitAll(const QList<Server> &added, QList<Result<>> &outcomes
     }
 }
 
-void ServerList::replace(const QString &name, Server server, QObject *context, Callback<> done)
+void ServerList::replace(const Server &former, Server server, QObject *context, Callback<> done)
 {
     done = onlyWhileAlive(context, std::move(done));
     if (server.unreadSecrets.isEmpty())
-        return put(name, std::move(server), std::move(done));
+        return put(former, std::move(server), std::move(done));
     // An entry that is gone is no obstacle here, since this is how its secrets are entered again.
-    m_secrets.read(server.unreadSecrets, this, [this, name, server, done](const auto &stored) {
+    m_secrets.read(server.unreadSecrets, this, [this, former, server, done](const auto &stored) {
         if (!stored)
             return done(fail(stored.error()));
         if (!*stored && separateSecrets(server).values.isEmpty())
-            return commit(name, server, done);
-        put(name, restoreSecrets(server, json::parse(stored->value_or("{}")).value_or(json::Value())), done);
+            return commit(former, server, done);
+        put(former, restoreSecrets(server, json::parse(stored->value_or("{}")).value_or(json::Value())), done);
     });
 }
 
-void ServerList::put(const QString &replaced, Server server, Callback<> done)
+void ServerList::put(const Server &former, Server server, Callback<> done)
 {
     if (const Result<> fit = checkFitToSave(server); !fit)
         return done(fit);
     SeparatedServer parts = separateSecrets(std::move(server));
     if (parts.secrets.size() == 0)
-        return commit(replaced, parts.server, std::move(done));
+        return commit(former, parts.server, std::move(done));
 
     const QString entry = newKeychainEntry();
     parts.server.unreadSecrets = entry;
@@ -290,22 +306,34 @@ void ServerList::put(const QString &replaced, Server server, Callback<> done)
         if (const Result<> kept = written ? checkSecretsLast(parts.server, m_secrets) : written; !kept)
             undoOnFailure(kept);
         else
-            commit(replaced, parts.server, undoOnFailure);
+            commit(former, parts.server, undoOnFailure);
     });
 }
 
-void ServerList::commit(const QString &replaced, const Server &server, Callback<> done)
+void ServerList::commit(const Server &former, const Server &server, Callback<> done)
 {
     QString oldEntry;
     const Result<> saved = edit([&](QList<Server> &all) -> Result<> {
-        if (server.name != replaced && indexOfServer(all, server.name))
-            return nameIsTaken(server.name);
-        if (!replaced.isEmpty()) {
-            return indexOfServer(all, replaced).map([&](qsizetype index) {
-                oldEntry = std::exchange(all[index], server).unreadSecrets;
-            });
+        const auto place = std::ranges::find(all, former.id, &Server::id);
+        if (!former.id.isEmpty() && (place == all.end() || *place != former)) {
+            return fail(
+                Error::Kind::Refused, Step::Storage,
+                Tr::tr("Another program has changed or removed %1 meanwhile, so nothing is saved.").arg(former.name),
+                Tr::tr("Open its settings anew, and make your change again."));
         }
-        all.append(server);
+        if ((place == all.end() || server.name != former.name) && indexOfServer(all, server.name))
+            return nameIsTaken(server.name);
+        Server entry = server;
+        if (place != all.end()) {
+            entry.id = former.id;
+            oldEntry = former.unreadSecrets;
+            *place = entry;
+            return {};
+        }
+        // A removed server that is brought back keeps its id, and a copy of a saved one gets its own.
+        if (entry.id.isEmpty() || std::ranges::count(all, entry.id, &Server::id) > 0)
+            entry.id = newServerId();
+        all.append(entry);
         return {};
     });
     const bool superseded = saved && oldEntry != server.unreadSecrets;

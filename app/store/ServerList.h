@@ -36,8 +36,9 @@ public:
     void add(Server server, QObject *context, Callback<> done);
     /// Adds those that can be added in one change of the file, and gives an outcome for each.
     void addAll(const QList<Server> &servers, QObject *context, std::function<void(const QList<Result<>> &)> done);
-    /// `server` may have a new name. While its secrets are unread, each that is left empty keeps its value.
-    void replace(const QString &name, Server server, QObject *context, Callback<> done);
+    /// Puts `server` in the place of `former`, whose id it keeps. Fails if the saved one is no longer `former`, as
+    /// servers() gave it. While the secrets of `server` are unread, each that is left empty keeps its value.
+    void replace(const Server &former, Server server, QObject *context, Callback<> done);
     /// Deletes its secrets too. Tokens are not among them.
     void remove(const QString &name, QObject *context, Callback<> done);
     Result<> approve(const QString &name);
@@ -52,8 +53,8 @@ private:
     using Edit = std::function<Result<>(QList<Server> &)>;
 
     Result<> edit(const Edit &change);
-    void put(const QString &replaced, Server server, Callback<> done);
-    void commit(const QString &replaced, const Server &server, Callback<> done);
+    void put(const Server &former, Server server, Callback<> done);
+    void commit(const Server &former, const Server &server, Callback<> done);
     /// Appends each of `added` that has not failed yet, and records why one cannot be.
     void commitAll(const QList<Server> &added, QList<Result<>> &outcomes);
     void forgetSecrets(const QString &entry, std::function<void()> done);
@@ -61,5 +62,8 @@ private:
     Profile m_profile;
     secrets::SecretStore &m_secrets;
 };
+
+/// What ServerList::servers() gives.
+Result<QList<Server>> savedServers(const Profile &profile);
 
 } // namespace mcpdesk::store

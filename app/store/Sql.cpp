@@ -1,7 +1,7 @@
 #include "app/store/Sql.h"
 
 #include "app/secrets/PrivateFile.h"
-#include "app/store/ServerSecrets.h"
+#include "app/store/Tables.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -10,26 +10,9 @@
 namespace mcpdesk::store {
 namespace {
 
-constexpr qint64 databaseFormat = 2;
 constexpr int busyTimeoutMs = 20'000;
 /// The next process to open the file reads the whole log, but folding the log in waits for the disk twice.
 constexpr qint64 maxLogBytesLeftBehind = qint64{768} * 1024;
-
-constexpr auto tables = R"(
-PRAGMA journal_mode = WAL;
-BEGIN IMMEDIATE;
-CREATE TABLE calls(id INTEGER PRIMARY KEY AUTOINCREMENT, outcome INT, effect INT, owner TEXT, started INT,
-    duration INT, exchange INT, retry_of INT, first_try INT, result_size INT, server TEXT, address TEXT,
-    account TEXT, tool TEXT, paths TEXT, error TEXT, arguments TEXT, result TEXT);
-CREATE INDEX open_calls ON calls(outcome) WHERE outcome IN (0, 6);
-CREATE TABLE traffic(position INTEGER PRIMARY KEY AUTOINCREMENT, id INT UNIQUE, server TEXT, exchange BLOB);
-CREATE TABLE saved(name TEXT PRIMARY KEY, server TEXT, address TEXT, account TEXT, tool TEXT, paths TEXT,
-    arguments TEXT);
-CREATE TABLE notes(address TEXT, account TEXT, topic INT, key TEXT, value BLOB,
-    PRIMARY KEY(address, account, topic, key));
-CREATE TABLE settings(name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-PRAGMA user_version = 2;
-COMMIT;)";
 
 struct Binder {
     sqlite3_stmt *statement;
@@ -93,10 +76,12 @@ void Sql::start()
     if (!m_connection)
         open();
     const std::optional<qint64> format = number("PRAGMA user_version");
-    if (format == 0)
-        createTables();
-    if (format == 1)
-        maskAddresses();
+    if (format && format < databaseFormat) {
+        // Two processes that switch to the write-ahead log at once fail without waiting for each other.
+        secrets::FileLock lock(m_profile.file(fileName));
+        lock.tryLock(busyTimeoutMs);
+        upgradeTables(*this, m_profile);
+    }
     if (format > databaseFormat) {
         m_failure = Error{
             .kind = Error::Kind::Refused,
@@ -187,35 +172,6 @@ void Sql::open()
         return;
     sqlite3_busy_timeout(m_connection, busyTimeoutMs);
     sqlite3_db_config(m_connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-}
-
-void Sql::createTables()
-{
-    // Two processes that switch to the write-ahead log at once fail without waiting for each other.
-    secrets::FileLock lock(m_profile.file(fileName));
-    lock.tryLock(busyTimeoutMs);
-    if (number("PRAGMA user_version") == 0)
-        script(tables);
-}
-
-void Sql::maskAddresses()
-{
-    script("BEGIN IMMEDIATE");
-    QStringList addresses;
-    for (Rows rows = query("SELECT address FROM calls UNION SELECT address FROM saved UNION SELECT address FROM notes");
-         rows.next();)
-        addresses += rows.text(0);
-    for (const QString &address : std::as_const(addresses)) {
-        const QString masked = withMaskedPaths(address);
-        if (masked == address)
-            continue;
-        run("UPDATE calls SET address = ?2, server = iif(server = ?1, ?2, server) WHERE address = ?1",
-            {address, masked});
-        run("UPDATE saved SET address = ?2, server = iif(server = ?1, ?2, server) WHERE address = ?1",
-            {address, masked});
-        run("UPDATE OR REPLACE notes SET address = ?2 WHERE address = ?1", {address, masked});
-    }
-    script("PRAGMA user_version = 2; COMMIT");
 }
 
 void Sql::close()

@@ -57,6 +57,8 @@ public:
     /// What follows is one transaction.
     void beginWriting(Durability durability = Durability::System);
     Rows query(const char *statement, Parameters parameters = {});
+    /// Several statements, with no parameters.
+    void script(const char *statements);
     /// Yields the count of changed rows.
     qint64 run(const char *statement, Parameters parameters = {});
     /// The first column of the first row.
@@ -69,12 +71,8 @@ private:
     friend class Rows;
 
     void open();
-    void createTables();
-    /// Format 1 kept the secrets in the paths of addresses, and rows are found by the masked address.
-    void maskAddresses();
     void close();
     bool hasMoved() const;
-    void script(const char *statements);
     bool check(int status);
 
     Profile m_profile;

@@ -103,7 +103,9 @@ void TrafficStore::add(QList<net::Exchange> exchanges)
             position += std::max<qint64>(bytes.size(), maxStoredTrafficBytes / maxStoredExchanges + 1);
             sql.run("REPLACE INTO traffic VALUES(?, ?, ?, ?)", {position, exchange.id, exchange.server, bytes});
         }
-        sql.run("DELETE FROM traffic WHERE position <= ?", {position - maxStoredTrafficBytes});
+        // Whoever keeps no calls does not want them kept as traffic either.
+        const bool keepsCalls = sql.number("SELECT value FROM settings WHERE name = 'history'") != 0;
+        sql.run("DELETE FROM traffic WHERE position <= ?", {position - (keepsCalls ? maxStoredTrafficBytes : 0)});
     });
 }
 

@@ -59,11 +59,12 @@ void TrafficPanelTest::showsSignInAndCallsWithSecretsMasked()
 
     desktop.type("Search traffic", "");
     awaited<QComboBox>(desktop.window(), "Kind of exchange").setCurrentText("Problems");
-    EVENTUALLY(!columnOf(table, summaryColumn).contains("tools/list"));
+    EVENTUALLY(!columnOf(table, ui::TrafficModel::StatusColumn).contains("200"));
     QVERIFY(columnOf(table, ui::TrafficModel::StatusColumn).contains("401"));
 
     const auto &all = desktop.desk().traffic().exchanges();
-    desktop.window().showExchange(std::ranges::find(all, "tools/list", &net::Exchange::summary)->id);
+    desktop.window().showExchange(
+        std::ranges::find(all.rbegin(), all.rend(), "tools/list", &net::Exchange::summary)->id);
     QCOMPARE(table.currentIndex().siblingAtColumn(summaryColumn).data().toString(), "tools/list");
 }
 

@@ -280,11 +280,11 @@ void DatabaseTest::keepsSavedCallsAndNotes()
     SavedCalls calls(store.database);
     const SavedCall saved{"daily", writeOf(R"({"n":1.10})").call};
     const auto get = [&] {
-        return test::await<SavedCall>([&](QObject *context, auto done) { calls.get("daily", context, done); });
+        return test::await<SavedCall>([&](QObject *context, auto done) { calls.get("daily", {}, context, done); });
     };
     VERIFY_OK(test::await([&](QObject *context, auto done) { calls.save(saved, context, done); }));
     QCOMPARE(toJson(*get()), toJson(saved));
-    VERIFY_OK(test::await([&](QObject *context, auto done) { calls.remove("daily", context, done); }));
+    VERIFY_OK(test::await([&](QObject *context, auto done) { calls.remove("daily", {}, context, done); }));
     QVERIFY(!get());
 
     Notes notes(store.database);
@@ -296,7 +296,7 @@ void DatabaseTest::keepsSavedCallsAndNotes()
     notes.write(server, Notes::Topic::Draft, "create", saved.call.arguments);
     QCOMPARE(draft(server), saved.call.arguments);
     QVERIFY(!draft({.url = server.url, .account = "other"}).exists());
-    notes.forget(server);
+    VERIFY_OK(test::await<qint64>([&](QObject *context, auto done) { store.history.clear(context, done); }));
     QVERIFY(!draft(server).exists());
 }
 

@@ -18,7 +18,6 @@ private slots:
     void masksRandomKeysAndBringsThemBack();
     void leavesNamesAndIdsAlone();
     void opensAServerSavedWithItsPathInTheClear();
-    void findsWhatWasStoredUnderThePathInTheClear();
 };
 
 namespace {
@@ -66,35 +65,6 @@ void PathSecretsTest::opensAServerSavedWithItsPathInTheClear()
     const QString whole = keyedAddress + QString("?api_key=SECRET");
     const store::Server saved{.url = QUrl(keyedAddress + QString("?api_key=[redacted]"))};
     QCOMPARE(store::restoreSecrets(saved, json::Value::object({{"url", whole}})).url, QUrl(whole));
-}
-
-void PathSecretsTest::findsWhatWasStoredUnderThePathInTheClear()
-{
-    const QTemporaryDir folder;
-    const store::Profile profile(folder.path());
-    const store::Server server = *store::parseAddress(keyedAddress);
-    const store::Call call{server.label(), server.shownAddress(), {}, "create", json::Value::object()};
-    {
-        store::Database database(profile);
-        store::History(database).finish({.call = call, .outcome = store::Outcome::Unknown});
-        store::Notes(database).write(server, store::Notes::Topic::Draft, "create", "half");
-    }
-    sqlite3 *file = nullptr;
-    sqlite3_open(qPrintable(profile.file("history.sqlite")), &file);
-    const QString toFormat1 =
-        "UPDATE calls SET address = '%1', server = '%1'; UPDATE notes SET address = '%1'; PRAGMA user_version = 1";
-    QCOMPARE(sqlite3_exec(file, qPrintable(toFormat1.arg(keyedAddress)), nullptr, nullptr, nullptr), SQLITE_OK);
-    sqlite3_close(file);
-
-    store::Database database(profile);
-    store::History history(database);
-    const auto twin =
-        test::await<std::optional<store::HistoryEntry>>([&](auto... rest) { history.unsettledTwin(call, rest...); });
-    QVERIFY(twin && *twin);
-    QCOMPARE((*twin)->call.server, server.label());
-    const auto draft = test::await<json::Value>(
-        [&](auto... rest) { store::Notes(database).read(server, store::Notes::Topic::Draft, "create", rest...); });
-    QCOMPARE(draft.value_or(json::Value()), json::Value("half"));
 }
 
 MCPDESK_TEST(PathSecretsTest)

@@ -15,6 +15,7 @@ class ServerListTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void keepsAnIdAndRefusesAStaleEdit();
     void oneFolderIsOneProfile();
     void wordsSurviveJoiningAndSplitting();
     void everySettingComesBackAndNoSecretIsInTheFile();
@@ -41,7 +42,9 @@ struct Servers {
     }
     Result<> replace(const QString &name, const Server &server)
     {
-        return test::await([&](QObject *context, Callback<> done) { list.replace(name, server, context, done); });
+        return test::await([&](QObject *context, Callback<> done) {
+            list.replace(list.resolve(name).value(), server, context, done);
+        });
     }
     Result<Server> ready(const QString &name)
     {
@@ -115,8 +118,9 @@ void ServerListTest::everySettingComesBackAndNoSecretIsInTheFile()
                                    "two words"},
                        .environment = {{"KEY", "SECRET12"}, {"DEBUG", "1", false}},
                        .workingFolder = "/w"};
-    for (const Server &server : {webServer(), local}) {
+    for (Server server : {webServer(), local}) {
         VERIFY_OK(servers.add(server));
+        server.id = servers.list.resolve(server.name)->id;
         QVERIFY(*servers.ready(server.name) == server);
         QVERIFY2(!server.shownAddress().contains("SECRET"), qPrintable(server.shownAddress()));
         QCOMPARE(servers.list.resolve(server.name)->shownAddress(), server.shownAddress());
@@ -135,6 +139,7 @@ void ServerListTest::editingKeepsUnreadSecrets()
     const Server before = *servers.list.resolve("web");
     Server edited = before;
     Server expected = webServer();
+    expected.id = before.id;
     edited.name = expected.name = "renamed";
     edited.headers[1].value = expected.headers[1].value = "new";
     VERIFY_OK(servers.replace("web", edited));
@@ -218,6 +223,24 @@ void ServerListTest::remembersTheProtocol()
     rememberProtocol(servers.profile, webServer(), known);
     QVERIFY(recallProtocol(servers.profile, webServer()) == known);
     QVERIFY(recallProtocol(servers.profile, *parseAddress("stdio:other")) == KnownProtocol());
+}
+
+void ServerListTest::keepsAnIdAndRefusesAStaleEdit()
+{
+    Servers servers;
+    VERIFY_OK(servers.add({.name = "one", .url = QUrl("https://a.test/mcp")}));
+    const Server opened = servers.list.resolve("one").value();
+    Server edited = opened;
+    edited.name = "copy";
+    VERIFY_OK(servers.add(edited));
+    QVERIFY(!opened.id.isEmpty() && servers.list.resolve("copy")->id != opened.id);
+
+    VERIFY_OK(servers.replace("one", {.name = "renamed", .url = QUrl("https://b.test/mcp")}));
+    QCOMPARE(servers.list.resolve("renamed")->id, opened.id);
+    const Result<> stale = test::await([&](auto... rest) { servers.list.replace(opened, opened, rest...); });
+    QVERIFY(!stale);
+    VERIFY_CONTAINS(stale.error().cause, "Another program");
+    QCOMPARE(servers.list.resolve("renamed")->url.host(), "b.test");
 }
 
 MCPDESK_TEST(ServerListTest)

@@ -195,6 +195,7 @@ void ShellTest::editsEverySetting()
         return server;
     };
     const store::Server expected{.name = "Everything",
+                                 .id = saved().id,
                                  .url = notes.url(),
                                  .transport = store::Server::Transport::StreamableHttp,
                                  .route = {net::Route::Proxy::Custom, notes.url("/"), files.filePath("ca.pem"),

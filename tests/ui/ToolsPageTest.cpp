@@ -4,6 +4,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QCompleter>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -28,6 +29,8 @@ private slots:
     void refusesAnInvalidValueUntilToldToSendIt();
     void givesEachWriteAFreshId();
     void aDoubleClickSendsOnce();
+    void aHeldKeySendsOnce();
+    void highCautionAsksBeforeEveryWrite();
     void theChosenViewOfAResultStays();
     void asksBeforeADestructiveTool();
     void showsProgressAndCancels();
@@ -374,6 +377,44 @@ void ToolsPageTest::matchesIdsToFields()
     QCOMPARE(offered("any", {"ownerIds", qsizetype{0}}), "u1 a@b.test");
     QCOMPARE(offered("any", {"taskId"}), "");
     QCOMPARE(offered("get_company", {"valid"}), "");
+}
+
+void ToolsPageTest::aHeldKeySendsOnce()
+{
+    m_desktop->pickTool("add_note");
+    m_desktop->fill("title", "once");
+    const auto hit = [this](quint64 pressed, quint64 released) {
+        // This is how Qt Test itself offers a key to the shortcuts.
+        qt_sendShortcutOverrideEvent(QApplication::focusWidget(), pressed, Qt::Key_Return, Qt::ControlModifier);
+        QKeyEvent release(QEvent::KeyRelease, Qt::Key_Return, Qt::ControlModifier);
+        release.setTimestamp(released);
+        QApplication::sendEvent(QApplication::focusWidget(), &release);
+        EVENTUALLY(awaited<QAbstractButton>(window(), "Run").isEnabled());
+    };
+    // X11 repeats a key by a release and a press at one moment, which Qt does not always mark as a repeat.
+    hit(1000, 1600);
+    hit(1600, 1640);
+    hit(1640, 1680);
+    QCOMPARE(received().size(), 1);
+    hit(2000, 2050);
+    QCOMPARE(received().size(), 2);
+}
+
+void ToolsPageTest::highCautionAsksBeforeEveryWrite()
+{
+    m_desktop->choose("Edit server…");
+    awaited<QComboBox>(window(), "Caution").setCurrentIndex(2);
+    snapshot(window(), "caution-setting");
+    press(window(), "Save and connect");
+    m_desktop->awaitText("High caution");
+    m_desktop->pickTool("add_note");
+    m_desktop->fill("title", "careful");
+    snapshot(window(), "high-caution");
+    press(window(), "Run");
+    VERIFY_CONTAINS(labelsOf(awaited<QDialog>(window())), "on " + window().currentSession()->server().name);
+    m_desktop->answer("Run");
+    test::shownResult(*m_desktop);
+    QCOMPARE(received().size(), 1);
 }
 
 MCPDESK_TEST(ToolsPageTest)

@@ -132,6 +132,9 @@ QWidget *ServerForm::buildAddress()
                                          {Tr::tr("Header name"), Tr::tr("Header value"), Tr::tr("Add a header")}));
     m_forCommand << group->addRow(Tr::tr("Command"), Tr::tr("Quotes are respected. No shell runs it."),
                                   checkedField(store::joinWords(m_server.command), "npx -y my-server", address));
+    group->addRow(Tr::tr("Caution"), Tr::tr("When a call asks first."),
+                  enumChoice(m_server.caution, {Tr::tr("None: never"), Tr::tr("Normal: destructive or repeated writes"),
+                                                Tr::tr("High: every write")}));
     return group;
 }
 

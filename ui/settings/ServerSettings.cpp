@@ -12,7 +12,7 @@
 namespace mcpdesk::ui {
 namespace {
 
-void saveServer(Shell &shell, Workspace &workspace, const QString &replaced, ServerForm &form, Banner &problem)
+void saveServer(Shell &shell, Workspace &workspace, const store::Server &former, ServerForm &form, Banner &problem)
 {
     const auto refuse = [&problem](Error error) {
         error.remedy = Error::Remedy::None;
@@ -22,8 +22,8 @@ void saveServer(Shell &shell, Workspace &workspace, const QString &replaced, Ser
     if (!server)
         return refuse(server.error());
     if (server->name.isEmpty())
-        server->name = replaced.isEmpty() ? workspace.nameFor(*server) : replaced;
-    workspace.put(replaced, *server, &form, [&shell, server, refuse](const Result<> &saved) {
+        server->name = former.name.isEmpty() ? workspace.nameFor(*server) : former.name;
+    workspace.put(former, *server, &form, [&shell, server, refuse](const Result<> &saved) {
         if (saved)
             shell.openServer(*server);
         else
@@ -41,7 +41,7 @@ QWidget *makeServerSettings(Shell &shell, Workspace &workspace, const store::Ser
     shell.desk().servers().readSecrets(server, sheet, [=, &shell, &workspace](const Result<store::Server> &whole) {
         auto *form = new ServerForm(whole.value_or(server));
         auto *problem = new Banner;
-        const auto save = [=, &shell, &workspace] { saveServer(shell, workspace, server.name, *form, *problem); };
+        const auto save = [=, &shell, &workspace] { saveServer(shell, workspace, server, *form, *problem); };
         content->addWidget(form, 1);
         content->addWidget(new Strip(problem));
         content->addWidget(divider());

@@ -136,7 +136,7 @@ void MainWindow::openSandbox()
             return present();
         }
         for (store::Server server : *started) {
-            if (m_workspace.find({}, server.shownAddress(), {}).isEmpty()) {
+            if (m_workspace.find(store::targetOf(server)).isEmpty()) {
                 server.name = m_workspace.freeName(server.name);
                 m_workspace.addUnsaved(server);
             }
@@ -310,7 +310,7 @@ void MainWindow::retryCall(qint64 id)
 
 ToolsPage *MainWindow::toolsFor(const store::Call &call)
 {
-    if (showServer(m_workspace.find(call.server, call.address, call.account)))
+    if (showServer(m_workspace.find(call.target())))
         return qobject_cast<ToolsPage *>(showPage("tools"));
     toast(Tr::tr("No server in the sidebar has the address %1. Add it, then try again.").arg(call.address));
     return nullptr;
@@ -373,13 +373,15 @@ void MainWindow::endSessions()
     connect(deadline, &QTimer::timeout, this, [this] { m_desk.grants().whenIdle(this, [this] { emit finished(); }); });
     deadline->start(farewellLimit);
     desk::Farewell::sayAll(m_desk, this, [this, deadline] {
-        const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 1)] {
+        const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 2)] {
             if (--*left == 0)
                 deadline->start(0);
         };
         for (ServerView *view : std::as_const(m_views))
             view->session().close(this, ended);
         m_practice.forgetSignIns(this, ended);
+        // Until now, Undo could bring a removed server back with all its calls.
+        m_desk.history().eraseRemovedServers(this, [ended](const Result<> &) { ended(); });
     });
 }
 

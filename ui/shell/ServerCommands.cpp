@@ -36,6 +36,8 @@ void announceRemoval(MainWindow &window, const desk::Removal &removal, bool save
 {
     const QString &name = removal.server.name;
     QString news = Tr::tr("Removed %1.").arg(name);
+    if (saved)
+        news += ' ' + Tr::tr("Its calls are erased when you quit.");
     if (removal.revocation)
         news += ' ' + removal.revocation->toString();
     QAction *undo =
@@ -75,7 +77,7 @@ void addAccount(MainWindow &window, const store::Server &server)
             do
                 copy->account = Tr::tr("account %1").arg(number++);
             while (window.desk().grants().find(*copy) ||
-                   !window.workspace().find({}, copy->shownAddress(), copy->account).isEmpty());
+                   !window.workspace().find({.address = copy->shownAddress(), .account = copy->account}).isEmpty());
             copy->name = QString("%1 (%2)").arg(copy->name, copy->account);
             addCopy(window, *copy, saved, true);
         });

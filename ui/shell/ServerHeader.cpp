@@ -38,18 +38,20 @@ ServerHeader::ServerHeader(Connector &connector, QMenu *serverMenu)
     : m_connector(connector),
       m_name((new Label({}, Font::Heading))->elided()),
       m_state(new Badge),
+      m_caution(new Badge(Tr::tr("High caution"), Tone::Danger)),
       m_identity((new Label({}, Font::Small, Color::Muted))->elided()),
       m_buttons(row({}, space::xs)),
       m_restart(onClick(quietButton(Tr::tr("Restart"), "refresh"), &connector, &Connector::restart)),
       m_disconnect(onClick(quietButton(Tr::tr("Disconnect"), "power"), &connector, &Connector::close))
 {
     m_state->setAccessibleDescription(Tr::tr("State of the connection"));
+    m_caution->setToolTip(Tr::tr("Every write to this server asks first"));
     m_name->setMaximumWidth(360);
     m_restart->setToolTip(Tr::tr("Start the server's program again (F5)"));
     QToolButton *more = iconButton("more", Tr::tr("Server actions"));
     more->setMenu(serverMenu);
     m_buttons->addLayout(row({m_restart, m_disconnect, more}, space::xs));
-    auto *line = row({m_name, m_state, {m_identity, 1}, m_buttons}, 10);
+    auto *line = row({m_name, m_caution, m_state, {m_identity, 1}, m_buttons}, 10);
     line->setContentsMargins(space::m, space::s, space::s, 0);
     setLayout(line);
     setFixedHeight(controlHeight + space::s);
@@ -70,6 +72,9 @@ void ServerHeader::refresh()
     const std::optional<auth::Grant> grant = session.grant();
     const Status status = statusOf(&session);
     m_name->setText(session.server().label());
+    const bool cautious = session.server().caution == store::Server::Caution::High;
+    m_name->setColor(cautious ? Color::Danger : Color::Text);
+    m_caution->setVisible(cautious);
     m_state->set(status.text, status.tone);
     m_identity->setText(identityText(session, grant));
     m_identity->setToolTip(

@@ -27,6 +27,7 @@ private:
     Connector &m_connector;
     Label *m_name;
     Badge *m_state;
+    Badge *m_caution;
     Label *m_identity;
     QBoxLayout *m_buttons;
     QPushButton *m_restart;

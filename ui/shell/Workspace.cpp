@@ -15,12 +15,15 @@ int Workspace::rowOf(const QString &name) const
     return found == m_entries.end() ? -1 : static_cast<int>(found - m_entries.begin());
 }
 
-QString Workspace::find(const QString &label, const QString &address, const QString &account) const
+QString Workspace::find(const store::Target &target) const
 {
     QString found;
     for (const Entry &entry : m_entries) {
-        const bool same = entry.server.shownAddress() == address && entry.server.account == account;
-        if (same && (found.isEmpty() || entry.server.name == label))
+        if (entry.server.account != target.account)
+            continue;
+        if (!target.id.isEmpty() && entry.server.id == target.id)
+            return entry.server.name;
+        if (found.isEmpty() && entry.server.shownAddress() == target.address)
             found = entry.server.name;
     }
     return found;
@@ -29,7 +32,7 @@ QString Workspace::find(const QString &label, const QString &address, const QStr
 QString Workspace::nameOf(const store::Server &server) const
 {
     // Two addresses with different keys in them look the same once masked.
-    return server.address() == server.shownAddress() ? find({}, server.address(), server.account) : QString();
+    return server.address() == server.shownAddress() ? find(store::targetOf(server)) : QString();
 }
 
 QString Workspace::freeName(const QString &wish) const
@@ -67,31 +70,21 @@ Result<> Workspace::reload()
     const Result<QList<store::Server>> saved = m_desk.servers().servers();
     if (!saved)
         return fail(saved.error());
-    followRenames(*saved);
     for (int row = rowCount() - 1; row >= 0; --row) {
         const Entry &entry = m_entries.at(row);
-        if (entry.saved != (std::ranges::find(*saved, entry.server.name, &store::Server::name) != saved->end()))
+        const auto now = entry.saved ? std::ranges::find(*saved, entry.server.id, &store::Server::id)
+                                     : std::ranges::find(*saved, entry.server.name, &store::Server::name);
+        // A renamed server keeps its row, its session and so its pages.
+        if (entry.saved != (now != saved->end()))
             removeAt(row);
+        else if (entry.saved && entry.server != *now)
+            change(row, *now);
     }
     for (const store::Server &server : *saved) {
-        const int row = rowOf(server.name);
-        if (row < 0)
+        if (rowOf(server.name) < 0)
             append({server});
-        else if (m_entries.at(row).server != server)
-            change(row, server);
     }
     return {};
-}
-
-/// A renamed server keeps its row, its session and so its pages.
-void Workspace::followRenames(const QList<store::Server> &saved)
-{
-    for (const store::Server &server : saved) {
-        const QString former = m_renaming.key(server.name);
-        const bool gone = std::ranges::find(saved, former, &store::Server::name) == saved.end();
-        if (gone && rowOf(former) >= 0 && rowOf(server.name) < 0)
-            change(rowOf(former), server);
-    }
 }
 
 void Workspace::change(int row, const store::Server &server)
@@ -114,31 +107,20 @@ void Workspace::removeUnsaved(const QString &name)
         removeAt(row);
 }
 
-void Workspace::put(const QString &replaced, const store::Server &server, QObject *context, Callback<> done)
+void Workspace::put(const store::Server &former, const store::Server &server, QObject *context, Callback<> done)
 {
-    const int row = rowOf(replaced);
-    if (server.name != replaced && rowOf(server.name) >= 0) {
-        done(fail(Error::Kind::Usage, Step::Input, Tr::tr("There is already a server named “%1”.").arg(server.name),
-                  Tr::tr("Choose another name.")));
+    const int row = rowOf(former.name);
+    if (server.name != former.name && rowOf(server.name) >= 0) {
+        deliver(context, std::move(done),
+                fail(Error::Kind::Usage, Step::Input, Tr::tr("There is already a server named “%1”.").arg(server.name),
+                     Tr::tr("Choose another name.")));
     } else if (row >= 0 && !m_entries.at(row).saved) {
         change(row, server);
-        done({});
-    } else if (row < 0) {
-        m_desk.servers().add(server, context, [this, done](const Result<> &added) {
-            done(added.and_then([this] { return reload(); }));
-        });
+        deliver(context, std::move(done), Result<>());
     } else {
-        m_renaming.insert(replaced, server.name);
-        m_desk.servers().replace(replaced, server, context,
-                                 [this, replaced, name = server.name, done](const Result<> &changed) {
-                                     const Result<> loaded = changed.and_then([this] { return reload(); });
-                                     m_renaming.remove(replaced);
-                                     // A changed secret leaves the entry as it was, so the session is told to read it
-                                     // again.
-                                     if (loaded && rowOf(name) >= 0)
-                                         session(name).setServer(m_entries.at(rowOf(name)).server);
-                                     done(loaded);
-                                 });
+        m_desk.servers().replace(former, server, context, [this, done](const Result<> &changed) {
+            done(changed.and_then([this] { return reload(); }));
+        });
     }
 }
 

@@ -4,7 +4,6 @@
 #include "ui/shell/Addresses.h"
 
 #include <QAbstractListModel>
-#include <QHash>
 
 namespace mcpdesk::ui {
 
@@ -25,8 +24,8 @@ public:
     const QList<Entry> &entries() const { return m_entries; }
     /// Negative for none.
     int rowOf(const QString &name) const;
-    /// The name of an entry with this shown address and account, `label` if that is one; empty for none.
-    QString find(const QString &label, const QString &address, const QString &account) const;
+    /// The name of the entry with the target's id, else of the first with its address and account; empty for none.
+    QString find(const store::Target &target) const;
     /// The name of the entry that is certain to be this unnamed server; empty for none.
     QString nameOf(const store::Server &server) const;
     /// `wish`, or `wish 2` and so on where that is taken.
@@ -39,8 +38,8 @@ public:
     Result<> reload();
     void addUnsaved(const store::Server &server);
     void removeUnsaved(const QString &name);
-    /// Adds a server, or with `replaced` changes that one, whose session then closes.
-    void put(const QString &replaced, const store::Server &server, QObject *context, Callback<> done);
+    /// Adds a server, or changes `former`, whose session then closes. That is the entry as it was when editing began.
+    void put(const store::Server &former, const store::Server &server, QObject *context, Callback<> done);
 
     int rowCount(const QModelIndex &parent = {}) const override;
     QVariant data(const QModelIndex &index, int role) const override;
@@ -52,12 +51,10 @@ signals:
 private:
     void append(const Entry &entry);
     void change(int row, const store::Server &server);
-    void followRenames(const QList<store::Server> &saved);
     void removeAt(int row);
 
     desk::Desk &m_desk;
     QList<Entry> m_entries;
-    QHash<QString, QString> m_renaming; ///< The new name by the old, while put() is at work.
 };
 
 } // namespace mcpdesk::ui

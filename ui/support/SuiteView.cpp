@@ -150,7 +150,7 @@ void SuiteView::takeRecentCalls()
 {
     constexpr int recentCalls = 20;
     const store::HistoryQuery query{
-        .server = m_session->server().shownAddress(), .limit = recentCalls, .withResults = true};
+        .target = store::targetOf(m_session->server()), .limit = recentCalls, .withResults = true};
     m_shell.desk().history().search(query, this, [this](Result<QList<store::HistoryEntry>> calls) {
         if (!calls)
             return m_banner->showError(calls.error());

@@ -11,9 +11,10 @@ Confirmation questionFor(const desk::Confirmation &asked)
     bool repeats = false;
     for (const desk::Concern &concern : asked.concerns) {
         reasons.append(concern.text);
-        repeats |= concern.kind == desk::Concern::Kind::UnsettledTwin;
+        repeats |=
+            concern.kind == desk::Concern::Kind::UnsettledTwin || concern.kind == desk::Concern::Kind::UnsafeRetry;
     }
-    return {.title = (repeats ? Tr::tr("Run %1 again?") : Tr::tr("Run %1?")).arg(asked.tool.left(200)),
+    return {.title = asked.question(),
             .text = reasons.join("\n\n"),
             .details = QString::fromUtf8(json::print(asked.arguments, json::Layout::Indented)),
             .action = repeats ? Tr::tr("Run again") : Tr::tr("Run")};

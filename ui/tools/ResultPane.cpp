@@ -103,8 +103,10 @@ void ResultPane::presentTrouble(const desk::CallReport &report)
     } else if (report.outcome == store::Outcome::Unknown) {
         const Error error = report.error.value_or(Error());
         m_banner->showNotice(Tone::Warning, Tr::tr("Outcome unknown"), (error.cause + '\n' + error.advice).trimmed());
-        m_banner->addButton(Tr::tr("Retry"), [this] { emit retryRequested(); })
-            ->setToolTip(Tr::tr("Send the very same write again, with the same ids"));
+        m_banner->addButton(Tr::tr("Retry"), [this] { emit repeatRequested(); })
+            ->setToolTip(m_run->request().isSafeToRetry()
+                             ? Tr::tr("Send the very same write again; its id keeps it from running twice")
+                             : Tr::tr("Send the very same write again, which may do it twice"));
         m_banner->addButton(Tr::tr("Mark settled"), [this] { settle(); });
         if (error.exchange != 0)
             m_banner->addButton(Tr::tr("Show exchange"), [this, error] { m_shell.showExchange(error.exchange); });

@@ -36,7 +36,6 @@ public:
 signals:
     /// Run the same call as a new one, or as a retry of the unknown write.
     void repeatRequested();
-    void retryRequested();
     void valueSent(const mcpdesk::json::Value &value, const QString &name);
     /// `change` holds the argument that leads there.
     void nextPageRequested(const mcpdesk::json::Value &change);

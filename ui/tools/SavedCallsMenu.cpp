@@ -69,14 +69,15 @@ SavedCallsMenu::SavedCallsMenu(Shell &shell, std::function<Result<store::Call>()
 
 void SavedCallsMenu::fill(const QList<store::SavedCall> &saved)
 {
+    const desk::Session *session = m_shell.currentSession();
     m_saved = saved;
+    m_saved.removeIf([session](const store::SavedCall &entry) {
+        return !session || !store::belongsTo(entry, store::targetOf(session->server()));
+    });
     qDeleteAll(std::exchange(m_entries, {}));
     m_deletions->clear();
     removeAction(m_deletions->menuAction());
-    const desk::Session *session = m_shell.currentSession();
-    for (const store::SavedCall &entry : saved) {
-        if (!session || entry.call.server != session->server().label())
-            continue;
+    for (const store::SavedCall &entry : std::as_const(m_saved)) {
         if (m_entries.isEmpty())
             m_entries.append(addSeparator());
         const QString text = plainMenuText(entry.name) + '\t' + entry.call.tool.left(60).simplified();
@@ -105,7 +106,7 @@ void SavedCallsMenu::save(const QString &name)
 
 void SavedCallsMenu::remove(const store::SavedCall &saved)
 {
-    m_shell.desk().savedCalls().remove(saved.name, this, [this, saved](const Result<> &outcome) {
+    m_shell.desk().savedCalls().remove(saved.name, saved.call.target(), this, [this, saved](const Result<> &outcome) {
         announceCall(m_shell, outcome, Tr::tr("Deleted the call “%1”.").arg(saved.name), saved);
     });
 }

@@ -5,6 +5,7 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
+#include "app/desk/Targets.h"
 #include "ui/shell/Pages.h"
 #include "ui/tools/ResultPane.h"
 #include "ui/tools/SavedCallsMenu.h"
@@ -14,6 +15,7 @@
 #include "ui/viewers/ValueStyle.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/HeldKey.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -71,8 +73,7 @@ ToolEditor::ToolEditor(Shell &shell, desk::Session &session)
     connect(&m_draftTimer, &QTimer::timeout, this, &ToolEditor::saveDraft);
     connect(m_form, &Form::changed, this, [this] { m_draftTimer.start(); });
     connect(m_viewTabs, &QTabBar::currentChanged, this, &ToolEditor::showView);
-    connect(m_resultPane, &ResultPane::repeatRequested, this, [this] { repeat(false); });
-    connect(m_resultPane, &ResultPane::retryRequested, this, [this] { repeat(true); });
+    connect(m_resultPane, &ResultPane::repeatRequested, this, &ToolEditor::repeat);
     connect(m_resultPane, &ResultPane::valueSent, this, &ToolEditor::sendToField);
     connect(m_resultPane, &ResultPane::nextPageRequested, this, &ToolEditor::turnPage);
 
@@ -111,7 +112,10 @@ QWidget *ToolEditor::buildRequestPane()
 
 QLayout *ToolEditor::buildRunBar()
 {
-    const auto run = [this] { runForm(true); };
+    const auto run = [this] {
+        ignoreHeldKey();
+        runForm(true);
+    };
     const QKeySequence runKeys(Qt::CTRL | Qt::Key_Return);
     auto *shortcut = new QShortcut(this);
     shortcut->setKeys({runKeys, QKeySequence(Qt::CTRL | Qt::Key_Enter)});
@@ -181,6 +185,7 @@ void ToolEditor::takeRequest(const desk::CallRequest &request, bool run)
         m_viewTabs->setCurrentIndex(FormView);
     fill(request);
     m_draftTimer.start();
+    m_origin.origin = request.origin;
     if (const QList<json::Path> absent = request.absentSecrets(); !absent.isEmpty()) {
         m_origin = request;
         m_notice->showNotice(Tone::Accent, Tr::tr("Enter the secret again"),
@@ -268,7 +273,7 @@ desk::CallRequest ToolEditor::typedRequest() const
 
 store::Call ToolEditor::storableCall() const
 {
-    return desk::storable(m_session.server(), typedRequest(), m_session.desk().redactor());
+    return desk::madeOn(m_session, desk::storable(m_session.server(), typedRequest(), m_session.desk().redactor()));
 }
 
 void ToolEditor::runForm(bool validates)
@@ -297,6 +302,7 @@ void ToolEditor::sendForm(bool validates)
     desk::CallRequest request = typedRequest();
     request.validates = validates;
     request.retryOf = retries ? m_origin.retryOf : 0;
+    request.origin = m_origin.origin;
     start(request);
 }
 
@@ -329,15 +335,9 @@ void ToolEditor::start(const desk::CallRequest &request)
     run->start(m_session, request, this);
 }
 
-void ToolEditor::repeat(bool asRetry)
+void ToolEditor::repeat()
 {
-    desk::CallRequest request = currentRun()->request();
-    if (asRetry) {
-        request.retryOf = shownReport()->historyId;
-    } else if (request.retryOf == 0) {
-        request.renewIds();
-    }
-    start(request);
+    start(desk::onceMore(currentRun()->request(), *shownReport()));
 }
 
 void ToolEditor::takeReport(ToolRun &run, const desk::CallReport &report)

@@ -59,7 +59,7 @@ private:
     void runForm(bool validates);
     void sendForm(bool validates);
     void start(const desk::CallRequest &request);
-    void repeat(bool asRetry);
+    void repeat();
     void takeReport(ToolRun &run, const desk::CallReport &report);
     void showRunState();
     ToolRun *currentRun() const;

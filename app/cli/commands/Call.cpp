@@ -3,6 +3,7 @@
 #include "app/cli/Files.h"
 #include "app/cli/services/Advising.h"
 #include "app/desk/StoredCall.h"
+#include "app/desk/Targets.h"
 #include "app/desk/services/Reads.h"
 
 namespace mcpdesk::cli {
@@ -52,8 +53,9 @@ class CallCommand : public ServerCommand {
     {
         if (m_saveAs.isEmpty())
             return runCall(*this, session, std::move(request), m_options);
-        desk().savedCalls().save({m_saveAs, desk::storable(session.server(), request, desk().redactor())}, this,
-                                 then([this, &session, request] { runCall(*this, session, request, m_options); }));
+        desk().savedCalls().save(
+            {m_saveAs, desk::madeOn(session, desk::storable(session.server(), request, desk().redactor()))}, this,
+            then([this, &session, request] { runCall(*this, session, request, m_options); }));
     }
 
     QString m_tool;

@@ -41,6 +41,8 @@ private:
     void run() override
     {
         m_query.withResults = wantsJson();
+        if (const auto target = targetNamed(desk(), m_query.server); target && !target->id.isEmpty())
+            m_query.serverId = target->id;
         desk().history().search(m_query, this, then<Entries>([this](const Entries &entries) {
                                     wantsJson() ? printAsJson(entries) : printAsTable(entries);
                                     wantsJson() || m_query.unsettledOnly ? finish() : remind();
@@ -120,6 +122,7 @@ class ShowCallCommand : public Command {
         printDetails({{Tr::tr("Tool"), {QString("%1 (%2)").arg(call.tool, store::keyword(entry.effect)), Style::Bold}},
                       {Tr::tr("Server"), call.server},
                       {Tr::tr("Account"), call.account},
+                      {Tr::tr("Caller"), store::keyword(entry.caller)},
                       {Tr::tr("When"), shownTime(entry.started)},
                       {Tr::tr("Took"), shownDuration(entry.durationMs)},
                       {Tr::tr("Outcome"), outcomeText(entry.outcome)},
@@ -132,8 +135,9 @@ class ShowCallCommand : public Command {
         printIndentedJson(call.arguments);
         if (entry.resultTooLarge()) {
             printHeading(Tr::tr("Result"));
-            printLine(Tr::tr("Not kept: it had %1, and the history keeps up to %2.")
+            printLine(Tr::tr("Not kept whole: it had %1, and the history keeps up to %2.")
                           .arg(shownSize(entry.resultBytes), shownSize(store::maxKeptResultBytes)));
+            printLine(entry.resultStart);
         } else if (entry.result.exists()) {
             printHeading(Tr::tr("Result"));
             printToolResult(entry.result);
@@ -228,7 +232,7 @@ QList<CommandInfo> historyCommands()
         {"history settle", Tr::tr("Mark an unknown write as dealt with"), "history settle 2",
          makeCommand<SettleCommand>},
         {"history save", Tr::tr("Keep a past call under a name"), "history save 1 lidar", makeCommand<SaveCallCommand>},
-        {"history clear", Tr::tr("Erase past calls and traffic, but no unsettled write"), "history clear",
+        {"history clear", Tr::tr("Erase past calls, drafts and traffic, but no unsettled write"), "history clear",
          makeCommand<ClearHistoryCommand>},
         {"history limit", Tr::tr("Show or set how many calls are kept"), "history limit --keep 1000",
          makeCommand<LimitHistoryCommand>}};

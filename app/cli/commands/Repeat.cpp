@@ -1,6 +1,8 @@
 #include "app/cli/Calling.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Questions.h"
+#include "app/desk/Gate.h"
+#include "app/desk/Targets.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -17,19 +19,34 @@ protected:
 
     void repeat(const store::Call &call)
     {
+        const Result<store::Server> found =
+            m_server.isEmpty() ? desk::serverOf(desk(), call.target()) : desk().servers().resolve(m_server);
         const Result<store::Server> server =
-            serverOf(call).and_then([this](const store::Server &found) { return m_connection.appliedTo(found); });
+            found.and_then([this](const store::Server &it) { return m_connection.appliedTo(it); });
         if (!server)
             return failWith(server.error());
         if (const Result<> allowed = checkServer(*server); !allowed)
             return failWith(allowed.error());
-        withSession(*server, m_connection, m_connection.sessionOptions(), [this, call](desk::Session &session) {
-            session.tool(call.tool, this, then<mcp::Tool>([this, call, &session](const mcp::Tool &tool) {
-                             const Result<desk::CallRequest> request = makeRequest(call, tool, m_call.fields);
-                             request ? askForSecrets(session, *request) : failWith(request.error());
+        const QStringList chosen = store::differingSettings(store::targetOf(*found, desk().profile()),
+                                                            store::targetOf(*server, desk().profile()));
+        withSession(*server, m_connection, m_connection.sessionOptions(), [this, call, chosen](desk::Session &session) {
+            session.tool(call.tool, this, then<mcp::Tool>([this, call, chosen, &session](const mcp::Tool &tool) {
+                             Result<desk::CallRequest> request = makeRequest(call, tool, m_call.fields);
+                             if (!request)
+                                 return failWith(request.error());
+                             // What the user changes on this very line needs no question, except in a retry.
+                             if (request->retryOf == 0) {
+                                 request->chosenSettings = chosen;
+                                 if (!m_server.isEmpty() && !isOwnServer(call, session.server()))
+                                     request->origin.reset();
+                             }
+                             askForSecrets(session, *request);
                          }));
         });
     }
+
+    /// The server that --server names, if it is given.
+    std::optional<store::Target> namedTarget() { return targetNamed(desk(), m_server); }
 
     virtual Result<> checkServer(const store::Server &) const { return {}; }
     virtual Result<desk::CallRequest> makeRequest(const store::Call &call, const mcp::Tool &tool,
@@ -40,22 +57,9 @@ protected:
     }
 
 private:
-    /// A name that now stands for another address is not followed there.
-    Result<store::Server> serverOf(const store::Call &call)
+    static bool isOwnServer(const store::Call &call, const store::Server &server)
     {
-        if (!m_server.isEmpty())
-            return desk().servers().resolve(m_server);
-        Result<store::Server> server = desk().servers().resolve(call.server);
-        if (!server || server->name.isEmpty() || server->shownAddress() != call.address) {
-            if (call.address.contains(QLatin1String(secrets::mask)) || call.address.contains(u"${")) {
-                return wrongUsage(Tr::tr("The address %1 is not kept in full.").arg(call.address),
-                                  Tr::tr("Give it with --server."));
-            }
-            server = store::parseAddress(call.address);
-        }
-        if (server)
-            server->account = call.account;
-        return server;
+        return !server.id.isEmpty() && server.id == call.serverId;
     }
 
     void askForSecrets(desk::Session &session, desk::CallRequest request)
@@ -105,12 +109,11 @@ protected:
 class RetryCommand : public RerunCommand {
     Result<> checkServer(const store::Server &server) const override
     {
-        if (server.shownAddress() != m_entry.call.address || server.account != m_entry.call.account) {
-            return wrongUsage(Tr::tr("A retry goes to the same address and account as the call did."),
-                              Tr::tr("Use \"history rerun\" to send it elsewhere."));
-        }
-        // Spares a connection where the entry cannot be retried at all.
-        return desk::retry(m_entry, {}).map([](const desk::CallRequest &) {});
+        // This spares a connection where the retry cannot go at all. The gate knows more, and checks again.
+        const store::Target origin = m_entry.call.target();
+        return desk::checkRetryTarget(origin, {.address = server.shownAddress(), .account = server.account})
+            .and_then([this] { return desk::retry(m_entry, {}); })
+            .map([](const desk::CallRequest &) {});
     }
 
     Result<desk::CallRequest> makeRequest(const store::Call &call, const mcp::Tool &tool,
@@ -140,7 +143,7 @@ class RunSavedCommand : public RepeatCommand {
 
     void run() override
     {
-        desk().savedCalls().get(m_name, this,
+        desk().savedCalls().get(m_name, namedTarget(), this,
                                 then<store::SavedCall>([this](const store::SavedCall &saved) { repeat(saved.call); }));
     }
 

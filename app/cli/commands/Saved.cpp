@@ -25,17 +25,25 @@ class ListSavedCommand : public Command {
 };
 
 class RemoveSavedCommand : public Command {
-    void declare(Options &options) override { options.argument("NAME", m_name, Tr::tr("A saved call's name")); }
+    void declare(Options &options) override
+    {
+        options.argument("NAME", m_name, Tr::tr("A saved call's name"));
+        options.option("--server", "SERVER", m_server, Tr::tr("Whose call it is, where several have that name"));
+    }
 
     void run() override
     {
-        desk().savedCalls().remove(m_name, this, then([this] {
+        const std::optional<store::Target> owner = targetNamed(desk(), m_server);
+        if (!m_server.isEmpty() && !owner)
+            return failWith(desk().servers().resolve(m_server).error());
+        desk().savedCalls().remove(m_name, owner, this, then([this] {
                                        finishWith(Tr::tr("Removed %1.").arg(m_name),
                                                   json::Value::object({{"removed", m_name}}));
                                    }));
     }
 
     QString m_name;
+    QString m_server;
 };
 
 } // namespace

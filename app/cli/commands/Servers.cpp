@@ -54,8 +54,10 @@ class AddServerCommand : public Command {
 
     void run() override
     {
-        const Result<store::Server> server =
-            resolveServer(desk(), m_source).and_then([this](const auto &found) { return m_options.appliedTo(found); });
+        const Result<store::Server> server = resolveServer(desk(), m_source).and_then([this](const auto &found) {
+            m_read = found;
+            return m_options.appliedTo(found);
+        });
         if (!server)
             return failWith(server.error());
         save(*server);
@@ -70,12 +72,16 @@ class AddServerCommand : public Command {
             std::ranges::any_of(server.command, isRelativeFile))
             server.workingFolder = QDir::currentPath();
         server.name = m_name;
-        const QString replaced = m_replaces && desk().servers().resolve(m_name) ? m_name : QString();
-        desk().servers().replace(replaced, server, this, then([this, server] {
-                                     finishWith(Tr::tr("Saved %1.").arg(m_name), store::toJson(server));
+        // Where it starts from itself, it is replaced only if it is still as it was read.
+        const store::Server saved =
+            m_source == m_name ? m_read : desk().servers().resolve(m_name).value_or(store::Server());
+        desk().servers().replace(m_replaces ? saved : store::Server(), server, this, then([this, server] {
+                                     finishWith(Tr::tr("Saved %1.").arg(m_name),
+                                                store::toJson(desk().servers().resolve(m_name).value_or(server)));
                                  }));
     }
 
+    store::Server m_read;
     QString m_name;
     QString m_source;
     bool m_replaces = false;
@@ -104,7 +110,9 @@ class RemoveServerCommand : public Command {
     void remove(bool revokes)
     {
         desk::removeServer(desk(), m_name, revokes ? desk::GrantFate::Revoke : desk::GrantFate::Keep, this,
-                           then<desk::Removal>([this](const desk::Removal &removal) { show(removal); }));
+                           then<desk::Removal>([this](const desk::Removal &removal) {
+                               desk().history().eraseRemovedServers(this, then([this, removal] { show(removal); }));
+                           }));
     }
 
     void show(const desk::Removal &removal)
@@ -191,8 +199,8 @@ QList<CommandInfo> serverCommands()
              "servers add tasks http://127.0.0.1:8801/mcp/paperclip\n"
              "servers add mine \"stdio:node server.js\" --env API_KEY=\"$KEY\"",
              makeCommand<AddServerCommand>},
-            {"servers remove", Tr::tr("Remove a saved server, and revoke its grant"), "servers remove tasks",
-             makeCommand<RemoveServerCommand>},
+            {"servers remove", Tr::tr("Remove a saved server and its calls, and revoke its grant"),
+             "servers remove tasks", makeCommand<RemoveServerCommand>},
             {"servers approve", Tr::tr("See what an imported server runs and sends, and allow it"),
              "servers approve mine", makeCommand<ApproveServerCommand>},
             {"servers export", Tr::tr("Print the saved servers for an assistant, without their secrets"),

@@ -66,8 +66,8 @@ void Gathering::readCalls()
 /// A name may have been another server's, and this server may have had another name.
 void Gathering::readCallsByAddress(const Calls &named)
 {
-    const auto isOthers = [this, address = m_named->shownAddress()](const store::HistoryEntry &entry) {
-        return entry.call.address != address || entry.call.account != m_named->account;
+    const auto isOthers = [target = store::targetOf(*m_named, m_desk.profile())](const store::HistoryEntry &entry) {
+        return !store::isSameServer(entry.call.target(), target);
     };
     if (const auto newest = std::ranges::find_if(named, isOthers); newest != named.end())
         m_othersUntil = newest->started.addMSecs(newest->durationMs.value_or(0));

@@ -1,8 +1,8 @@
 #include "app/support/serve/Tap.h"
 
-#include "app/desk/CallRecord.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Forwarder.h"
+#include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
 #include "app/services/calls/Ids.h"
@@ -52,7 +52,9 @@ store::HistoryEntry Tap::noteCall(const json::Value &params, const QDateTime &st
     // A replay must not reuse the assistant's id, or the stored receipt would pass for a write.
     request.generatedPaths = services::givenIdPaths(request.tool, request.arguments);
     const store::Call call = desk::storable(m_session.server(), request, m_session.desk().redactor());
-    return {.call = call, .effect = desk::storedEffect(request.tool), .started = started};
+    return {.call = call,
+            .effect = request.tool.isWrite() ? store::Effect::Write : store::Effect::Read,
+            .started = started};
 }
 
 void Tap::record(store::HistoryEntry entry, const Result<json::Value> &response)
@@ -72,7 +74,7 @@ void Tap::record(store::HistoryEntry entry, const Result<json::Value> &response)
         entry.error = m_session.desk().masked(reply.error()).cause;
         entry.exchange = reply.error().exchange;
     } else {
-        entry.outcome = desk::outcomeOfVerdict(services::readVerdict(reply->result).kind, isWrite);
+        entry.outcome = desk::classify(reply, true, isWrite).outcome;
         entry.resultBytes = json::print(reply->result).size();
         if (!entry.resultTooLarge())
             entry.result = m_session.desk().redactor().redact(reply->result);

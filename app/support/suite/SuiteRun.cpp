@@ -2,7 +2,6 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/desk/StoredCall.h"
 #include "app/desk/services/Reads.h"
 #include "app/mcp/ResultData.h"
 #include "app/support/Text.h"
@@ -93,28 +92,10 @@ void SuiteRun::prepareCall(const mcp::Tool &tool)
     // A step that expects a refusal is there to test the server's own checks.
     request.validates = m_options.validates && step().outcome == store::Outcome::Ok;
     request.confirm = m_options.confirm;
-    // The call itself asks about a destructive tool.
-    if (!m_options.confirmsEveryWrite || tool.effect() != mcp::Tool::Effect::Write)
-        return call(request);
-    const auto answer = [this, work = QPointer(m_work), request](bool yes) {
-        if (work && yes)
-            call(request);
-        else if (work)
-            conclude(
-                {.status = StepReport::Status::Unconfirmed, .messages = {Tr::tr("This write was not confirmed.")}});
-    };
-    if (!m_options.confirm)
-        return answer(false);
-    const desk::Concern concern{.kind = desk::Concern::Kind::Service,
-                                .text =
-                                    Tr::tr("This is a write, and changes data on %1.").arg(m_session.server().label())};
-    m_options.confirm(
-        {{concern}, tool.name(), desk::storable(m_session.server(), request, m_session.desk().redactor()).arguments},
-        answer);
-}
-
-void SuiteRun::call(desk::CallRequest request)
-{
+    // Only a replay, whose calls are a stranger's, asks about every write.
+    request.caller.kind = m_options.confirmsEveryWrite ? store::Caller::Kind::Replay : store::Caller::Kind::Suite;
+    if (m_options.confirmsEveryWrite)
+        request.leastCaution = store::Server::Caution::High;
     m_call = new desk::Call(m_session, std::move(request), this);
     connect(m_call, &desk::Call::finished, this, [this](const desk::CallReport &report) {
         std::exchange(m_call, nullptr)->deleteLater();

@@ -62,7 +62,6 @@ private:
     const SuiteStep &step() const { return m_suite.steps[m_report.steps.size()]; }
     void runNext();
     void prepareCall(const mcp::Tool &tool);
-    void call(desk::CallRequest request);
     void judge(const desk::CallReport &call);
     void conclude(StepReport report);
 

@@ -23,6 +23,8 @@ QWidget *pastResultPane(const store::HistoryEntry &entry)
             ->wrapped()
             ->selectable();
     words->setAlignment(Qt::AlignTop);
+    if (!entry.resultStart.isEmpty())
+        return widgetOf(padded(column({words, {TextView::ofBytes(entry.resultStart.toUtf8()), 1}}, 2), space::xs, 0));
     if (!entry.result.exists())
         return scrolling(widgetOf(padded(column({words}), space::xs)));
     return widgetOf(padded(column({words, {TextView::ofJson(entry.result), 1}}, 2), space::xs, 0));
@@ -52,7 +54,7 @@ CallDetail::CallDetail(Shell &shell)
       m_exchange(onClick(iconButton("traffic", Tr::tr("Show exchange")), this,
                          [this] { m_shell.showExchange(m_entry.exchange); }))
 {
-    m_retry->setToolTip(Tr::tr("Send the very same write again, with the same ids"));
+    m_retry->setToolTip(Tr::tr("Send the very same write again. It asks first unless an id makes that safe."));
     m_settle->setToolTip(Tr::tr("You have checked what became of this write. Nothing is sent."));
     QWidget *edit =
         onClick(iconButton("edit", Tr::tr("Edit in the form")), this, [this] { m_shell.openCall(m_entry.call); });

@@ -58,7 +58,7 @@ QString missingResultText(const store::HistoryEntry &entry)
             .trimmed();
     }
     if (entry.resultTooLarge()) {
-        return Tr::tr("The result was %1, and the history keeps none over %2.")
+        return Tr::tr("The result was %1, and of one over %2 the history keeps only the start.")
             .arg(sizeText(entry.resultBytes), sizeText(store::maxKeptResultBytes));
     }
     if (!entry.error.isEmpty())

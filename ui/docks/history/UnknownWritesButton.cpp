@@ -2,6 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
+#include "app/desk/Targets.h"
 #include "ui/docks/DockParts.h"
 #include "ui/docks/history/HistoryPanel.h"
 #include "ui/shell/Shell.h"
@@ -9,7 +10,7 @@
 
 namespace mcpdesk::ui {
 
-QPushButton *unknownWritesButton(store::History &history, std::function<QString()> server)
+QPushButton *unknownWritesButton(store::History &history, std::function<store::Target()> server)
 {
     QPushButton *button = named(secondaryButton({}), Tr::tr("Unknown writes"));
     button->setIcon(icon("warning", Color::Warning));
@@ -27,7 +28,8 @@ QPushButton *unknownWritesButton(store::History &history, std::function<QString(
             button->setChecked(false);
     };
     auto *recount = new Batcher(button, [=, &history] {
-        history.search({.server = server ? server() : QString(), .unsettledOnly = true}, button, show);
+        history.search({.target = server ? std::optional(server()) : std::nullopt, .unsettledOnly = true}, button,
+                       show);
     });
     QObject::connect(&history, &store::History::changed, recount, &Batcher::poke);
     recount->poke();
@@ -36,8 +38,7 @@ QPushButton *unknownWritesButton(store::History &history, std::function<QString(
 
 QWidget *unknownWritesInHeader(Shell &shell, desk::Session &session)
 {
-    QPushButton *button =
-        unknownWritesButton(shell.desk().history(), [&session] { return session.server().shownAddress(); });
+    QPushButton *button = unknownWritesButton(shell.desk().history(), [&session] { return desk::targetOf(session); });
     return onClick(button, &shell, [&shell] {
         if (auto *panel = qobject_cast<HistoryPanel *>(shell.showPage("history")))
             panel->showUnknownWrites();

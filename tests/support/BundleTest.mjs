@@ -97,6 +97,16 @@ test('it says what it holds, and never that it is safe', async () => {
   await profile.expect(['bundle', '-o', ticket, '--with-results', '--no-payloads'], 2, /not both/);
 });
 
+test("another server's calls to the same address do not crowd this one's out", async () => {
+  const desk = await openDesk('body', ['-H', `X-Api-Key: ${word()}`]);
+  fs.writeFileSync(desk.file('suite.json'), JSON.stringify({ steps: [{ tool: 'act' }] }));
+  await desk.profile.cli(['test', 's', desk.file('suite.json'), '--yes']);
+  await desk.profile.cli(['servers', 'add', 'busy', desk.stage.address, '-H', `X-Api-Key: ${word()}`]);
+  fs.writeFileSync(desk.file('suite.json'), JSON.stringify({ steps: Array(200).fill({ tool: 'ping' }) }));
+  await desk.profile.cli(['test', 'busy', desk.file('suite.json')]);
+  assert.deepEqual(JSON.parse(await desk.bundle('s')).calls.map(({ tool, caller }) => [tool, caller]), [['act', 'suite']]);
+});
+
 test('with only shapes, an id is still carried, a replay compares nothing, and the mock says why it cannot answer', async () => {
   const desk = await openDesk();
   await desk.act({ make: true }, text({ orderId: 'order-old', total: 7 }));

@@ -28,8 +28,8 @@ public:
 private:
     using Calls = QList<store::HistoryEntry>;
 
-    void search(const QString &server, std::function<void(const Calls &)> next);
-    void readCallsByAddress(const Calls &named);
+    void search(store::HistoryQuery query, std::function<void(const Calls &)> next);
+    void readOwnCalls(const Calls &named);
     void readTraffic();
     void dropOthersTraffic();
     void takeNextServer();
@@ -45,35 +45,39 @@ private:
     QStringList m_serversLeft;
 };
 
-void Gathering::search(const QString &server, std::function<void(const Calls &)> next)
+void Gathering::search(store::HistoryQuery query, std::function<void(const Calls &)> next)
 {
-    m_desk.history().search({.server = server, .limit = maxBundleCalls, .withResults = true}, this,
-                            [this, next = std::move(next)](const Result<Calls> &calls) {
-                                calls ? next(*calls) : finish(fail(calls.error()));
-                            });
+    query.limit = maxBundleCalls;
+    query.withResults = true;
+    m_desk.history().search(query, this, [this, next = std::move(next)](const Result<Calls> &calls) {
+        if (calls)
+            next(*calls);
+        else
+            finish(fail(calls.error()));
+    });
 }
 
 void Gathering::readCalls()
 {
-    search(m_label, [this](const Calls &named) {
+    search({.server = m_label}, [this](const Calls &named) {
         if (m_named)
-            return readCallsByAddress(named);
+            return readOwnCalls(named);
         m_bundle.calls = {named.rbegin(), named.rend()};
         readTraffic();
     });
 }
 
 /// A name may have been another server's, and this server may have had another name.
-void Gathering::readCallsByAddress(const Calls &named)
+void Gathering::readOwnCalls(const Calls &named)
 {
-    const auto isOthers = [target = store::targetOf(*m_named, m_desk.profile())](const store::HistoryEntry &entry) {
+    const store::Target target = store::targetOf(*m_named, m_desk.profile());
+    const auto isOthers = [&target](const store::HistoryEntry &entry) {
         return !store::isSameServer(entry.call.target(), target);
     };
     if (const auto newest = std::ranges::find_if(named, isOthers); newest != named.end())
         m_othersUntil = newest->started.addMSecs(newest->durationMs.value_or(0));
-    search(m_named->shownAddress(), [this, isOthers](const Calls &calls) {
+    search({.target = target}, [this](const Calls &calls) {
         m_bundle.calls = {calls.rbegin(), calls.rend()};
-        m_bundle.calls.removeIf(isOthers);
         for (store::HistoryEntry &entry : m_bundle.calls)
             entry.call.server = m_label;
         readTraffic();

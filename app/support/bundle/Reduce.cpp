@@ -55,7 +55,8 @@ store::HistoryEntry withResult(const store::HistoryEntry &entry, const Value &re
             .started = entry.started,
             .durationMs = entry.durationMs,
             .exchange = entry.exchange,
-            .retryOf = entry.retryOf};
+            .retryOf = entry.retryOf,
+            .caller = entry.caller};
 }
 
 void stripPayloads(Bundle &bundle)

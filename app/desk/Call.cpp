@@ -92,6 +92,11 @@ Call::Call(Session &session, CallRequest request, QObject *parent)
       m_work(new QObject(this))
 {
     m_desk.database().warmUp();
+    // What was meant for the former settings must not go out under the new ones.
+    connect(&session, &Session::serverChanged, this, [this] {
+        if (m_work && !m_clock.isValid())
+            take(fail(serverWasEdited()));
+    });
     if (m_request.forward)
         session.prepare(m_work, then([this] { check(); }));
     else

@@ -54,7 +54,7 @@ Forwarder::Forwarder(Session &session, QObject *parent) : QObject(parent), m_ses
 
 Forwarder::~Forwarder()
 {
-    delete m_transport;
+    qDeleteAll(findChildren<mcp::Transport *>(Qt::FindDirectChildrenOnly));
 }
 
 void Forwarder::send(const json::Value &message, QObject *context, Callback<json::Value> done)
@@ -124,7 +124,8 @@ void Forwarder::advance()
                 settle(parcel, fail(prepared.error()));
             return;
         }
-        const store::Server &server = m_session.server();
+        m_prepared = m_session.prepared();
+        const store::Server &server = m_prepared->server;
         const bool overSse = server.transport == store::Server::Transport::Sse;
         attach(server.isStdio() ? ForwardedBy::Stdio : overSse ? ForwardedBy::Sse : ForwardedBy::StreamableHttp);
         advance();
@@ -135,8 +136,8 @@ void Forwarder::attach(ForwardedBy carrier)
 {
     if (m_transport)
         m_transport->deleteLater();
-    m_transport = mcp::makeTransport(m_session.preparedServer(), carrier, *m_session.authenticator(),
-                                     m_session.desk().traffic(), this);
+    m_transport =
+        mcp::makeTransport(m_prepared->server, carrier, m_prepared->authenticator, m_session.desk().traffic(), this);
     // Queued, so that no caller's code runs inside the transport's.
     connect(m_transport, &mcp::Transport::received, this,
             [this](const mcp::Incoming &incoming) { later(this, [this, incoming] { take(incoming); }); });

@@ -8,6 +8,7 @@
 namespace mcpdesk::desk {
 
 class Session;
+struct PreparedServer;
 
 /// Carries another MCP client's messages to a session's server and back, unchanged, with the session's credentials.
 /// That client shakes hands itself, in either era; the session is prepared, and never opened. Every message is in
@@ -51,6 +52,7 @@ private:
     void settle(Parcel *parcel, const Result<json::Value> &outcome);
 
     Session &m_session;
+    std::shared_ptr<PreparedServer> m_prepared;
     mcp::Transport *m_transport = nullptr;
     bool m_preparing = false;
     QList<QPointer<Parcel>> m_queue;

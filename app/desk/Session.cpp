@@ -6,6 +6,21 @@
 
 namespace mcpdesk::desk {
 
+Error serverWasEdited()
+{
+    return {.kind = Error::Kind::Cancelled,
+            .step = Step::Call,
+            .cause = Tr::tr("The server's settings were changed."),
+            .advice = Tr::tr("Start again to use the new settings."),
+            .remedy = Error::Remedy::Retry};
+}
+
+Session::Connection::Connection(std::shared_ptr<PreparedServer> server, net::TrafficLog &traffic,
+                                const mcp::ClientOptions &options, QObject *parent)
+    : QObject(parent), prepared(std::move(server)), client(prepared->server, prepared->authenticator, traffic, options)
+{
+}
+
 Session::Session(Desk &desk, store::Server server, SessionOptions options, QObject *parent)
     : QObject(parent), m_desk(desk), m_server(std::move(server)), m_options(std::move(options))
 {
@@ -17,54 +32,69 @@ Session::~Session()
     for (KeptList &kept : m_lists)
         kept.waiters.resolve(fail(mcp::connectionClosed()));
     delete m_attempt;
-    // Clients, also those still closing, go before the authenticators that carry their requests.
-    qDeleteAll(findChildren<mcp::Client *>(Qt::FindDirectChildrenOnly));
-    qDeleteAll(findChildren<auth::Authenticator *>(Qt::FindDirectChildrenOnly));
+    if (m_prepared)
+        m_prepared->authenticator.disconnect(this);
 }
 
 void Session::setServer(store::Server server)
 {
-    auth::Authenticator *old = m_authenticator;
     m_server = std::move(server);
-    close(this, [old] {
-        if (old)
-            old->deleteLater();
-    });
-    if (old)
-        old->disconnect(this);
+    ++m_edits;
+    releasePrepared();
+    close();
     m_lists.fill({});
-    m_authenticator = nullptr;
-    m_prepared = {};
     m_info = {};
     m_faults.clear();
+    emit promptChanged();
+    emit serverChanged();
+}
+
+void Session::releasePrepared()
+{
+    if (!m_prepared)
+        return;
+    m_prepared->authenticator.disconnect(this);
+    m_prepared->authenticator.cancelSignIn();
+    // Held for one more turn, since its own code may be among our callers.
+    later(this, [former = std::exchange(m_prepared, nullptr)] {});
+}
+
+std::shared_ptr<auth::Authenticator> Session::authenticator() const
+{
+    return {m_prepared, m_prepared ? &m_prepared->authenticator : nullptr};
 }
 
 void Session::prepare(QObject *context, Callback<> done)
 {
-    if (m_authenticator) {
-        deliver(context, std::move(done), Result<>());
-        return;
-    }
-    m_desk.servers().withSecrets(m_server, context, [this, alive = QPointer(this), done](Result<store::Server> server) {
-        if (alive && server && !m_authenticator)
-            adopt(std::move(*server));
-        done(alive ? server.map([](const store::Server &) {}) : fail(mcp::connectionClosed()));
-    });
+    const auto finish = [this, alive = QPointer(this), edits = m_edits,
+                         done = std::move(done)](const Result<store::Server> &withSecrets) {
+        if (!alive || edits != m_edits) {
+            done(fail(alive ? serverWasEdited() : mcp::connectionClosed()));
+            return;
+        }
+        if (withSecrets && !m_prepared)
+            adopt(*withSecrets);
+        done(withSecrets.map([](const store::Server &) {}));
+    };
+    if (m_prepared)
+        deliver(context, finish, m_prepared->server);
+    else
+        m_desk.servers().withSecrets(m_server, context, finish);
 }
 
-void Session::adopt(store::Server prepared)
+void Session::adopt(store::Server withSecrets)
 {
-    m_prepared = std::move(prepared);
-    for (const QString &secret : m_prepared.secretValues())
+    for (const QString &secret : withSecrets.secretValues())
         m_desk.redactor().remember(secret);
-    m_authenticator = new auth::Authenticator(m_prepared, m_desk.grants(), this);
-    m_authenticator->setPolicy(m_options.signIn);
-    m_authenticator->setDepartures(m_options.departures);
+    m_prepared = std::make_shared<PreparedServer>(std::move(withSecrets), m_desk.grants());
+    auth::Authenticator *authenticator = &m_prepared->authenticator;
+    authenticator->setPolicy(m_options.signIn);
+    authenticator->setDepartures(m_options.departures);
     if (m_options.browser)
-        m_authenticator->setBrowser(*m_options.browser);
-    connect(m_authenticator, &auth::Authenticator::promptChanged, this, &Session::promptChanged);
-    connect(m_authenticator, &auth::Authenticator::tolerated, this, &Session::noteFault);
-    connect(m_authenticator, &auth::Authenticator::grantChanged, this, [this] {
+        authenticator->setBrowser(*m_options.browser);
+    connect(authenticator, &auth::Authenticator::promptChanged, this, &Session::promptChanged);
+    connect(authenticator, &auth::Authenticator::tolerated, this, &Session::noteFault);
+    connect(authenticator, &auth::Authenticator::grantChanged, this, [this] {
         if (m_state == State::Open)
             invalidateAll();
         emit grantChanged();
@@ -81,38 +111,43 @@ void Session::open(QObject *context, Callback<> done)
         return;
     m_attempt = new QObject(this);
     prepare(m_attempt, [this, attempt = m_attempt](const Result<> &prepared) {
-        if (attempt == m_attempt)
-            prepared ? startClient() : opened(prepared);
+        if (attempt != m_attempt)
+            return;
+        if (prepared)
+            startClient();
+        else
+            failWith(prepared.error());
     });
     setState(State::Opening);
 }
 
 void Session::startClient()
 {
-    m_client = new mcp::Client(m_prepared, *m_authenticator, m_desk.traffic(), m_options.client, this);
-    connect(m_client, &mcp::Client::logged, this, &Session::addToLog);
-    connect(m_client, &mcp::Client::tolerated, this, &Session::noteFault);
-    connect(m_client, &mcp::Client::notified, m_attempt,
+    m_connection = new Connection(m_prepared, m_desk.traffic(), m_options.client, this);
+    mcp::Client *client = &m_connection->client;
+    connect(client, &mcp::Client::logged, this, &Session::addToLog);
+    connect(client, &mcp::Client::tolerated, this, &Session::noteFault);
+    connect(client, &mcp::Client::notified, m_attempt,
             [this](const QString &method, const json::Value &params) { emit notified(method, params); });
-    connect(m_client, &mcp::Client::listChanged, m_attempt, [this](mcp::ListKind kind) { invalidate(kind); });
-    connect(m_client, &mcp::Client::resourceUpdated, m_attempt, [this](const QString &uri) {
+    connect(client, &mcp::Client::listChanged, m_attempt, [this](mcp::ListKind kind) { invalidate(kind); });
+    connect(client, &mcp::Client::resourceUpdated, m_attempt, [this](const QString &uri) {
         m_reads.remove(uri);
         emit resourceUpdated(uri);
     });
-    connect(m_client, &mcp::Client::updatesEnded, m_attempt, [this](const Error &why) {
+    connect(client, &mcp::Client::updatesEnded, m_attempt, [this](const Error &why) {
         addToLog({.level = "error", .text = why.cause});
         emit updatesEnded(explained(why));
     });
-    connect(m_client, &mcp::Client::inputRequested, this, [this](mcp::InputRequest *request) {
+    connect(client, &mcp::Client::inputRequested, this, [this](mcp::InputRequest *request) {
         if (isSignalConnected(QMetaMethod::fromSignal(&Session::inputRequested)))
             emit inputRequested(request);
         else
             request->decline();
     });
-    connect(m_client, &mcp::Client::lost, m_attempt, [this](const Error &error) { failWith(error); });
+    connect(client, &mcp::Client::lost, m_attempt, [this](const Error &error) { failWith(error); });
     const store::KnownProtocol hint =
         m_options.recallsProtocol ? store::recallProtocol(m_desk.profile(), m_server) : store::KnownProtocol();
-    m_client->open(hint, m_attempt, [this, attempt = m_attempt](const Result<> &outcome) {
+    client->open(hint, m_attempt, [this, attempt = m_attempt](const Result<> &outcome) {
         if (attempt == m_attempt)
             opened(outcome);
     });
@@ -124,7 +159,7 @@ void Session::opened(const Result<> &outcome)
         failWith(outcome.error());
         return;
     }
-    m_info = m_client->info();
+    m_info = client()->info();
     using Transport = store::Server::Transport;
     if (m_server.protocolVersion.isEmpty()) {
         const bool overSse = m_info.carrier == mcp::ServerInfo::Carrier::Sse;
@@ -152,8 +187,8 @@ void Session::failWith(const Error &error)
 
 void Session::close(QObject *context, std::function<void()> done)
 {
-    if (m_authenticator && m_state == State::Opening)
-        m_authenticator->cancelSignIn();
+    if (m_prepared && m_state == State::Opening)
+        m_prepared->authenticator.cancelSignIn();
     dropClient(mcp::connectionClosed(), context, std::move(done));
     setState(State::Closed);
 }
@@ -168,11 +203,11 @@ void Session::dropClient(const Error &reason, QObject *context, std::function<vo
     m_reads.clear();
     if (context && done)
         m_closing.join(context, [done = std::move(done)](const Result<> &) { done(); });
-    if (mcp::Client *client = std::exchange(m_client, nullptr)) {
-        client->disconnect(m_attempt);
+    if (Connection *connection = std::exchange(m_connection, nullptr)) {
+        connection->client.disconnect(m_attempt);
         ++m_closingClients;
-        client->close(client, [this, client] {
-            client->deleteLater();
+        connection->client.close(&connection->client, [this, connection] {
+            connection->deleteLater();
             if (--m_closingClients == 0)
                 m_closing.resolve({});
         });
@@ -191,7 +226,7 @@ void Session::setState(State state)
 
 std::optional<auth::Grant> Session::grant() const
 {
-    return m_authenticator ? m_authenticator->grant() : m_desk.grants().find(m_server);
+    return m_prepared ? m_prepared->authenticator.grant() : m_desk.grants().find(m_server);
 }
 
 void Session::signIn(const auth::SignInOptions &options, QObject *context, Callback<auth::Grant> done)
@@ -203,7 +238,7 @@ void Session::signIn(const auth::SignInOptions &options, QObject *context, Callb
             done(fail(Error::Kind::Usage, Step::Input, Tr::tr("A stdio server has no sign-in."),
                       Tr::tr("Give it its credentials as environment variables.")));
         } else {
-            m_authenticator->signIn(options, context, [done, service = service()](const Result<auth::Grant> &grant) {
+            authenticator()->signIn(options, context, [done, service = service()](const Result<auth::Grant> &grant) {
                 done(grant.map_error([service](const Error &error) { return services::explained(service, error); }));
             });
         }
@@ -221,7 +256,7 @@ void Session::signOut(QObject *context, Callback<auth::Revocation> done)
         m_lists.fill({});
         prepare(context, [this, context, done](const Result<> &prepared) {
             if (prepared)
-                m_authenticator->signOut(context, done);
+                authenticator()->signOut(context, done);
             else
                 done(fail(prepared.error()));
         });

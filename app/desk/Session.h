@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/auth/Authenticator.h"
 #include "app/desk/CallRequest.h"
+#include "app/desk/PreparedServer.h"
 #include "app/mcp/Client.h"
 #include "app/services/Service.h"
 
@@ -35,6 +35,9 @@ struct CompletionQuery {
 
 constexpr qsizetype maxLogEntries = 10'000;
 
+/// How work ends whose server was edited under it.
+Error serverWasEdited();
+
 /// One server as one account: the path that the window, the CLI and every other caller take to it. Each method
 /// that needs the server opens the session first. Tools are run by making a desk::Call.
 class Session : public QObject {
@@ -50,7 +53,7 @@ public:
 
     Desk &desk() const { return m_desk; }
     const store::Server &server() const { return m_server; }
-    /// Closes the session; the next open() uses these settings.
+    /// Closes the session and ends all that was begun under the former settings; the next open() uses these.
     void setServer(store::Server server);
     State state() const { return m_state; }
     /// Why the state is Failed.
@@ -69,14 +72,15 @@ public:
     /// server, open() in `done`.
     void close(QObject *context = nullptr, std::function<void()> done = {});
 
-    /// Reads the server's secrets and makes the authenticator, without connecting.
+    /// Reads the server's secrets and makes the authenticator, without connecting. It fails if the server is edited
+    /// meanwhile, so on success prepared() is set while `done` runs.
     void prepare(QObject *context, Callback<> done);
-    /// Null until prepared. It is also the net::Http that carries this server's credentials.
-    auth::Authenticator *authenticator() const { return m_authenticator; }
-    /// The server with its secrets, once prepared. Never store or show it.
-    const store::Server &preparedServer() const { return m_prepared; }
-    /// Null unless Opening or Open.
-    mcp::Client *client() const { return m_client; }
+    /// Null until prepared, and again after setServer().
+    std::shared_ptr<PreparedServer> prepared() const { return m_prepared; }
+    /// That of prepared(), which it keeps alive.
+    std::shared_ptr<auth::Authenticator> authenticator() const;
+    /// Null unless Opening or Open. Do not keep it past the current turn of the event loop.
+    mcp::Client *client() const { return m_connection ? &m_connection->client : nullptr; }
 
     std::optional<auth::Grant> grant() const;
     /// Signs in anew, whatever the policy. An open session then reports its lists as changed.
@@ -114,6 +118,8 @@ public:
 
 signals:
     void stateChanged();
+    /// setServer() was called.
+    void serverChanged();
     /// Forwarded from the authenticator.
     void promptChanged();
     void grantChanged();
@@ -130,6 +136,14 @@ signals:
     void logged(const mcpdesk::mcp::LogEntry &entry);
 
 private:
+    /// A client, with the credentials that it needs until it has closed.
+    struct Connection : QObject {
+        Connection(std::shared_ptr<PreparedServer> server, net::TrafficLog &traffic, const mcp::ClientOptions &options,
+                   QObject *parent);
+
+        std::shared_ptr<PreparedServer> prepared;
+        mcp::Client client;
+    };
     struct KeptList {
         std::optional<mcp::Listing> listing;
         QDeadlineTimer freshUntil;
@@ -141,7 +155,8 @@ private:
         QDeadlineTimer freshUntil;
     };
 
-    void adopt(store::Server prepared);
+    void adopt(store::Server withSecrets);
+    void releasePrepared();
     void startClient();
     void opened(const Result<> &outcome);
     void failWith(const Error &error);
@@ -157,13 +172,13 @@ private:
 
     Desk &m_desk;
     store::Server m_server;
-    store::Server m_prepared;
+    int m_edits = 0;
+    std::shared_ptr<PreparedServer> m_prepared;
     SessionOptions m_options;
     State m_state = State::Closed;
     Error m_failure;
     mcp::ServerInfo m_info;
-    auth::Authenticator *m_authenticator = nullptr;
-    mcp::Client *m_client = nullptr;
+    Connection *m_connection = nullptr;
     QObject *m_attempt = nullptr; ///< The context of all work that ends with the client.
     Waiters<> m_opening;
     Waiters<> m_closing;

@@ -35,7 +35,7 @@ template <class T, class Action> void Session::whenOpen(QObject *context, Callba
     };
     open(context, [self = QPointer(this), masking, action](const Result<> &opened) {
         if (opened && self && self->m_state == State::Open)
-            action(*self->m_client, masking);
+            action(*self->client(), masking);
         else
             masking(fail(opened ? mcp::connectionClosed() : opened.error()));
     });
@@ -61,7 +61,7 @@ void Session::fetch(ListKind kind)
 {
     KeptList &kept = m_lists.at(static_cast<size_t>(kind));
     kept.changedMeanwhile = false;
-    mcp::fetchList(*m_client, kind, m_attempt, [this, kind, &kept, attempt = m_attempt](Result<mcp::Listing> listing) {
+    mcp::fetchList(*client(), kind, m_attempt, [this, kind, &kept, attempt = m_attempt](Result<mcp::Listing> listing) {
         if (attempt != m_attempt)
             return;
         kept.waiters.resolve(listing);

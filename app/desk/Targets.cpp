@@ -7,9 +7,9 @@ namespace mcpdesk::desk {
 
 store::Target targetOf(const Session &session)
 {
-    if (session.preparedServer().address().isEmpty())
-        return store::targetOf(session.server());
-    return store::targetOf(session.preparedServer(), session.desk().profile());
+    if (const std::shared_ptr<PreparedServer> prepared = session.prepared())
+        return store::targetOf(prepared->server, session.desk().profile());
+    return store::targetOf(session.server());
 }
 
 store::Call madeOn(const Session &session, store::Call call)

@@ -47,7 +47,7 @@ void ConnectionPane::refresh()
 
 void ConnectionPane::showSignIn()
 {
-    const auth::Authenticator *authenticator = m_connector.session().authenticator();
+    const auto authenticator = m_connector.session().authenticator();
     const std::optional<auth::Prompt> prompt = authenticator ? authenticator->prompt() : std::nullopt;
     if (!prompt) {
         showLoading(Tr::tr("Signing in…"), [this] { m_connector.cancelSignIn(); });

@@ -36,7 +36,9 @@ QLayout *callbackRows(Connector &connector, const QUrl &callback, Banner *proble
 {
     auto *address = named(dataField({}, callback.toString() + "?code=…"), Tr::tr("Callback address"));
     const auto paste = [&connector, address, problem] {
-        auth::Authenticator *authenticator = connector.session().authenticator();
+        const auto authenticator = connector.session().authenticator();
+        if (!authenticator)
+            return;
         if (const Result<> taken = authenticator->pasteCallback(address->text().trimmed()); !taken)
             problem->showError(taken.error());
     };
@@ -48,7 +50,10 @@ QLayout *callbackRows(Connector &connector, const QUrl &callback, Banner *proble
 
 QLayout *questionRows(Connector &connector, const QString &question)
 {
-    const auto accept = [&connector] { connector.session().authenticator()->answerQuestion(true); };
+    const auto accept = [&connector] {
+        if (const auto authenticator = connector.session().authenticator())
+            authenticator->answerQuestion(true);
+    };
     return column({new Label(Tr::tr("Do you trust this provider?"), Font::Heading),
                    (new Label(question))->wrapped()->selectable(),
                    hint(Tr::tr("Your answer holds for this server until the provider's name or addresses change.")),

@@ -101,7 +101,7 @@ void ToolsPage::showCatalog()
     }
     if (listing->entries.size() == 0) {
         showNoTools({});
-        if (!m_session.grant())
+        if (!m_session.authenticator() || !m_session.grant())
             return;
         m_session.authenticator()->offeredScopes(this, [this](const Result<auth::ScopeOffer> &offer) {
             if (offer && count(m_session) == 0)

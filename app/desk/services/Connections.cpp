@@ -97,9 +97,9 @@ void Connections::find(QObject *context, Callback<bool> done)
     m_session.prepare(context, [this, context, done = std::move(done)](const Result<> &prepared) {
         if (!prepared)
             return done(fail(prepared.error()));
-        m_http = std::make_unique<auth::GuardedHttp>(m_session.desk().traffic(), m_session.preparedServer());
+        m_http = std::make_unique<auth::GuardedHttp>(m_session.desk().traffic(), m_session.prepared()->server);
         const QStringList scopes = m_session.grant().value_or(auth::Grant()).scopes;
-        m_service = services::recognise(m_session.preparedServer().url, m_session.info(), scopes);
+        m_service = services::recognise(m_session.prepared()->server.url, m_session.info(), scopes);
         if (m_service == services::Service::Paperclip)
             findPaperclip(context, done);
         else if (m_service == services::Service::Deputise)
@@ -111,7 +111,7 @@ void Connections::find(QObject *context, Callback<bool> done)
 
 void Connections::findPaperclip(QObject *context, const Callback<bool> &done)
 {
-    const QUrl url = m_session.preparedServer().url;
+    const QUrl url = m_session.prepared()->server.url;
     services::findPaperclipWebsite(m_http->plain(), url, context, [=, this](const Result<QUrl> &website) {
         if (!website)
             return done(fail(website.error()));

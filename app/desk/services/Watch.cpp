@@ -88,6 +88,20 @@ Watch::Watch(Session &session, WatchOptions options, QObject *parent)
         if (m_session.state() == Session::State::Closed)
             renewAll();
     });
+    connect(&session, &Session::serverChanged, this, &Watch::endAll);
+}
+
+void Watch::endAll()
+{
+    // One that is still starting fails by itself, as the session closes.
+    for (Feed *feed : QList(m_feeds)) {
+        if (!feed->started)
+            continue;
+        m_feeds.removeOne(feed);
+        feed->stop();
+        feed->deleteLater();
+        emit ended(serverWasEdited());
+    }
 }
 
 void Watch::renewAll()

@@ -82,6 +82,7 @@ private:
     void poll(Feed *feed, const Callback<> &done);
     void renew(Feed *feed);
     void renewAll();
+    void endAll();
     void wake();
     void take(const services::Event &event);
     void readNext();

@@ -23,7 +23,7 @@ SessionConsole::SessionConsole(desk::Session &session, const ServerOptions &opti
       m_logLevel(options.sessionOptions().client.logLevel)
 {
     auto *questions = new ServerQuestions(session.server().label(), this);
-    connect(&session, &desk::Session::inputRequested, questions, &ServerQuestions::take);
+    session.setQuestionHandler(questions, [questions](mcp::InputRequest *question) { questions->take(question); });
     connect(&session, &desk::Session::promptChanged, this, &SessionConsole::showPrompt);
     connect(&session, &desk::Session::logged, this, &SessionConsole::showLog);
     connect(&session.desk().secrets(), &secrets::SecretStore::fellBackToMemory, this,

@@ -230,6 +230,7 @@ void Call::send()
         request.params.set(member.name(), member.value);
     request.acceptsErrors = true;
     request.onInFlight = onInFlight;
+    request.onQuestion = m_request.onQuestion;
     request.onProgress = [this](const mcp::Progress &progress) { emit progressed(progress); };
     client.request(std::move(request), m_work, onAnswer);
 }

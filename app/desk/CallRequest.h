@@ -64,6 +64,8 @@ struct CallRequest {
     store::Server::Caution leastCaution = store::Server::Caution::None;
     /// Set for a call that only passes through: it is not checked, and the session is not opened for it.
     Forward forward;
+    /// Takes the server's questions about this call. Without one, they go to the session's handler.
+    mcp::QuestionHandler onQuestion;
 
     /// Gives each id field of the tool a fresh UUID, unless the user has set it. `catalog` shows those of a tool that
     /// this one calls in turn.

@@ -2,8 +2,6 @@
 
 #include "app/desk/Desk.h"
 
-#include <QMetaMethod>
-
 namespace mcpdesk::desk {
 
 Error serverWasEdited()
@@ -138,12 +136,7 @@ void Session::startClient()
         addToLog({.level = "error", .text = why.cause});
         emit updatesEnded(explained(why));
     });
-    connect(client, &mcp::Client::inputRequested, this, [this](mcp::InputRequest *request) {
-        if (isSignalConnected(QMetaMethod::fromSignal(&Session::inputRequested)))
-            emit inputRequested(request);
-        else
-            request->decline();
-    });
+    connect(client, &mcp::Client::inputRequested, this, &Session::ask);
     connect(client, &mcp::Client::lost, m_attempt, [this](const Error &error) { failWith(error); });
     const store::KnownProtocol hint =
         m_options.recallsProtocol ? store::recallProtocol(m_desk.profile(), m_server) : store::KnownProtocol();
@@ -261,6 +254,20 @@ void Session::signOut(QObject *context, Callback<auth::Revocation> done)
                 done(fail(prepared.error()));
         });
     });
+}
+
+void Session::setQuestionHandler(QObject *context, mcp::QuestionHandler handler)
+{
+    m_questionContext = context;
+    m_onQuestion = std::move(handler);
+}
+
+void Session::ask(mcp::InputRequest *question)
+{
+    if (m_questionContext)
+        m_onQuestion(question);
+    else
+        question->decline();
 }
 
 void Session::noteFault(const net::SeenFault &fault)

@@ -109,6 +109,11 @@ public:
     /// is unknown it fails with Error::mayHaveRun. That flag is never set for a method known to be a read.
     void request(mcp::Request request, QObject *context, Callback<mcp::Reply> done, const Confirm &confirm = {});
 
+    /// While `context` lives, `handler` takes each question of the server that no request's own handler does.
+    void setQuestionHandler(QObject *context, mcp::QuestionHandler handler);
+    /// Hands a question to that handler. Without one, it is declined.
+    void ask(mcp::InputRequest *question);
+
     /// The newest entries, oldest first, with secrets masked.
     const QList<mcp::LogEntry> &log() const { return m_log; }
     /// The server's faults that were got through, each kind once.
@@ -131,8 +136,6 @@ signals:
     /// Every subscription to a resource is gone.
     void updatesEnded(const mcpdesk::Error &why);
     void notified(const QString &method, const mcpdesk::json::Value &params);
-    /// With nothing connected to this, the server's questions are declined.
-    void inputRequested(mcpdesk::mcp::InputRequest *request);
     void logged(const mcpdesk::mcp::LogEntry &entry);
 
 private:
@@ -180,6 +183,8 @@ private:
     mcp::ServerInfo m_info;
     Connection *m_connection = nullptr;
     QObject *m_attempt = nullptr; ///< The context of all work that ends with the client.
+    QPointer<QObject> m_questionContext;
+    mcp::QuestionHandler m_onQuestion;
     Waiters<> m_opening;
     Waiters<> m_closing;
     int m_closingClients = 0;

@@ -203,7 +203,8 @@ void Session::callRaw(const mcp::Request &request, QObject *context, Callback<mc
                         .arguments = request.params["arguments"],
                         .validates = false,
                         .confirm = confirm,
-                        .otherParams = request.params};
+                        .otherParams = request.params,
+                        .onQuestion = request.onQuestion};
         // A tool that is not listed is not marked read-only, and so counts as a write.
         if (!raw.tool.definition.exists())
             raw.tool = {json::Value::object({{"name", name}})};

@@ -58,6 +58,7 @@ public:
     void setLogLevel(const QString &level, QObject *context, Callback<> done);
 
 signals:
+    /// A question that no request's own handler takes.
     void inputRequested(mcpdesk::mcp::InputRequest *request);
     void listChanged(mcpdesk::mcp::ListKind kind);
     void resourceUpdated(const QString &uri);

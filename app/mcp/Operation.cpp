@@ -106,7 +106,8 @@ void Operation::takeRefusal(const Reply &reply)
         questions.set(QString::number(questions.size()),
                       json::Value::object({{"method", "elicitation/create"}, {"params", elicitation}}));
     }
-    m_client->m_questions->answerAll(questions, this, [this, reply](const Result<json::Value> &) { finish(reply); });
+    m_client->m_questions->answerAll(questions, m_request.onQuestion, this,
+                                     [this, reply](const Result<json::Value> &) { finish(reply); });
 }
 
 void Operation::takeResult(const Reply &reply)
@@ -138,7 +139,7 @@ void Operation::supplyInput(const Reply &reply)
         refuse(reply, Tr::tr("The server asked for more input over %n times.", nullptr, maxInputRounds));
         return;
     }
-    m_client->m_questions->answerAll(reply.result["inputRequests"], this,
+    m_client->m_questions->answerAll(reply.result["inputRequests"], m_request.onQuestion, this,
                                      [this, reply](const Result<json::Value> &all) {
                                          if (!all) {
                                              finish(fail(all.error()));

@@ -36,7 +36,8 @@ json::Value Questions::rootList() const
     return json::Value::object({{"roots", roots}});
 }
 
-void Questions::answer(const json::Value &question, QObject *context, Callback<json::Value> done)
+void Questions::answer(const json::Value &question, const QuestionHandler &handler, QObject *context,
+                       Callback<json::Value> done)
 {
     const json::Value &method = question["method"];
     if (method.is("ping") || method.is("roots/list")) {
@@ -59,23 +60,27 @@ void Questions::answer(const json::Value &question, QObject *context, Callback<j
     };
     auto *request = new InputRequest(*kind, question["params"], respond, context);
     m_rpc.waitFor(request);
-    emit inputRequested(request);
+    if (handler)
+        handler(request);
+    else
+        emit inputRequested(request);
 }
 
-void Questions::answerAll(const json::Value &questions, QObject *context, Callback<json::Value> done)
+void Questions::answerAll(const json::Value &questions, const QuestionHandler &handler, QObject *context,
+                          Callback<json::Value> done)
 {
-    answerFrom(0, questions, json::Value::object(), context, std::move(done));
+    answerFrom(0, questions, json::Value::object(), handler, context, std::move(done));
 }
 
 void Questions::answerFrom(qsizetype index, const json::Value &questions, const json::Value &responses,
-                           QObject *context, Callback<json::Value> done)
+                           const QuestionHandler &handler, QObject *context, Callback<json::Value> done)
 {
     if (index == std::ssize(questions.members())) {
         deliver(context, std::move(done), responses);
         return;
     }
     const json::Member &question = questions.members()[index];
-    answer(question.value, context,
+    answer(question.value, handler, context,
            [=, self = QPointer(this), key = question.name()](const Result<json::Value> &response) {
                if (!response || !self) {
                    done(response);
@@ -83,11 +88,11 @@ void Questions::answerFrom(qsizetype index, const json::Value &questions, const 
                }
                json::Value all = responses;
                all.set(key, *response);
-               self->answerFrom(index + 1, questions, all, context, done);
+               self->answerFrom(index + 1, questions, all, handler, context, done);
            });
 }
 
-void Questions::serve(const json::Value &request)
+void Questions::serve(const json::Value &request, const QuestionHandler &handler)
 {
     const json::Value &id = request["id"];
     const auto refuse = [this, id](qint64 code, const char *message) {
@@ -115,9 +120,10 @@ void Questions::serve(const json::Value &request)
     if (method.is("tasks/get") || method.is("tasks/result") || method.is("tasks/cancel"))
         m_tasks.answer(request, context, respond);
     else if (kindOfQuestion(request) && request["params"]["task"].isObject())
-        respond(m_tasks.start([&](QObject *task, const Callback<json::Value> &done) { answer(request, task, done); }));
+        respond(m_tasks.start(
+            [&](QObject *task, const Callback<json::Value> &done) { answer(request, handler, task, done); }));
     else
-        answer(request, context, respond);
+        answer(request, handler, context, respond);
 }
 
 void Questions::withdraw(const json::Value &id)

@@ -5,6 +5,11 @@
 
 namespace mcpdesk::mcp {
 
+class InputRequest;
+
+/// Takes a server's question, and answers it at any time.
+using QuestionHandler = std::function<void(InputRequest *)>;
+
 struct Request {
     QString method;
     json::Value params;
@@ -23,6 +28,8 @@ struct Request {
     std::function<void(bool)> onInFlight;
     /// See net::Request::tentative.
     bool tentative = false;
+    /// Takes the questions that this request causes. Without one, they go to Client::inputRequested.
+    QuestionHandler onQuestion;
 };
 
 struct Reply {

@@ -180,7 +180,7 @@ void Rpc::take(const Incoming &incoming)
         takeProgress(message["params"]);
     } else if (message["method"].exists()) {
         if (message["id"].exists())
-            emit asked(message);
+            emit asked(message, handlerFor(incoming));
         else
             emit notified(message["method"].toString(), message["params"]);
     } else if (const qint64 id = incoming.answers.toInteger().value_or(0); id > 0 && id < m_nextId) {
@@ -188,6 +188,21 @@ void Rpc::take(const Incoming &incoming)
     } else {
         takeStrayAnswer(incoming);
     }
+}
+
+QuestionHandler Rpc::handlerFor(const Incoming &question) const
+{
+    // A stream that all requests share does not show the cause, unless only one of them can be it.
+    static const QStringList mayAsk{"tools/call", "prompts/get", "resources/read", "tasks/result"};
+    QList<const Request *> causes;
+    for (const auto &[id, pending] : m_pending) {
+        const bool mayBeCause = question.cameWith.exists()
+                                    ? question.cameWith.toInteger() == id
+                                    : pending.inFlight && mayAsk.contains(pending.request.method);
+        if (mayBeCause)
+            causes += &pending.request;
+    }
+    return causes.size() == 1 ? causes.first()->onQuestion : QuestionHandler();
 }
 
 void Rpc::takeAnswer(qint64 id, const Incoming &incoming)

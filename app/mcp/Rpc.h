@@ -39,7 +39,8 @@ public:
 
 signals:
     void notified(const QString &method, const mcpdesk::json::Value &params);
-    void asked(const mcpdesk::json::Value &request);
+    /// `handler` is that of the request which caused it, where that can be told.
+    void asked(const mcpdesk::json::Value &request, const mcpdesk::mcp::QuestionHandler &handler);
     void lost(const mcpdesk::Error &error);
     void logged(const mcpdesk::mcp::LogEntry &entry);
     void tolerated(const mcpdesk::net::SeenFault &fault);
@@ -58,6 +59,7 @@ private:
 
     void setInFlight(qint64 id, bool inFlight);
     void take(const Incoming &incoming);
+    QuestionHandler handlerFor(const Incoming &question) const;
     void takeAnswer(qint64 id, const Incoming &incoming);
     void takeStrayAnswer(const Incoming &incoming);
     void takeProgress(const json::Value &params);

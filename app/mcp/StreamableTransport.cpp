@@ -114,6 +114,8 @@ private:
             incoming.answers = {};
             incoming.idAsText = false;
         }
+        if (m_outgoing.isRequest())
+            incoming.cameWith = id;
         m_transport.pass(incoming);
     }
 

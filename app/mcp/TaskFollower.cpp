@@ -18,6 +18,7 @@ TaskFollower::TaskFollower(Client &client, const Reply &created, const Request &
       m_client(&client),
       m_modern(client.info().isModern()),
       m_onProgress(origin.onProgress),
+      m_onQuestion(origin.onQuestion),
       m_done(std::move(done))
 {
     const json::Value &task = m_modern ? created.result : created.result["task"];
@@ -77,6 +78,7 @@ void TaskFollower::takeState(const json::Value &task, const Reply &reply)
         // This waits for the end, and its stream carries the server's questions.
         Request request = about("tasks/result");
         request.acceptsErrors = true;
+        request.onQuestion = m_onQuestion;
         if (task["status"].is("input_required"))
             request.timeout = std::chrono::milliseconds(0);
         m_client->request(request, this, [this](Result<Reply> last) { finish(std::move(last)); });
@@ -119,7 +121,7 @@ void TaskFollower::supplyInput(const json::Value &questions)
         poll();
         return;
     }
-    m_client->m_questions->answerAll(fresh, this, [this](const Result<json::Value> &responses) {
+    m_client->m_questions->answerAll(fresh, m_onQuestion, this, [this](const Result<json::Value> &responses) {
         if (!responses) {
             // The task is still running, so it is left for the destructor to cancel.
             deliver(parent(), m_done, fail(responses.error()));

@@ -26,6 +26,7 @@ private:
     bool m_modern;
     json::Value m_taskId;
     std::function<void(const Progress &)> m_onProgress;
+    QuestionHandler m_onQuestion;
     Callback<Reply> m_done;
     std::chrono::milliseconds m_interval{1000};
     QString m_lastMessage;

@@ -30,6 +30,8 @@ struct Incoming {
     json::Value answers;
     bool notUtf8 = false;  ///< `message` has U+FFFD where `raw` has other bytes.
     bool idAsText = false; ///< `answers` is a number that `message` has in quotes.
+    /// The id of the request on whose own stream this came; else Missing.
+    json::Value cameWith;
 
     /// This as the answer to a request with a number for its id, where it has that number in quotes.
     Incoming withIdUnquoted() const;

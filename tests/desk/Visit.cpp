@@ -68,7 +68,7 @@ QList<store::HistoryEntry> Visit::history()
 
 void Visit::answerEverything()
 {
-    QObject::connect(&session, &desk::Session::inputRequested, &session, [](mcp::InputRequest *question) {
+    session.setQuestionHandler(&session, [](mcp::InputRequest *question) {
         json::Value content = question->defaults();
         content.set("name", "Ada");
         if (question->kind() == mcp::InputRequest::Kind::Sampling)

@@ -44,7 +44,7 @@ void QuestionsTest::initTestCase()
 mcp::InputRequest *QuestionsTest::ask(mcp::InputRequest::Kind kind, const json::Value &params)
 {
     auto *request = new mcp::InputRequest(kind, params, [this](const json::Value &answer) { m_answer = answer; }, this);
-    emit window().currentSession()->inputRequested(request);
+    window().currentSession()->ask(request);
     return request;
 }
 

@@ -145,8 +145,7 @@ void StoryTest::passesTheServersQuestionsAndProgressOn()
 
     test::Office assistant;
     desk::Session session(assistant.desk, {.url = front.url()});
-    connect(&session, &desk::Session::inputRequested, this,
-            [](mcp::InputRequest *question) { question->answerSampling("Roses"); });
+    session.setQuestionHandler(this, [](mcp::InputRequest *question) { question->answerSampling("Roses"); });
     int progress = 0;
     const auto call = [&](const QByteArray &params) {
         const mcp::Request request{.method = "tools/call",

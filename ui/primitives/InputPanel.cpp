@@ -16,7 +16,7 @@ InputPanel::InputPanel(Shell &shell, desk::Session &session)
     setLayout(m_slot);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
-    connect(&session, &desk::Session::inputRequested, this, &InputPanel::add);
+    session.setQuestionHandler(this, [this](mcp::InputRequest *question) { add(question); });
 }
 
 bool InputPanel::event(QEvent *event)

@@ -136,9 +136,6 @@ void Proxy::greet(const json::Value &initialize, const StdioPump::Respond &refus
         if (!opened || !m_session.info().isModern())
             return refused({});
         m_translates = m_reached = true;
-        // The questions are the assistant's to answer, not the terminal's.
-        disconnect(&m_session, &Session::inputRequested, nullptr, nullptr);
-        connect(&m_session, &Session::inputRequested, this, &Proxy::passOn);
         connect(&m_session, &Session::notified, this, [this](const QString &method, const json::Value &params) {
             if (!method.startsWith("notifications/subscriptions/") && method != u"notifications/cancelled")
                 m_pump.write(mcp::rpcMessage({{"method", method}, {"params", params}}));
@@ -195,6 +192,7 @@ void Proxy::translateRequest(const json::Value &message, const StdioPump::Respon
             return finish(fail(tools ? mcp::connectionClosed() : tools.error()));
         const json::Value &params = message["params"];
         mcp::Request request{.method = message["method"].toString(), .params = params, .acceptsErrors = true};
+        request.onQuestion = [this](mcp::InputRequest *question) { passOn(question); };
         request.repeatable = mcp::isReadMethod(request.method);
         request.timeout = m_session.server().timeout.value_or(std::chrono::hours(24));
         if (tools && request.method == u"tools/call")

@@ -42,7 +42,7 @@ Driver::Driver(Scenario scenario)
                      return Result<>();
                  }})
 {
-    connect(&m_session, &desk::Session::inputRequested, this, acceptForm);
+    m_session.setQuestionHandler(this, acceptForm);
     // A refused answer leaves the sign-in waiting, and the suite sends no second one.
     connect(&m_session, &desk::Session::promptChanged, this, [this] {
         if (!m_session.authenticator()->prompt().value_or(auth::Prompt()).warning.isEmpty())

@@ -1,7 +1,7 @@
+#include "app/gateway/HttpFront.h"
+#include "app/gateway/Tap.h"
 #include "app/mcp/ResultData.h"
-#include "app/support/serve/HttpFront.h"
 #include "app/support/serve/Mock.h"
-#include "app/support/serve/Tap.h"
 #include "tests/harness/ServerProcess.h"
 #include "tests/support/Outsiders.h"
 
@@ -140,7 +140,7 @@ void StoryTest::passesTheServersQuestionsAndProgressOn()
     test::Office office;
     const QString script = test::sourcePath("tests/node_modules/@modelcontextprotocol/server-everything/dist/index.js");
     desk::Session upstream(office.desk, {.command = {test::npmProgramPath("node"), script}});
-    HttpFront front([&upstream] { return new Tap(upstream); });
+    gateway::HttpFront front([&upstream] { return new gateway::Tap(upstream); });
     VERIFY_OK(front.listen(0));
 
     test::Office assistant;
@@ -165,7 +165,7 @@ void StoryTest::passesTheServersQuestionsAndProgressOn()
 void StoryTest::letsOnlyItsOwnClientIn()
 {
     int conversations = 0;
-    HttpFront front([&conversations] {
+    gateway::HttpFront front([&conversations] {
         ++conversations;
         return new Mock({});
     });

@@ -2,9 +2,9 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/desk/services/Proxy.h"
-#include "app/support/serve/HttpFront.h"
-#include "app/support/serve/Tap.h"
+#include "app/gateway/HttpFront.h"
+#include "app/gateway/Proxy.h"
+#include "app/gateway/Tap.h"
 #include "ui/support/SupportPages.h"
 #include "ui/support/SupportParts.h"
 #include "ui/widgets/Controls.h"
@@ -33,8 +33,8 @@ public:
 private:
     void start()
     {
-        m_front = new support::HttpFront(m_serving.makeResponder, this);
-        connect(m_front, &support::HttpFront::logged, m_status, &QLabel::setText);
+        m_front = new gateway::HttpFront(m_serving.makeResponder, this);
+        connect(m_front, &gateway::HttpFront::logged, m_status, &QLabel::setText);
         m_redactor.remember(m_front->secret());
         const Result<> listening = m_front->listen(0);
         if (!listening)
@@ -46,7 +46,7 @@ private:
 
     void stop()
     {
-        support::HttpFront *front = std::exchange(m_front, nullptr);
+        gateway::HttpFront *front = std::exchange(m_front, nullptr);
         front->close(front, [front] { front->deleteLater(); });
         showState();
     }
@@ -66,7 +66,7 @@ private:
     QPushButton *m_stop = onClick(secondaryButton(Tr::tr("Stop listening"), "stop"), this, [this] { stop(); });
     QLineEdit *m_url = dataField({}, Tr::tr("Not listening"));
     Label *m_status = (new Label({}, Font::Small, Color::Muted))->elided();
-    support::HttpFront *m_front = nullptr;
+    gateway::HttpFront *m_front = nullptr;
 };
 
 } // namespace
@@ -78,7 +78,7 @@ QWidget *makeServingCard(secrets::Redactor &redactor, const Serving &serving)
 
 QWidget *makeTapPane(Shell & /*shell*/, desk::Session &session)
 {
-    services::Launch launch = desk::proxyLaunch(session);
+    services::Launch launch = gateway::proxyLaunch(session);
     launch.command[1] = "tap";
     QStringList environment;
     for (const auto &[name, value] : std::as_const(launch.environment))
@@ -92,7 +92,7 @@ QWidget *makeTapPane(Shell & /*shell*/, desk::Session &session)
              Tr::tr("Point the assistant here in place of the server. Its messages pass unchanged, under your "
                     "sign-in, and appear in Traffic and History."),
          .command = environment + launch.command,
-         .makeResponder = [&session] { return new support::Tap(session); }});
+         .makeResponder = [&session] { return new gateway::Tap(session); }});
 }
 
 } // namespace mcpdesk::ui

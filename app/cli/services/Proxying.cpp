@@ -1,5 +1,5 @@
 #include "app/cli/Commands.h"
-#include "app/desk/services/Proxy.h"
+#include "app/gateway/Proxy.h"
 #include "app/store/UserEnvironment.h"
 
 namespace mcpdesk::cli {
@@ -22,17 +22,17 @@ class ProxyCommand : public ServerCommand {
         if (!m_assistant.isEmpty())
             return printSetup(session);
         store::expectDesktopLaunch();
-        auto *proxy = new desk::Proxy(session, this);
-        connect(proxy, &desk::Proxy::logged, this, [](const QString &line) { printNote(line); });
-        connect(proxy, &desk::Proxy::failed, this, [this](const Error &error) { report(error); });
-        connect(proxy, &desk::Proxy::finished, this,
+        auto *proxy = new gateway::Proxy(session, this);
+        connect(proxy, &gateway::Proxy::logged, this, [](const QString &line) { printNote(line); });
+        connect(proxy, &gateway::Proxy::failed, this, [this](const Error &error) { report(error); });
+        connect(proxy, &gateway::Proxy::finished, this,
                 [this](const std::optional<Error> &error) { finish(error ? exitFor(*error) : Exit::Done); });
         onInterrupt([proxy] { proxy->stop(); });
     }
 
     void printSetup(const desk::Session &session)
     {
-        const QList<services::AssistantSetup> setups = services::assistantSetups(desk::proxyLaunch(session));
+        const QList<services::AssistantSetup> setups = services::assistantSetups(gateway::proxyLaunch(session));
         const services::AssistantSetup setup = *std::ranges::find(setups, m_assistant, &services::AssistantSetup::id);
         printNote(setup.where);
         finishWith(setup.text,

@@ -1,8 +1,8 @@
 #include "app/cli/support/SupportCommands.h"
-#include "app/desk/StdioPump.h"
-#include "app/support/serve/HttpFront.h"
+#include "app/gateway/HttpFront.h"
+#include "app/gateway/StdioPump.h"
+#include "app/gateway/Tap.h"
 #include "app/support/serve/Mock.h"
-#include "app/support/serve/Tap.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 /// Makes a command an MCP server, on stdio or on loopback HTTP.
 class ServingOptions {
 public:
-    using MakeResponder = std::function<support::Responder *()>;
+    using MakeResponder = std::function<gateway::Responder *()>;
 
     void declare(Options &options)
     {
@@ -26,32 +26,32 @@ public:
     }
 
 private:
-    static void serveStdio(Command &command, support::Responder *responder)
+    static void serveStdio(Command &command, gateway::Responder *responder)
     {
         responder->setParent(&command);
-        auto *pump = new desk::StdioPump(
+        auto *pump = new gateway::StdioPump(
             [responder](const json::Value &message, auto respond) { responder->take(message, responder, respond); },
             &command);
         const auto close = [&command, responder] { responder->close(&command, [&command] { command.finish(); }); };
         command.onInterrupt(close);
-        QObject::connect(pump, &desk::StdioPump::finished, &command, close);
-        QObject::connect(pump, &desk::StdioPump::inputEnded, &command,
+        QObject::connect(pump, &gateway::StdioPump::finished, &command, close);
+        QObject::connect(pump, &gateway::StdioPump::inputEnded, &command,
                          [&command, close] { QTimer::singleShot(mcp::defaultTimeout, &command, close); });
-        QObject::connect(responder, &support::Responder::spoke, pump, &desk::StdioPump::write);
-        QObject::connect(responder, &support::Responder::logged, &command,
+        QObject::connect(responder, &gateway::Responder::spoke, pump, &gateway::StdioPump::write);
+        QObject::connect(responder, &gateway::Responder::logged, &command,
                          [](const QString &line) { printNote(line); });
-        QObject::connect(responder, &support::Responder::lost, &command,
+        QObject::connect(responder, &gateway::Responder::lost, &command,
                          [&command](const Error &error) { command.failWith(error); });
     }
 
     void serveHttp(Command &command, const MakeResponder &make) const
     {
-        auto *front = new support::HttpFront(make, &command);
+        auto *front = new gateway::HttpFront(make, &command);
         if (const Result<> listening = front->listen(m_port); !listening)
             return command.failWith(listening.error());
         command.desk().redactor().remember(front->secret());
         command.onInterrupt([&command, front] { front->close(&command, [&command] { command.finish(); }); });
-        QObject::connect(front, &support::HttpFront::logged, &command, [](const QString &line) { printNote(line); });
+        QObject::connect(front, &gateway::HttpFront::logged, &command, [](const QString &line) { printNote(line); });
         const QString url = front->url().toString();
         command.wantsJson() ? printJson(json::Value::object({{"url", url}})) : printLine(url);
         printNote(Tr::tr("Give the assistant this URL. It holds a secret, and lasts until you press Ctrl+C."));
@@ -75,7 +75,7 @@ class TapCommand : public ServerCommand {
                          Style::Dim});
             });
         }
-        m_serving.serve(*this, [&session] { return new support::Tap(session); });
+        m_serving.serve(*this, [&session] { return new gateway::Tap(session); });
     }
 
     ServingOptions m_serving;

@@ -1,7 +1,7 @@
 #include "app/support/serve/Mock.h"
 
 #include "app/Async.h"
-#include "app/desk/StdioPump.h"
+#include "app/gateway/StdioPump.h"
 #include "app/mcp/Protocol.h"
 #include "app/secrets/Redactor.h"
 #include "app/support/suite/Masks.h"
@@ -19,9 +19,10 @@ Value resultResponse(const Value &request, const Value &result)
 
 Value onlyShapeResponse(const Value &request)
 {
-    return desk::errorResponse(request["id"], mcp::InternalError,
-                               Tr::tr("This succeeded when it was recorded, but the bundle holds only the shape of its "
-                                      "result. Ask for a bundle that is made with --with-results."));
+    return gateway::errorResponse(
+        request["id"], mcp::InternalError,
+        Tr::tr("This succeeded when it was recorded, but the bundle holds only the shape of its "
+               "result. Ask for a bundle that is made with --with-results."));
 }
 
 } // namespace
@@ -86,8 +87,8 @@ json::Value Mock::recordedResponse(const json::Value &request)
     Value response = m_responses.value({Value::array({request["method"], params})});
     // Refusing discovery makes a client of either era shake hands.
     if (!response.exists() || request["method"].is("server/discover"))
-        return desk::errorResponse(request["id"], mcp::MethodNotFound,
-                                   Tr::tr("The bundle holds no answer to this request."));
+        return gateway::errorResponse(request["id"], mcp::MethodNotFound,
+                                      Tr::tr("The bundle holds no answer to this request."));
     if (m_bundle.contents == Bundle::Contents::Shapes && response["result"].size() > 0)
         return onlyShapeResponse(request);
     response.set("id", request["id"]);
@@ -144,19 +145,19 @@ json::Value Mock::callResponse(const json::Value &request)
 {
     const std::optional<qsizetype> index = takeCall(request["params"]);
     if (!index)
-        return desk::errorResponse(request["id"], mcp::InvalidParams,
-                                   Tr::tr("The bundle holds no call of this tool with these arguments."));
+        return gateway::errorResponse(request["id"], mcp::InvalidParams,
+                                      Tr::tr("The bundle holds no call of this tool with these arguments."));
     const store::HistoryEntry &entry = std::as_const(m_bundle.calls)[*index];
     if (entry.resultTooLarge())
-        return desk::errorResponse(request["id"], mcp::InternalError,
-                                   Tr::tr("The result of this call was too large to be kept whole."));
+        return gateway::errorResponse(request["id"], mcp::InternalError,
+                                      Tr::tr("The result of this call was too large to be kept whole."));
     if (m_bundle.hasOnlyShapeOf(entry))
         return onlyShapeResponse(request);
     if (entry.result.exists()) {
         warnOfMask(entry.result, entry.call.tool);
         return resultResponse(request, entry.result);
     }
-    return desk::errorResponse(
+    return gateway::errorResponse(
         request["id"], entry.outcome == store::Outcome::Rejected ? mcp::InvalidParams : qint64{mcp::InternalError},
         entry.error.isEmpty() ? Tr::tr("The result of this call was not kept.") : entry.error);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/gateway/Responder.h"
 #include "app/support/bundle/Bundle.h"
 #include "app/support/bundle/Recording.h"
-#include "app/support/serve/Responder.h"
 
 #include <QHash>
 
@@ -11,7 +11,7 @@ namespace mcpdesk::support {
 /// An MCP server that answers from one server's part of a bundle. A call that was recorded several times gets those
 /// answers in order, and then the last one again. It makes nothing up: any other request gets an error, as does one
 /// of whose result the bundle holds only the shape or the start.
-class Mock : public Responder {
+class Mock : public gateway::Responder {
 public:
     explicit Mock(const Bundle &bundle);
 

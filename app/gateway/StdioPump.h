@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/desk/StandardStreams.h"
+#include "app/gateway/StandardStreams.h"
 #include "app/json/Value.h"
 
 #include <QObject>
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 
 /// This process as a stdio MCP server: one JSON-RPC message a line on standard input and output. It answers a line
 /// that is no message itself, and gathers the responses to a batch.
@@ -48,4 +48,4 @@ private:
 /// A JSON-RPC error response.
 json::Value errorResponse(const json::Value &id, qint64 code, const QString &message, const json::Value &data = {});
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

@@ -6,9 +6,11 @@
 #include <QPointer>
 
 namespace mcpdesk::desk {
-
 class Session;
 struct PreparedServer;
+} // namespace mcpdesk::desk
+
+namespace mcpdesk::gateway {
 
 /// Carries another MCP client's messages to a session's server and back, unchanged, with the session's credentials.
 /// That client shakes hands itself, in either era; the session is prepared, and never opened. Every message is in
@@ -17,7 +19,7 @@ class Forwarder : public QObject {
     Q_OBJECT
 
 public:
-    explicit Forwarder(Session &session, QObject *parent = nullptr);
+    explicit Forwarder(desk::Session &session, QObject *parent = nullptr);
     ~Forwarder() override;
 
     /// Takes one JSON-RPC message. `done` gets the server's response to a request, be it a result or an error, and
@@ -51,8 +53,8 @@ private:
     bool recover(Parcel *parcel, const Error &error);
     void settle(Parcel *parcel, const Result<json::Value> &outcome);
 
-    Session &m_session;
-    std::shared_ptr<PreparedServer> m_prepared;
+    desk::Session &m_session;
+    std::shared_ptr<desk::PreparedServer> m_prepared;
     mcp::Transport *m_transport = nullptr;
     bool m_preparing = false;
     QList<QPointer<Parcel>> m_queue;
@@ -69,4 +71,4 @@ private:
 /// The JSON-RPC error that tells the client of a failure, and whether its request may have run.
 json::Value errorResponse(const json::Value &id, const Error &error);
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "app/desk/Forwarder.h"
-#include "app/desk/StdioPump.h"
+#include "app/gateway/Forwarder.h"
+#include "app/gateway/StdioPump.h"
 #include "app/services/AssistantSetup.h"
 
 namespace mcpdesk::mcp {
 class InputRequest;
 }
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 
 /// How an assistant starts the proxy for this session's server, in this profile.
-services::Launch proxyLaunch(const Session &session);
+services::Launch proxyLaunch(const desk::Session &session);
 
 /// Serves a session's server on this process's standard input and output. Messages pass unchanged, except between an
 /// assistant that knows only `initialize` and a server that no longer does: there the session translates.
@@ -19,7 +19,7 @@ class Proxy : public QObject {
     Q_OBJECT
 
 public:
-    explicit Proxy(Session &session, QObject *parent = nullptr);
+    explicit Proxy(desk::Session &session, QObject *parent = nullptr);
 
     /// Ends the server's session, and then emits finished().
     void stop();
@@ -40,7 +40,7 @@ private:
     void passOn(mcp::InputRequest *question);
     void takeAnswer(const json::Value &response);
 
-    Session &m_session;
+    desk::Session &m_session;
     Forwarder m_forwarder;
     StdioPump m_pump;
     std::optional<Error> m_failure;
@@ -54,4 +54,4 @@ private:
     qint64 m_lastQuestion = 0;
 };
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

@@ -1,13 +1,13 @@
-#include "app/support/serve/HttpFront.h"
+#include "app/gateway/HttpFront.h"
 
 #include "app/Async.h"
-#include "app/desk/StdioPump.h"
-#include "app/support/serve/Conversation.h"
+#include "app/gateway/Conversation.h"
+#include "app/gateway/StdioPump.h"
 
 #include <QCryptographicHash>
 #include <QRandomGenerator>
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
 namespace {
 
@@ -29,7 +29,7 @@ void turnAway(net::Reply *reply, int status, const QString &reason)
 {
     constexpr qint64 invalidRequest = -32600;
     reply->send(status, {{"Content-Type", "application/json"}},
-                json::print(desk::errorResponse(nullptr, invalidRequest, reason)));
+                json::print(errorResponse(nullptr, invalidRequest, reason)));
 }
 
 } // namespace
@@ -135,4 +135,4 @@ void HttpFront::end(Conversation *conversation)
         conversation->responder().close(conversation, [conversation] { conversation->deleteLater(); });
 }
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

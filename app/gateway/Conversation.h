@@ -1,11 +1,11 @@
 #pragma once
 
+#include "app/gateway/Responder.h"
 #include "app/net/Listener.h"
-#include "app/support/serve/Responder.h"
 
 #include <QPointer>
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
 /// The most messages kept for a client that has no stream open.
 constexpr qsizetype maxUndeliveredMessages = 1000;
@@ -46,4 +46,4 @@ private:
     QList<json::Value> m_undelivered;
 };
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

@@ -1,19 +1,19 @@
-#include "app/support/serve/Tap.h"
+#include "app/gateway/Tap.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/Forwarder.h"
 #include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
+#include "app/gateway/Forwarder.h"
 #include "app/services/calls/Ids.h"
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
-Tap::Tap(desk::Session &session) : m_session(session), m_forwarder(new desk::Forwarder(session, this))
+Tap::Tap(desk::Session &session) : m_session(session), m_forwarder(new Forwarder(session, this))
 {
-    connect(m_forwarder, &desk::Forwarder::received, this, &Responder::spoke);
-    connect(m_forwarder, &desk::Forwarder::logged, this, &Responder::logged);
-    connect(m_forwarder, &desk::Forwarder::lost, this, &Responder::lost);
+    connect(m_forwarder, &Forwarder::received, this, &Responder::spoke);
+    connect(m_forwarder, &Forwarder::logged, this, &Responder::logged);
+    connect(m_forwarder, &Forwarder::lost, this, &Responder::lost);
 }
 
 void Tap::take(const json::Value &message, QObject *context, Respond respond)
@@ -33,7 +33,7 @@ void Tap::take(const json::Value &message, QObject *context, Respond respond)
         if (response)
             return respond(*response);
         emit logged(response.error().toString());
-        respond(method.exists() && message["id"].exists() ? desk::errorResponse(message["id"], response.error())
+        respond(method.exists() && message["id"].exists() ? errorResponse(message["id"], response.error())
                                                           : json::Value());
     };
     m_forwarder->send(message, context, answered);
@@ -83,4 +83,4 @@ void Tap::record(store::HistoryEntry entry, const Result<json::Value> &response)
     m_session.desk().history().finish(entry);
 }
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
 /// The server's side of one MCP conversation, apart from any transport.
 class Responder : public QObject {
@@ -28,4 +28,4 @@ signals:
     void lost(const mcpdesk::Error &error);
 };
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

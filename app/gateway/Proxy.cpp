@@ -1,4 +1,4 @@
-#include "app/desk/services/Proxy.h"
+#include "app/gateway/Proxy.h"
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
@@ -8,7 +8,7 @@
 #include <QDir>
 #include <QTimer>
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 namespace {
 
 json::Value resultResponse(const json::Value &request, const json::Value &result)
@@ -41,7 +41,7 @@ json::Value progressNotice(const json::Value &token, const mcp::Progress &progre
 
 } // namespace
 
-services::Launch proxyLaunch(const Session &session)
+services::Launch proxyLaunch(const desk::Session &session)
 {
     const store::Server &server = session.server();
     const QString program = QDir(QCoreApplication::applicationDirPath()).filePath("mcpdesk-cli");
@@ -62,7 +62,7 @@ services::Launch proxyLaunch(const Session &session)
     return launch;
 }
 
-Proxy::Proxy(Session &session, QObject *parent)
+Proxy::Proxy(desk::Session &session, QObject *parent)
     : QObject(parent),
       m_session(session),
       m_forwarder(session),
@@ -136,7 +136,7 @@ void Proxy::greet(const json::Value &initialize, const StdioPump::Respond &refus
         if (!opened || !m_session.info().isModern())
             return refused({});
         m_translates = m_reached = true;
-        connect(&m_session, &Session::notified, this, [this](const QString &method, const json::Value &params) {
+        connect(&m_session, &desk::Session::notified, this, [this](const QString &method, const json::Value &params) {
             if (!method.startsWith("notifications/subscriptions/") && method != u"notifications/cancelled")
                 m_pump.write(mcp::rpcMessage({{"method", method}, {"params", params}}));
         });
@@ -187,7 +187,7 @@ void Proxy::translateRequest(const json::Value &message, const StdioPump::Respon
             refuse(message, m_session.explained(reply.error()), respond);
     };
     // A tool's definition says which arguments are repeated in headers.
-    knownTools(m_session, work, [=, this](const Result<mcp::Listing> &tools) {
+    desk::knownTools(m_session, work, [=, this](const Result<mcp::Listing> &tools) {
         if (!m_session.client())
             return finish(fail(tools ? mcp::connectionClosed() : tools.error()));
         const json::Value &params = message["params"];
@@ -224,4 +224,4 @@ void Proxy::takeAnswer(const json::Value &response)
         question->decline();
 }
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

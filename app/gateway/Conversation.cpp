@@ -1,8 +1,8 @@
-#include "app/support/serve/Conversation.h"
+#include "app/gateway/Conversation.h"
 
 #include "app/mcp/Protocol.h"
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
 namespace {
 
@@ -118,4 +118,4 @@ net::Headers Conversation::headersFor(const char *mediaType) const
     return headers;
 }
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

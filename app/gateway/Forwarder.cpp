@@ -1,10 +1,10 @@
-#include "app/desk/Forwarder.h"
+#include "app/gateway/Forwarder.h"
 
 #include "app/desk/Desk.h"
 #include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
-#include "app/desk/StdioPump.h"
 #include "app/desk/StoredCall.h"
+#include "app/gateway/StdioPump.h"
 #include "app/mcp/Headers.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/Rpc.h"
@@ -12,7 +12,7 @@
 #include "app/mcp/TimeLimit.h"
 #include "app/schema/Arguments.h"
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 namespace {
 
 using ForwardedBy = mcp::ServerInfo::Carrier;
@@ -50,7 +50,7 @@ struct Forwarder::Parcel : QObject {
     bool greets() const { return is("initialize") || is("notifications/initialized"); }
 };
 
-Forwarder::Forwarder(Session &session, QObject *parent) : QObject(parent), m_session(session) {}
+Forwarder::Forwarder(desk::Session &session, QObject *parent) : QObject(parent), m_session(session) {}
 
 Forwarder::~Forwarder()
 {
@@ -165,7 +165,7 @@ void Forwarder::transmit(Parcel *parcel)
     if (parcel->is("tools/call")) {
         const json::Value &arguments = parcel->message["params"]["arguments"];
         const schema::Schema schema(m_inputSchemas.value(parcel->toolName()));
-        rememberSecrets(m_session.desk().redactor(), arguments, schema::secretPaths(schema, arguments));
+        desk::rememberSecrets(m_session.desk().redactor(), arguments, schema::secretPaths(schema, arguments));
     }
     parcel->session = m_renewals;
     if (parcel->isRequest() && !parcel->resent && !parcel->greets() && !parcel->is("subscriptions/listen"))
@@ -321,4 +321,4 @@ json::Value errorResponse(const json::Value &id, const Error &error)
                          json::Value::object({{"outcome", "unknown"}}));
 }
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

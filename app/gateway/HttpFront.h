@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/gateway/Responder.h"
 #include "app/net/Listener.h"
-#include "app/support/serve/Responder.h"
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
 
 class Conversation;
 
@@ -46,4 +46,4 @@ private:
     QList<Conversation *> m_conversations;
 };
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

@@ -1,4 +1,4 @@
-#include "app/desk/StandardStreams.h"
+#include "app/gateway/StandardStreams.h"
 
 #include <QSocketNotifier>
 #include <array>
@@ -6,7 +6,7 @@
 #include <climits>
 #include <unistd.h>
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 
 struct StandardStreams::Platform {
     QSocketNotifier input{STDIN_FILENO, QSocketNotifier::Read};
@@ -70,4 +70,4 @@ void StandardStreams::writeSome()
         emit drained();
 }
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

@@ -3,7 +3,7 @@
 #include <QObject>
 #include <memory>
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 
 /// This process's standard input and output, read and written without blocking the event loop. So a peer that
 /// writes before it reads cannot stall us.
@@ -41,4 +41,4 @@ private:
     QByteArray m_unwritten;
 };
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

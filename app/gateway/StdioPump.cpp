@@ -1,9 +1,9 @@
-#include "app/desk/StdioPump.h"
+#include "app/gateway/StdioPump.h"
 
 #include "app/desk/Harmless.h"
 #include "app/mcp/Rpc.h"
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 namespace {
 
 constexpr qint64 parseError = -32700;
@@ -97,7 +97,7 @@ void StdioPump::write(const json::Value &message)
     if (!message.exists() || m_finished)
         return;
     const QByteArray line = json::print(message) + '\n';
-    m_streams.write(StandardStreams::writesToTerminal() ? harmless(QString::fromUtf8(line)).toUtf8() : line);
+    m_streams.write(StandardStreams::writesToTerminal() ? desk::harmless(QString::fromUtf8(line)).toUtf8() : line);
 }
 
 void StdioPump::finishIfIdle()
@@ -112,4 +112,4 @@ json::Value errorResponse(const json::Value &id, qint64 code, const QString &mes
         {{"id", id}, {"error", json::Value::object({{"code", code}, {"message", message}, {"data", data}})}});
 }
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

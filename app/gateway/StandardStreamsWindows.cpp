@@ -1,9 +1,9 @@
 #include "app/Async.h"
-#include "app/desk/StandardStreams.h"
+#include "app/gateway/StandardStreams.h"
 
 #include <qt_windows.h>
 
-namespace mcpdesk::desk {
+namespace mcpdesk::gateway {
 namespace {
 
 /// Windows cannot wait on an anonymous pipe, so one thread blocks in each direction. The pool is never destroyed,
@@ -96,4 +96,4 @@ void StandardStreams::writeSome()
     inBackground(this, write, next, streamThreads());
 }
 
-} // namespace mcpdesk::desk
+} // namespace mcpdesk::gateway

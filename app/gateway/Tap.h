@@ -1,14 +1,15 @@
 #pragma once
 
 #include "app/desk/CallRequest.h"
-#include "app/support/serve/Responder.h"
+#include "app/gateway/Responder.h"
 
 namespace mcpdesk::desk {
-class Forwarder;
 class Session;
-} // namespace mcpdesk::desk
+}
 
-namespace mcpdesk::support {
+namespace mcpdesk::gateway {
+
+class Forwarder;
 
 /// Passes an assistant's messages to a session's server and back, unchanged. Each is in the traffic, and each call of
 /// a tool in the history too.
@@ -25,8 +26,8 @@ private:
     void record(store::HistoryEntry entry, const Result<json::Value> &response);
 
     desk::Session &m_session;
-    desk::Forwarder *m_forwarder;
+    Forwarder *m_forwarder;
     QHash<QString, json::Value> m_tools; ///< As they passed by.
 };
 
-} // namespace mcpdesk::support
+} // namespace mcpdesk::gateway

@@ -1,0 +1,1 @@
+mcpdesk_library(gateway PUBLIC mcpdesk_desk)

@@ -1,6 +1,7 @@
 #include "app/gateway/Conversation.h"
 
-#include "app/mcp/Protocol.h"
+#include "app/gateway/Responses.h"
+#include "app/mcp/Headers.h"
 
 namespace mcpdesk::gateway {
 
@@ -15,7 +16,7 @@ QByteArray asEvent(const json::Value &message)
 int statusFor(const json::Value &request, const json::Value &response)
 {
     const qint64 code = response["error"]["code"].toInteger().value_or(0);
-    if (!request["params"]["_meta"][mcp::metaKey("protocolVersion")].exists())
+    if (!mcp::isModernMessage(request))
         return 200;
     if (code == mcp::MethodNotFound)
         return 404;
@@ -24,27 +25,36 @@ int statusFor(const json::Value &request, const json::Value &response)
 
 } // namespace
 
-Conversation::Conversation(QByteArray sessionId, Responder *responder, QObject *parent)
-    : QObject(parent), m_sessionId(std::move(sessionId)), m_responder(responder)
+Conversation::Conversation(QByteArray sessionId, std::unique_ptr<Responder> responder, QObject *parent)
+    : QObject(parent), m_sessionId(std::move(sessionId)), m_responder(std::move(responder))
 {
-    responder->setParent(this);
-    connect(responder, &Responder::spoke, this, &Conversation::relay);
+    connect(m_responder.get(), &Responder::spoke, this, &Conversation::relay);
+}
+
+bool Conversation::isBusy() const
+{
+    return m_responder->hasOpenCalls() ||
+           std::ranges::any_of(m_waiting, [](const auto &it) { return it->context && it->unanswered > 0; });
 }
 
 void Conversation::post(const json::Value &body, net::Reply *reply)
 {
     const json::Value batch = body.isArray() ? body : json::Value::array({body});
-    const auto waiting = std::make_shared<Waiting>(Waiting{.reply = reply, .body = body, .unanswered = batch.size()});
-    m_waiting.removeIf([](const auto &it) { return !it->reply || it->unanswered == 0; });
+    auto *context = new QObject(this);
+    const auto waiting = std::make_shared<Waiting>(
+        Waiting{.reply = reply, .context = context, .body = body, .unanswered = batch.size()});
+    m_waiting.removeIf([](const auto &it) { return !it->context; });
     m_waiting += waiting;
     connect(this, &QObject::destroyed, reply, &QObject::deleteLater);
     // A client with a session cancels by saying so; one without, by hanging up.
-    QObject *context = new QObject(this);
     if (m_sessionId.isEmpty())
         connect(reply, &QObject::destroyed, context, &QObject::deleteLater);
-    for (const json::Value &message : batch.items()) {
-        m_responder->take(message, context, [this, waiting, context](const json::Value &response) {
-            if (response.exists())
+    for (const json::Value &item : batch.items()) {
+        const Message message{item};
+        m_responder->take(message, context, [this, waiting, context, message](const Result<Answer> &outcome) {
+            if (!outcome)
+                emit failed(outcome.error());
+            if (const json::Value response = responseFor(message, outcome); response.exists())
                 waiting->responses.push_back(response);
             if (--waiting->unanswered > 0)
                 return;
@@ -100,8 +110,9 @@ Conversation::Waiting *Conversation::waitingFor(const json::Value &message) cons
 void Conversation::relay(const json::Value &message)
 {
     if (Waiting *waiting = waitingFor(message)) {
-        if (!std::exchange(waiting->streaming, true))
+        if (!waiting->streaming)
             waiting->reply->begin(200, headersFor("text/event-stream"));
+        waiting->streaming = true;
         waiting->reply->write(asEvent(message));
     } else if (m_stream) {
         m_stream->write(asEvent(message));

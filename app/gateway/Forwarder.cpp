@@ -1,138 +1,124 @@
 #include "app/gateway/Forwarder.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/Outcome.h"
 #include "app/desk/Session.h"
-#include "app/desk/StoredCall.h"
-#include "app/gateway/StdioPump.h"
+#include "app/gateway/Responses.h"
 #include "app/mcp/Headers.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/Rpc.h"
 #include "app/mcp/SessionLoss.h"
 #include "app/mcp/TimeLimit.h"
-#include "app/schema/Arguments.h"
 
 namespace mcpdesk::gateway {
-namespace {
 
-using ForwardedBy = mcp::ServerInfo::Carrier;
-
-/// A server may respell a numeric id.
-QByteArray keyOfId(const json::Value &id)
-{
-    if (id.isString())
-        return '"' + id.toUtf8();
-    return id.toInteger() ? QByteArray::number(*id.toInteger()) : json::print(id);
-}
-
-const json::Value &statedVersion(const json::Value &message)
-{
-    return message["params"]["_meta"][mcp::metaKey("protocolVersion")];
-}
-
-} // namespace
+using Carrier = mcp::ServerInfo::Carrier;
 
 /// One message on its way; also the context of the transport's work on it.
-struct Forwarder::Parcel : QObject {
+struct Forwarder::Pending : QObject {
     using QObject::QObject;
 
-    json::Value message;
+    Message message;
+    net::Headers headers;
     QPointer<QObject> context;
-    Callback<json::Value> done;
+    Callback<Answer> done; ///< Empty once settled.
     bool inFlight = false;
     bool resent = false;
-    int session = 0;              ///< Which of the server's sessions it was sent in.
-    std::optional<Error> refusal; ///< By Streamable HTTP, before HTTP+SSE was tried.
+    int session = 0;              ///< The count of renewals when it left.
+    std::optional<Error> refusal; ///< Of Streamable HTTP, after which HTTP+SSE was tried.
 
-    bool is(const char *method) const { return message["method"].is(method); }
-    bool isRequest() const { return message["method"].exists() && message["id"].exists(); }
-    QString toolName() const { return message["params"]["name"].toString(); }
-    bool greets() const { return is("initialize") || is("notifications/initialized"); }
+    void setInFlight(bool now)
+    {
+        inFlight = now;
+        if (done && message.onInFlight)
+            message.onInFlight(now);
+    }
 };
 
-Forwarder::Forwarder(desk::Session &session, QObject *parent) : QObject(parent), m_session(session) {}
+Forwarder::Forwarder(desk::Session &session) : m_session(session)
+{
+    connect(&session, &desk::Session::serverChanged, this, [this] {
+        m_serverWasEdited = true;
+        lose(desk::serverWasEdited());
+    });
+}
 
 Forwarder::~Forwarder()
 {
-    qDeleteAll(findChildren<mcp::Transport *>(Qt::FindDirectChildrenOnly));
+    // The transports and the messages use the members, so they go first.
+    while (!children().isEmpty())
+        delete children().last();
 }
 
-void Forwarder::send(const json::Value &message, QObject *context, Callback<json::Value> done)
+void Forwarder::take(const Message &message, QObject *context, Callback<Answer> done)
 {
-    auto *parcel = new Parcel(this);
-    parcel->message = message;
-    parcel->context = context;
-    parcel->done = std::move(done);
-    connect(context, &QObject::destroyed, parcel, [this, parcel] { settle(parcel, json::Value()); });
-    if (parcel->is("notifications/cancelled")) {
-        Parcel *cancelled = m_awaited.value(keyOfId(message["params"]["requestId"]));
-        const bool left = cancelled && !m_queue.contains(cancelled);
-        const bool closingSaysIt = left && !m_session.server().isStdio() && statedVersion(cancelled->message).exists();
-        if (cancelled)
-            settle(cancelled, json::Value());
-        if (!left || closingSaysIt)
-            return settle(parcel, json::Value());
+    const QByteArray key = keyOfId(message.body["id"]);
+    if (m_serverWasEdited || (message.isRequest() && m_awaited.value(key))) {
+        deliver(context, std::move(done), fail(m_serverWasEdited ? desk::serverWasEdited() : idInUse()));
+        return;
     }
-    if (parcel->isRequest()) {
-        if (m_awaited.value(keyOfId(message["id"]))) {
-            return settle(parcel, fail(Error::Kind::Refused, Step::Input,
-                                       Tr::tr("A request with this id is still waiting for its answer.")));
-        }
-        m_awaited.insert(keyOfId(message["id"]), parcel);
+    if (message.is("notifications/cancelled") && !cancel(message.params()["requestId"])) {
+        deliver(context, std::move(done), Answer());
+        return;
     }
+    auto *pending = new Pending(this);
+    pending->message = message;
+    pending->headers = mcp::headersOfMessage(message.body, message.tool.inputSchema());
+    pending->context = context;
+    pending->done = std::move(done);
+    connect(context, &QObject::destroyed, pending, [this, pending] { abandon(pending); });
+    if (message.isRequest())
+        m_awaited.insert(key, pending);
     // The server may be waiting for this response before it ends the handshake.
-    if (!message["method"].exists() && m_transport)
-        return transmit(parcel);
-    if (parcel->is("tools/call") && !m_inputSchemas.contains(parcel->toolName()))
-        return listBefore(parcel, {}, 1);
-    m_queue += parcel;
+    if (message.isResponse() && m_transport) {
+        transmit(pending);
+        return;
+    }
+    m_queue += pending;
     advance();
 }
 
-void Forwarder::listBefore(Parcel *call, const json::Value &cursor, int page)
+bool Forwarder::cancel(const json::Value &id)
 {
-    json::Value meta = call->message["params"]["_meta"];
-    if (meta.exists())
-        meta.set("progressToken", {});
-    const json::Value request =
-        mcp::rpcMessage({{"id", QString("mcp-desk-list-%1").arg(++m_ownLists)},
-                         {"method", "tools/list"},
-                         {"params", json::Value::object({{"cursor", cursor}, {"_meta", meta}})}});
-    send(request, call, [this, call, cursor, page](const Result<json::Value> &response) {
-        if (!call->done)
-            return;
-        const json::Value next = response.value_or(json::Value())["result"]["nextCursor"];
-        if (!m_inputSchemas.contains(call->toolName()) && next.isString() && next != cursor && page < mcp::maxPages)
-            return listBefore(call, next, page + 1);
-        m_queue += call;
-        advance();
-    });
+    Pending *request = m_awaited.value(keyOfId(id));
+    if (!request)
+        return false;
+    const bool tells = !m_queue.contains(request) && !mcp::closingCancels(m_transport->carrier(), request->headers);
+    abandon(request);
+    return tells;
 }
 
 void Forwarder::advance()
 {
-    while (m_transport && !m_greeting && !m_queue.isEmpty()) {
-        if (Parcel *next = m_queue.takeFirst())
+    while (m_transport && !m_handshake && !m_queue.isEmpty()) {
+        if (Pending *next = m_queue.takeFirst())
             transmit(next);
     }
-    if (m_transport || m_queue.isEmpty() || std::exchange(m_preparing, true))
-        return;
+    if (!m_transport && !m_queue.isEmpty() && !m_preparing)
+        prepare();
+}
+
+void Forwarder::prepare()
+{
+    m_preparing = true;
     m_session.prepare(this, [this](const Result<> &prepared) {
         m_preparing = false;
         if (!prepared) {
-            for (Parcel *parcel : std::exchange(m_queue, {}))
-                settle(parcel, fail(prepared.error()));
+            for (Pending *pending : std::exchange(m_queue, {}))
+                settle(pending, fail(m_session.explained(prepared.error())));
             return;
         }
         m_prepared = m_session.prepared();
-        const store::Server &server = m_prepared->server;
-        const bool overSse = server.transport == store::Server::Transport::Sse;
-        attach(server.isStdio() ? ForwardedBy::Stdio : overSse ? ForwardedBy::Sse : ForwardedBy::StreamableHttp);
+        if (m_prepared->server.isStdio())
+            attach(Carrier::Stdio);
+        else if (m_prepared->server.transport == store::Server::Transport::Sse)
+            attach(Carrier::Sse);
+        else
+            attach(Carrier::StreamableHttp);
         advance();
     });
 }
 
-void Forwarder::attach(ForwardedBy carrier)
+void Forwarder::attach(Carrier carrier)
 {
     if (m_transport)
         m_transport->deleteLater();
@@ -140,166 +126,166 @@ void Forwarder::attach(ForwardedBy carrier)
         mcp::makeTransport(m_prepared->server, carrier, m_prepared->authenticator, m_session.desk().traffic(), this);
     // Queued, so that no caller's code runs inside the transport's.
     connect(m_transport, &mcp::Transport::received, this,
-            [this](const mcp::Incoming &incoming) { later(this, [this, incoming] { take(incoming); }); });
+            [this](const mcp::Incoming &incoming) { later(this, [this, incoming] { receive(incoming); }); });
     connect(m_transport, &mcp::Transport::tolerated, this,
             [this](const net::SeenFault &fault) { later(this, [this, fault] { m_session.noteFault(fault); }); });
     connect(m_transport, &mcp::Transport::logged, this,
             [this](const mcp::LogEntry &entry) { emit logged(m_session.desk().redactor().redact(entry.text)); });
-    connect(m_transport, &mcp::Transport::lost, this, [this](Error error) {
-        later(this, [this, error]() mutable {
-            for (Parcel *parcel : m_awaited.values()) {
-                error.mayHaveRun = parcel->inFlight;
-                takeFailure(parcel, error);
-            }
-            later(this, [this, error] { emit lost(m_session.explained(error)); });
-        });
-    });
+    connect(m_transport, &mcp::Transport::lost, this,
+            [this](const Error &error) { later(this, [this, error] { lose(error); }); });
 }
 
-void Forwarder::transmit(Parcel *parcel)
+void Forwarder::transmit(Pending *pending)
 {
-    if (parcel->greets())
-        m_greeting = parcel;
-    if (parcel->is("initialize"))
-        m_initialize = parcel->message;
-    if (parcel->is("tools/call")) {
-        const json::Value &arguments = parcel->message["params"]["arguments"];
-        const schema::Schema schema(m_inputSchemas.value(parcel->toolName()));
-        desk::rememberSecrets(m_session.desk().redactor(), arguments, schema::secretPaths(schema, arguments));
-    }
-    parcel->session = m_renewals;
-    if (parcel->isRequest() && !parcel->resent && !parcel->greets() && !parcel->is("subscriptions/listen"))
-        limitTime(parcel);
-    const bool opens = parcel->greets() || parcel->is("server/discover");
-    const auto accepted = [this, parcel] {
-        if (parcel->greets())
-            m_transport->listen(parcel, [this, parcel] { settle(parcel, json::Value()); });
+    const Message &message = pending->message;
+    if (message.isHandshake())
+        m_handshake = pending;
+    if (message.is("initialize"))
+        m_initialize = message.body;
+    pending->session = m_renewals;
+    if (message.isRequest() && !pending->resent && !message.isHandshake() && !message.is("subscriptions/listen"))
+        limitTime(pending);
+    const bool opens = message.isHandshake() || message.is("server/discover");
+    const auto accepted = [this, pending] {
+        const auto delivered = [this, pending] { settle(pending, Answer()); };
+        if (pending->message.isHandshake())
+            m_transport->listen(pending, delivered);
         else
-            later(parcel, [this, parcel] { settle(parcel, json::Value()); });
+            later(pending, delivered);
     };
-    m_transport->send({.message = parcel->message,
-                       .headers = headersFor(parcel->message),
+    m_transport->send({.message = message.body,
+                       .headers = pending->headers,
                        .step = opens ? Step::Handshake : Step::Call,
-                       .repeatable = opens || mcp::isReadMethod(parcel->message["method"].toString()),
-                       .longLived = parcel->is("subscriptions/listen")},
-                      parcel,
-                      {.onInFlight = [parcel](bool inFlight) { parcel->inFlight = inFlight; },
-                       .onAccepted = parcel->isRequest() ? std::function<void()>() : accepted,
+                       .repeatable = opens || mcp::isReadMethod(message.body["method"].toString()),
+                       .longLived = message.is("subscriptions/listen")},
+                      pending,
+                      {.onInFlight = [pending](bool inFlight) { pending->setInFlight(inFlight); },
+                       .onAccepted = message.isRequest() ? std::function<void()>() : accepted,
                        .onFailed =
-                           [this, parcel](const Error &error) {
-                               later(parcel, [this, parcel, error] { takeFailure(parcel, error); });
+                           [this, pending](const Error &error) {
+                               later(pending, [this, pending, error] { takeFailure(pending, error); });
                            }});
 }
 
-void Forwarder::limitTime(Parcel *parcel)
+void Forwarder::limitTime(Pending *pending)
 {
     // The client has limits of its own, so there is none here unless it is set.
-    const std::chrono::milliseconds limit = m_session.server().timeLimit.value_or(std::chrono::milliseconds(0));
+    const std::chrono::milliseconds limit = m_prepared->server.timeLimit.value_or(std::chrono::milliseconds(0));
     if (limit.count() == 0)
         return;
-    QTimer::singleShot(limit, Qt::PreciseTimer, parcel, [this, parcel, limit] {
-        if (!parcel->done)
+    QTimer::singleShot(limit, Qt::PreciseTimer, pending, [this, pending, limit] {
+        if (!pending->done)
             return;
-        const json::Value &id = parcel->message["id"];
-        if (m_session.server().isStdio() || !statedVersion(parcel->message).exists()) {
-            const json::Value params = json::Value::object({{"requestId", id}, {"reason", "The request timed out."}});
-            m_transport->send({.message = mcp::rpcMessage({{"method", "notifications/cancelled"}, {"params", params}})},
+        if (!mcp::closingCancels(m_transport->carrier(), pending->headers))
+            m_transport->send({.message = mcp::cancellationOf(pending->message.body["id"], "The request timed out.")},
                               this, {});
-        }
-        takeFailure(parcel, mcp::timeLimitReached(Step::Call, limit));
+        takeFailure(pending, mcp::timeLimitReached(Step::Call, limit));
     });
 }
 
-net::Headers Forwarder::headersFor(const json::Value &message) const
-{
-    const json::Value &version = statedVersion(message);
-    if (!version.isString())
-        return {};
-    const json::Value &params = message["params"];
-    net::Headers headers = mcp::standardHeaders(message["method"].toString(), params);
-    headers.set("MCP-Protocol-Version", version.toUtf8().toPercentEncoding());
-    if (message["method"].is("tools/call"))
-        headers += mcp::parameterHeaders(m_inputSchemas.value(params["name"].toString()), params["arguments"]);
-    return headers;
-}
-
-void Forwarder::take(const mcp::Incoming &incoming)
+void Forwarder::receive(const mcp::Incoming &incoming)
 {
     if (incoming.message["method"].exists()) {
-        emit received(incoming.message);
+        emit spoke(incoming.message);
         return;
     }
-    Parcel *parcel = m_awaited.value(keyOfId(incoming.answers));
-    if (!parcel)
+    Pending *pending = m_awaited.value(keyOfId(incoming.answers));
+    if (!pending)
         return;
-    if (parcel->is("tools/list")) {
-        for (const json::Value &tool : incoming.message["result"]["tools"].items())
-            m_inputSchemas.insert(tool["name"].toString(), tool["inputSchema"]);
-    }
     // An HTTP refusal may lack the id, which a stdio client cannot do without.
     json::Value response = incoming.message;
-    response.set("id", parcel->message["id"]);
-    settle(parcel, response);
+    response.set("id", pending->message.body["id"]);
+    settle(pending, Answer{response, mcp::replyIn(incoming)});
 }
 
-void Forwarder::takeFailure(Parcel *parcel, const Error &error)
+void Forwarder::lose(const Error &error)
 {
-    if (recover(parcel, error))
-        return advance();
-    Error failure = mcp::isLostSession(error) ? m_renewalFailure.value_or(error) : error;
-    if (parcel->refusal && !m_transport->hasSharedStream() && error.httpStatus != 401) {
-        failure = *parcel->refusal;
-        attach(ForwardedBy::StreamableHttp);
+    const Error loss = m_session.explained(error);
+    for (Pending *pending : m_awaited.values()) {
+        Error failure = error;
+        failure.mayHaveRun = pending->inFlight;
+        takeFailure(pending, failure);
+        // It may be waiting for a token, and must not leave once it counts as unsent.
+        if (!pending->done && !failure.mayHaveRun)
+            delete pending;
     }
-    failure = m_session.explained(failure);
-    failure.mayHaveRun =
-        failure.mayHaveRun && !parcel->greets() && !mcp::isReadMethod(parcel->message["method"].toString());
-    settle(parcel, fail(failure));
+    later(this, [this, loss] { emit lost(loss); });
 }
 
-bool Forwarder::recover(Parcel *parcel, const Error &error)
+void Forwarder::takeFailure(Pending *pending, const Error &error)
 {
-    const bool wantsSse = parcel->is("initialize") && mcp::suggestsOldTransport(error) &&
-                          m_session.server().transport == store::Server::Transport::Detect &&
-                          m_transport->carrier() == ForwardedBy::StreamableHttp && m_renewals == 0;
-    const bool expired = mcp::isLostSession(error) && !parcel->greets();
-    if ((!wantsSse && !expired) || std::exchange(parcel->resent, true))
+    if (!pending->done)
+        return;
+    if (recover(pending, error)) {
+        advance();
+        return;
+    }
+    Error failure = mcp::isLostSession(error) ? m_renewalFailure.value_or(error) : error;
+    if (pending->refusal && !m_transport->hasSharedStream() && error.httpStatus != 401) {
+        failure = *pending->refusal;
+        attach(Carrier::StreamableHttp);
+    }
+    settle(pending, fail(m_session.explained(failure)));
+}
+
+bool Forwarder::recover(Pending *pending, const Error &error)
+{
+    if (pending->resent || !m_transport)
         return false;
+    const bool wantsSse = pending->message.is("initialize") && mcp::suggestsOldTransport(error) &&
+                          m_prepared->server.transport == store::Server::Transport::Detect &&
+                          m_transport->carrier() == Carrier::StreamableHttp && m_renewals == 0;
+    const bool expired = mcp::isLostSession(error) && !pending->message.isHandshake();
+    if (!wantsSse && !expired)
+        return false;
+    pending->resent = true;
+    pending->setInFlight(false);
     if (wantsSse) {
-        parcel->refusal = error;
-        attach(ForwardedBy::Sse);
-        m_greeting = nullptr;
-        m_queue.prepend(parcel);
+        pending->refusal = error;
+        attach(Carrier::Sse);
+        m_handshake = nullptr;
+        m_queue.prepend(pending);
         return true;
     }
-    // A stdio client knows nothing of sessions, so its handshake is repeated for it.
-    if (parcel->session == m_renewals) {
-        json::Value again = m_initialize;
-        again.set("id", QString("mcp-desk-renewal-%1").arg(++m_renewals));
-        send(again, this, [this](const Result<json::Value> &response) {
-            m_renewalFailure = response ? std::nullopt : std::optional(response.error());
-        });
-        send(mcp::rpcMessage({{"method", "notifications/initialized"}}), this, [](const Result<json::Value> &) {});
-    }
-    m_queue += parcel;
+    if (pending->session == m_renewals)
+        renewSession();
+    m_queue += pending;
     return true;
 }
 
-void Forwarder::settle(Parcel *parcel, const Result<json::Value> &outcome)
+/// A stdio client knows nothing of sessions, so its handshake is repeated for it.
+void Forwarder::renewSession()
 {
-    if (!parcel || !parcel->done)
+    json::Value initialize = m_initialize;
+    initialize.set("id", QString("mcp-desk-renewal-%1").arg(++m_renewals));
+    take({initialize}, this, [this](const Result<Answer> &answer) {
+        m_renewalFailure = answer ? std::nullopt : std::optional(answer.error());
+    });
+    take({mcp::rpcMessage({{"method", "notifications/initialized"}})}, this, [](const Result<Answer> &) {});
+}
+
+void Forwarder::settle(Pending *pending, const Result<Answer> &outcome)
+{
+    if (!pending || !pending->done)
         return;
-    if (const QByteArray key = keyOfId(parcel->message["id"]); m_awaited.value(key) == parcel)
+    if (const QByteArray key = keyOfId(pending->message.body["id"]); m_awaited.value(key) == pending)
         m_awaited.remove(key);
-    m_queue.removeOne(parcel);
-    const Callback<json::Value> done = std::exchange(parcel->done, {});
-    if (parcel->context)
-        deliver(parcel->context, done, outcome);
-    parcel->deleteLater();
-    if (m_greeting == parcel) {
-        m_greeting = nullptr;
+    m_queue.removeOne(pending);
+    const Callback<Answer> done = std::exchange(pending->done, {});
+    if (pending->context)
+        deliver(pending->context, done, outcome);
+    pending->deleteLater();
+    if (m_handshake == pending) {
+        m_handshake = nullptr;
         later(this, [this] { advance(); });
     }
+}
+
+void Forwarder::abandon(Pending *pending)
+{
+    settle(pending, Answer());
+    // At once, so that a message which has not left never does.
+    delete pending;
 }
 
 void Forwarder::close(QObject *context, std::function<void()> done)
@@ -308,17 +294,6 @@ void Forwarder::close(QObject *context, std::function<void()> done)
         m_transport->close(context, std::move(done));
     else
         later(context, std::move(done));
-}
-
-json::Value errorResponse(const json::Value &id, const Error &error)
-{
-    if (!error.mayHaveRun)
-        return errorResponse(id, qint64{mcp::InternalError}, error.toString());
-    return errorResponse(id, qint64{mcp::InternalError},
-                         Tr::tr("%1 The request may have been carried out, and was not sent again. Read the current "
-                                "state before repeating it.")
-                             .arg(error.cause),
-                         json::Value::object({{"outcome", "unknown"}}));
 }
 
 } // namespace mcpdesk::gateway

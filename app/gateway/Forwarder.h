@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gateway/Responder.h"
 #include "app/mcp/Transport.h"
 
 #include <QHash>
@@ -14,61 +15,46 @@ namespace mcpdesk::gateway {
 
 /// Carries another MCP client's messages to a session's server and back, unchanged, with the session's credentials.
 /// That client shakes hands itself, in either era; the session is prepared, and never opened. Every message is in
-/// the traffic log.
-class Forwarder : public QObject {
-    Q_OBJECT
-
+/// the traffic log. It is lost when the server is edited, since the client shook hands under the former settings.
+class Forwarder : public Responder {
 public:
-    explicit Forwarder(desk::Session &session, QObject *parent = nullptr);
+    explicit Forwarder(desk::Session &session);
     ~Forwarder() override;
 
-    /// Takes one JSON-RPC message. `done` gets the server's response to a request, be it a result or an error, and
-    /// Missing once any other message is delivered, or a request is cancelled by `notifications/cancelled`.
-    /// Destroying `context` gives the message up.
-    void send(const json::Value &message, QObject *context, Callback<json::Value> done);
-    /// Ends the server's session or process in good order.
-    void close(QObject *context, std::function<void()> done);
-
-signals:
-    /// A request or a notification from the server.
-    void received(const mcpdesk::json::Value &message);
-    /// A line of a stdio server's stderr, or stray text on its stdout, with secrets masked.
-    void logged(const QString &line);
-    /// The process or the stream that carried everything is gone.
-    void lost(const mcpdesk::Error &error);
+    void take(const Message &message, QObject *context, Callback<Answer> done) override;
+    void close(QObject *context, std::function<void()> done) override;
 
 private:
-    struct Parcel;
+    struct Pending;
 
-    /// Only a tool's schema tells which arguments are secret, and which go in headers.
-    void listBefore(Parcel *call, const json::Value &cursor, int page);
+    /// Gives the request up. False where the server need not be told.
+    bool cancel(const json::Value &id);
     void advance();
+    void prepare();
     void attach(mcp::ServerInfo::Carrier carrier);
-    void transmit(Parcel *parcel);
-    void limitTime(Parcel *parcel);
-    net::Headers headersFor(const json::Value &message) const;
-    void take(const mcp::Incoming &incoming);
-    void takeFailure(Parcel *parcel, const Error &error);
+    void transmit(Pending *pending);
+    void limitTime(Pending *pending);
+    void receive(const mcp::Incoming &incoming);
+    void lose(const Error &error);
+    void takeFailure(Pending *pending, const Error &error);
     /// Whether a request that was turned away unrun can be sent again, over another transport or in a new session.
-    bool recover(Parcel *parcel, const Error &error);
-    void settle(Parcel *parcel, const Result<json::Value> &outcome);
+    bool recover(Pending *pending, const Error &error);
+    void renewSession();
+    void settle(Pending *pending, const Result<Answer> &outcome);
+    void abandon(Pending *pending);
 
     desk::Session &m_session;
     std::shared_ptr<desk::PreparedServer> m_prepared;
     mcp::Transport *m_transport = nullptr;
     bool m_preparing = false;
-    QList<QPointer<Parcel>> m_queue;
+    bool m_serverWasEdited = false;
+    QList<QPointer<Pending>> m_queue;
     /// Nothing else leaves while the handshake's message is on its way.
-    QPointer<Parcel> m_greeting;
-    QHash<QByteArray, QPointer<Parcel>> m_awaited;
+    QPointer<Pending> m_handshake;
+    QHash<QByteArray, QPointer<Pending>> m_awaited;
     json::Value m_initialize;
     int m_renewals = 0;
     std::optional<Error> m_renewalFailure;
-    int m_ownLists = 0;
-    QHash<QString, json::Value> m_inputSchemas;
 };
-
-/// The JSON-RPC error that tells the client of a failure, and whether its request may have run.
-json::Value errorResponse(const json::Value &id, const Error &error);
 
 } // namespace mcpdesk::gateway

@@ -2,7 +2,7 @@
 
 #include "app/Async.h"
 #include "app/gateway/Conversation.h"
-#include "app/gateway/StdioPump.h"
+#include "app/gateway/Responses.h"
 
 #include <QCryptographicHash>
 #include <QRandomGenerator>
@@ -28,13 +28,14 @@ bool isSameSecret(const QByteArray &given, const QByteArray &expected)
 void turnAway(net::Reply *reply, int status, const QString &reason)
 {
     constexpr qint64 invalidRequest = -32600;
-    reply->send(status, {{"Content-Type", "application/json"}},
-                json::print(errorResponse(nullptr, invalidRequest, reason)));
+    reply->send(
+        status, {{"Content-Type", "application/json"}},
+        json::print(errorResponse(nullptr, invalidRequest, reason, json::Value::object({{"outcome", "rejected"}}))));
 }
 
 } // namespace
 
-HttpFront::HttpFront(std::function<Responder *()> makeResponder, QObject *parent)
+HttpFront::HttpFront(MakeResponder makeResponder, QObject *parent)
     : QObject(parent),
       m_makeResponder(std::move(makeResponder)),
       m_secret(unguessable()),
@@ -54,8 +55,10 @@ QUrl HttpFront::url() const
 
 void HttpFront::close(QObject *context, std::function<void()> done)
 {
-    if (m_conversations.isEmpty())
-        return later(context, std::move(done));
+    if (m_conversations.isEmpty()) {
+        later(context, std::move(done));
+        return;
+    }
     m_conversations.takeLast()->responder().close(this, [this, context = QPointer(context), done] {
         if (context)
             close(context, done);
@@ -80,7 +83,8 @@ void HttpFront::handle(const net::Incoming &request, net::Reply *reply)
     // Not 401, which would send the client looking for a sign-in.
     if (const QString reason = objection(request); !reason.isEmpty()) {
         emit logged(Tr::tr("A request was turned away. %1").arg(reason));
-        return turnAway(reply, 403, reason);
+        turnAway(reply, 403, reason);
+        return;
     }
     const QByteArray sessionId = request.headers.value("Mcp-Session-Id");
     Conversation *conversation = sessionId.isEmpty() ? nullptr : find(sessionId);
@@ -101,12 +105,37 @@ void HttpFront::handle(const net::Incoming &request, net::Reply *reply)
 void HttpFront::post(const net::Incoming &request, net::Reply *reply)
 {
     const Result<json::Value> body = json::parse(request.body);
-    if (!body || body->size() == 0 || !std::ranges::all_of(body->items(), &json::Value::isObject))
-        return turnAway(reply, 400, body ? Tr::tr("The body is no JSON-RPC message.") : body.error().cause);
+    if (!body || body->size() == 0 || !std::ranges::all_of(body->items(), &json::Value::isObject)) {
+        turnAway(reply, 400, body ? Tr::tr("The body is no JSON-RPC message.") : body.error().cause);
+        return;
+    }
     const QByteArray sessionId =
         (*body)["method"].is("initialize") ? unguessable() : request.headers.value("Mcp-Session-Id");
     Conversation *conversation = find(sessionId);
-    (conversation ? conversation : begin(sessionId))->post(*body, reply);
+    if (conversation) {
+        m_conversations.move(m_conversations.indexOf(conversation), m_conversations.size() - 1);
+        conversation->post(*body, reply);
+    } else if (makeRoom()) {
+        begin(sessionId)->post(*body, reply);
+    } else {
+        const QString reason = Tr::tr("All %1 sessions are busy. Try again later.").arg(maxFrontSessions);
+        emit logged(Tr::tr("A request was turned away. %1").arg(reason));
+        turnAway(reply, 503, reason);
+    }
+}
+
+bool HttpFront::makeRoom()
+{
+    if (m_conversations.size() < maxFrontSessions)
+        return true;
+    QList<Conversation *> idle = m_conversations;
+    idle.removeIf([](const Conversation *conversation) { return conversation->isBusy(); });
+    if (idle.isEmpty())
+        return false;
+    // An open stream shows that its client is still there.
+    const auto silent = std::ranges::find(idle, false, &Conversation::hasStream);
+    end(silent == idle.end() ? idle.first() : *silent);
+    return true;
 }
 
 Conversation *HttpFront::find(const QByteArray &sessionId) const
@@ -117,9 +146,8 @@ Conversation *HttpFront::find(const QByteArray &sessionId) const
 
 Conversation *HttpFront::begin(const QByteArray &sessionId)
 {
-    if (m_conversations.size() == maxFrontSessions)
-        end(m_conversations.first());
     auto *conversation = new Conversation(sessionId, m_makeResponder(), this);
+    connect(conversation, &Conversation::failed, this, [this](const Error &error) { emit logged(error.toString()); });
     connect(&conversation->responder(), &Responder::logged, this, &HttpFront::logged);
     connect(&conversation->responder(), &Responder::lost, this, [this, conversation](const Error &error) {
         emit logged(error.toString());

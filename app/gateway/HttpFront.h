@@ -7,9 +7,11 @@ namespace mcpdesk::gateway {
 
 class Conversation;
 
-/// Past this many sessions, the oldest is ended.
+/// Past this many sessions, an idle one is ended. If all are busy, the new client is turned away.
 constexpr qsizetype maxFrontSessions = 32;
 constexpr qsizetype maxFrontRequestBytes = qsizetype{64} * 1024 * 1024;
+
+using MakeResponder = std::function<std::unique_ptr<Responder>()>;
 
 /// A Streamable HTTP endpoint on loopback, for both protocol eras. What is behind it may hold the user's credentials,
 /// so it answers only requests that know this run's secret, name its own host, and come from no foreign web page.
@@ -18,7 +20,7 @@ class HttpFront : public QObject {
 
 public:
     /// `makeResponder` is called for each client that shakes hands, and once for all that do not.
-    HttpFront(std::function<Responder *()> makeResponder, QObject *parent = nullptr);
+    HttpFront(MakeResponder makeResponder, QObject *parent = nullptr);
 
     /// Zero takes a free port.
     Result<> listen(int port);
@@ -37,13 +39,15 @@ private:
     void handle(const net::Incoming &request, net::Reply *reply);
     void post(const net::Incoming &request, net::Reply *reply);
     Conversation *find(const QByteArray &sessionId) const;
+    /// False if there is no room, and none can be made.
+    bool makeRoom();
     Conversation *begin(const QByteArray &sessionId);
     void end(Conversation *conversation);
 
-    std::function<Responder *()> m_makeResponder;
+    MakeResponder m_makeResponder;
     QByteArray m_secret;
     net::Listener m_listener;
-    QList<Conversation *> m_conversations;
+    QList<Conversation *> m_conversations; ///< The one that was used longest ago is first.
 };
 
 } // namespace mcpdesk::gateway

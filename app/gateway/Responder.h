@@ -1,23 +1,48 @@
 #pragma once
 
-#include "app/json/Value.h"
+#include "app/mcp/Catalog.h"
 
 #include <QObject>
+#include <QPointer>
 
 namespace mcpdesk::gateway {
 
-/// The server's side of one MCP conversation, apart from any transport.
+/// One JSON-RPC message of a client.
+struct Message {
+    json::Value body;
+    /// What a `tools/call` calls, where a Recorder has looked it up.
+    mcp::Tool tool;
+    /// As in mcp::Request.
+    std::function<void(bool)> onInFlight;
+
+    bool is(const char *method) const { return body["method"].is(method); }
+    bool isRequest() const { return body["method"].exists() && body["id"].exists(); }
+    bool isResponse() const { return !body["method"].exists(); }
+    bool isHandshake() const { return is("initialize") || is("notifications/initialized"); }
+    const json::Value &params() const { return body["params"]; }
+};
+
+struct Answer {
+    /// For the client. Missing for a message that is no request, and for a request that the client has cancelled.
+    json::Value response;
+    /// The same as it came from a real server.
+    mcp::Reply reply;
+};
+
+/// The server's side of one MCP conversation, apart from any transport. A front feeds it, and it may wrap another.
 class Responder : public QObject {
     Q_OBJECT
 
 public:
-    using Respond = std::function<void(const json::Value &)>;
-
     using QObject::QObject;
 
-    /// Calls `respond` once, while `context` lives: with the response to a request, else with Missing.
-    virtual void take(const json::Value &message, QObject *context, Respond respond) = 0;
+    /// A server's JSON-RPC error is an answer; a failure means that none came. Destroying `context` gives the message
+    /// up.
+    virtual void take(const Message &message, QObject *context, Callback<Answer> done) = 0;
+    /// Ends the server's session or process in good order.
     virtual void close(QObject *context, std::function<void()> done) = 0;
+    /// Whether a call goes on between requests, as a task or with a question to the client.
+    virtual bool hasOpenCalls() const { return false; }
 
 signals:
     /// A request or a notification for the client.
@@ -26,6 +51,13 @@ signals:
     void logged(const QString &line);
     /// It can answer no more.
     void lost(const mcpdesk::Error &error);
+};
+
+/// A message that has yet to be answered.
+struct HeldMessage {
+    Message message;
+    QPointer<QObject> context;
+    Callback<Answer> done;
 };
 
 } // namespace mcpdesk::gateway

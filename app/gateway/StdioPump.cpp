@@ -1,7 +1,7 @@
 #include "app/gateway/StdioPump.h"
 
 #include "app/desk/Harmless.h"
-#include "app/mcp/Rpc.h"
+#include "app/gateway/Responses.h"
 
 namespace mcpdesk::gateway {
 namespace {
@@ -33,12 +33,13 @@ StdioPump::StdioPump(Handler handler, QObject *parent) : QObject(parent), m_hand
 
 void StdioPump::takeBytes(const QByteArray &bytes)
 {
-    bool continues = true;
+    bool followsLineEnd = false;
     for (const QByteArray &piece : bytes.split('\n')) {
-        if (!std::exchange(continues, false)) {
+        if (followsLineEnd) {
             takeLine(std::exchange(m_line, {}));
             m_skipping = false;
         }
+        followsLineEnd = true;
         if (!m_skipping)
             m_line += piece;
         if (m_line.size() > net::maxMessageBytes) {
@@ -62,10 +63,14 @@ void StdioPump::takeLine(const QByteArray &line)
     if (line.trimmed().isEmpty())
         return;
     const Result<json::Value> parsed = json::parse(line);
-    if (!parsed)
-        return write(errorResponse(nullptr, parseError, parsed.error().cause));
-    if (!parsed->isArray() || parsed->size() == 0)
-        return dispatch(*parsed, [this](const json::Value &response) { write(response); });
+    if (!parsed) {
+        write(errorResponse(nullptr, parseError, parsed.error().cause));
+        return;
+    }
+    if (!parsed->isArray() || parsed->size() == 0) {
+        dispatch(*parsed, [this](const json::Value &response) { write(response); });
+        return;
+    }
     auto responses = std::make_shared<std::vector<json::Value>>();
     for (const json::Value &message : parsed->items()) {
         dispatch(message, [this, responses, count = parsed->size()](const json::Value &response) {
@@ -82,7 +87,8 @@ void StdioPump::dispatch(const json::Value &message, Respond respond)
 {
     if (!isRpcMessage(message)) {
         const json::Value id = message["id"].exists() ? message["id"] : nullptr;
-        return respond(errorResponse(id, invalidRequest, Tr::tr("This is no JSON-RPC message.")));
+        respond(errorResponse(id, invalidRequest, Tr::tr("This is no JSON-RPC message.")));
+        return;
     }
     ++m_unanswered;
     m_handler(message, [this, respond = std::move(respond)](const json::Value &response) {
@@ -102,14 +108,10 @@ void StdioPump::write(const json::Value &message)
 
 void StdioPump::finishIfIdle()
 {
-    if (!m_streams.isReading() && m_unanswered <= 0 && !m_streams.isWriting() && !std::exchange(m_finished, true))
-        emit finished();
-}
-
-json::Value errorResponse(const json::Value &id, qint64 code, const QString &message, const json::Value &data)
-{
-    return mcp::rpcMessage(
-        {{"id", id}, {"error", json::Value::object({{"code", code}, {"message", message}, {"data", data}})}});
+    if (m_finished || m_streams.isReading() || m_unanswered > 0 || m_streams.isWriting())
+        return;
+    m_finished = true;
+    emit finished();
 }
 
 } // namespace mcpdesk::gateway

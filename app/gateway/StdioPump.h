@@ -45,7 +45,4 @@ private:
     bool m_finished = false;
 };
 
-/// A JSON-RPC error response.
-json::Value errorResponse(const json::Value &id, qint64 code, const QString &message, const json::Value &data = {});
-
 } // namespace mcpdesk::gateway

@@ -116,4 +116,20 @@ net::Headers parameterHeaders(const json::Value &inputSchema, const json::Value 
     return headers;
 }
 
+bool isModernMessage(const json::Value &message)
+{
+    return message["params"]["_meta"][metaKey("protocolVersion")].isString();
+}
+
+net::Headers headersOfMessage(const json::Value &message, const json::Value &inputSchema)
+{
+    if (!isModernMessage(message))
+        return {};
+    const json::Value &params = message["params"];
+    net::Headers headers = standardHeaders(message["method"].toString(), params);
+    headers.set("MCP-Protocol-Version", params["_meta"][metaKey("protocolVersion")].toUtf8().toPercentEncoding());
+    headers += parameterHeaders(inputSchema, params["arguments"]);
+    return headers;
+}
+
 } // namespace mcpdesk::mcp

@@ -13,4 +13,9 @@ QString headerAnnotationFlaw(const json::Value &inputSchema);
 /// An Mcp-Param-* for each annotated argument that has a value.
 net::Headers parameterHeaders(const json::Value &inputSchema, const json::Value &arguments);
 
+/// Whether a message states its protocol version itself, as each request of 2026-07-28 does.
+bool isModernMessage(const json::Value &message);
+/// All the headers that another client's message needs. `inputSchema` is that of the tool which it calls, if any.
+net::Headers headersOfMessage(const json::Value &message, const json::Value &inputSchema);
+
 } // namespace mcpdesk::mcp

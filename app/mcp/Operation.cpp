@@ -1,6 +1,7 @@
 #include "app/mcp/Operation.h"
 
 #include "app/mcp/Questions.h"
+#include "app/mcp/ResultKind.h"
 #include "app/mcp/Rpc.h"
 #include "app/mcp/SessionLoss.h"
 #include "app/mcp/TaskFollower.h"
@@ -112,21 +113,16 @@ void Operation::takeRefusal(const Reply &reply)
 
 void Operation::takeResult(const Reply &reply)
 {
-    const json::Value &type = reply.result["resultType"];
-    const bool modern = m_client && m_client->info().isModern();
-    const bool legacyTask = m_request.params["task"].exists() && reply.result["task"]["taskId"].isString();
-    const bool modernTask = modern && type.is("task") && !m_request.method.startsWith(u"tasks/");
-    if (m_client && (legacyTask || modernTask)) {
+    const Result<ResultKind> kind = kindOfResult(m_request, reply, m_client && m_client->info().isModern());
+    if (!kind) {
+        finish(fail(kind.error()));
+    } else if (m_client && *kind == ResultKind::Task) {
         m_begun = true;
         limitTime(std::max<std::chrono::milliseconds>(m_clock.limit(), taskTimeLimit));
         m_task = new TaskFollower(*m_client, reply, m_request, this,
                                   [this](Result<Reply> last) { finish(std::move(last)); });
-    } else if (!reply.result.isObject()) {
-        refuse(reply, Tr::tr("The result is %1, not an object.").arg(json::typeName(reply.result.type())));
-    } else if (modern && type.is("input_required")) {
+    } else if (*kind == ResultKind::InputRequired) {
         supplyInput(reply);
-    } else if (modern && type.exists() && !type.is("complete") && !type.is("task")) {
-        refuse(reply, Tr::tr("The result is of the unknown type %1.").arg(json::plainText(type).left(100)));
     } else {
         finish(reply);
     }
@@ -136,7 +132,8 @@ void Operation::supplyInput(const Reply &reply)
 {
     m_begun = true;
     if (++m_rounds > maxInputRounds) {
-        refuse(reply, Tr::tr("The server asked for more input over %n times.", nullptr, maxInputRounds));
+        finish(fail(unusableResult(reply, m_request.step,
+                                   Tr::tr("The server asked for more input over %n times.", nullptr, maxInputRounds))));
         return;
     }
     m_client->m_questions->answerAll(reply.result["inputRequests"], m_request.onQuestion, this,
@@ -149,16 +146,6 @@ void Operation::supplyInput(const Reply &reply)
                                          m_request.params.set("requestState", reply.result["requestState"]);
                                          send();
                                      });
-}
-
-void Operation::refuse(const Reply &reply, const QString &cause)
-{
-    finish(fail({.kind = Error::Kind::Protocol,
-                 .step = m_request.step,
-                 .cause = cause,
-                 .advice = Tr::tr("Look at the exchange, and tell the server's maker."),
-                 .exchange = reply.exchange,
-                 .mayHaveRun = true}));
 }
 
 void Operation::finish(Result<Reply> outcome)

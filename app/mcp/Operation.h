@@ -22,7 +22,6 @@ private:
     void limitTime(std::chrono::milliseconds usual);
     void runClock();
     void expire();
-    void refuse(const Reply &reply, const QString &cause);
     void finish(Result<Reply> outcome);
 
     QPointer<Client> m_client;

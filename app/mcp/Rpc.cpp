@@ -29,6 +29,28 @@ json::Value rpcMessage(std::vector<json::Member> members)
     return json::Value::object(std::move(members));
 }
 
+Reply replyIn(const Incoming &response)
+{
+    const json::Value &message = response.message;
+    const bool refused = message["error"].isObject();
+    return {.result = refused ? json::Value() : message["result"],
+            .error = refused ? message["error"] : json::Value(),
+            .raw = response.raw,
+            .exchange = response.exchange,
+            .httpStatus = response.httpStatus};
+}
+
+json::Value cancellationOf(const json::Value &id, const char *reason)
+{
+    return rpcMessage({{"method", "notifications/cancelled"},
+                       {"params", json::Value::object({{"requestId", id}, {"reason", reason}})}});
+}
+
+bool closingCancels(ServerInfo::Carrier carrier, const net::Headers &headers)
+{
+    return carrier != ServerInfo::Carrier::Stdio && headers.has("Mcp-Method");
+}
+
 Rpc::Rpc(QObject *parent) : QObject(parent) {}
 
 Rpc::~Rpc()
@@ -216,13 +238,7 @@ void Rpc::takeAnswer(qint64 id, const Incoming &incoming)
     if (m_lastAnswered.size() == rememberedAnswers)
         m_lastAnswered.removeFirst();
     m_lastAnswered += id;
-    const json::Value &message = incoming.message;
-    const bool refused = message["error"].isObject();
-    finish(id, Reply{.result = refused ? json::Value() : message["result"],
-                     .error = refused ? message["error"] : json::Value(),
-                     .raw = incoming.raw,
-                     .exchange = incoming.exchange,
-                     .httpStatus = incoming.httpStatus});
+    finish(id, replyIn(incoming));
 }
 
 void Rpc::takeStrayAnswer(const Incoming &incoming)
@@ -267,12 +283,8 @@ void Rpc::cancel(qint64 id, const char *reason)
     if (found == m_pending.end() || !found->second.inFlight)
         return;
     const Request &request = found->second.request;
-    const bool closingTheStreamSaysIt =
-        m_transport->carrier() != ServerInfo::Carrier::Stdio && request.headers.has("Mcp-Method");
-    if (request.step == Step::Handshake || closingTheStreamSaysIt)
-        return;
-    post(rpcMessage({{"method", "notifications/cancelled"},
-                     {"params", json::Value::object({{"requestId", id}, {"reason", reason}})}}));
+    if (request.step != Step::Handshake && !closingCancels(m_transport->carrier(), request.headers))
+        post(cancellationOf(id, reason));
 }
 
 void Rpc::finish(qint64 id, Result<Reply> outcome)

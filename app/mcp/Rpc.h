@@ -79,5 +79,9 @@ private:
 
 /// A JSON-RPC message with those of the members that exist.
 json::Value rpcMessage(std::vector<json::Member> members);
+Reply replyIn(const Incoming &response);
+json::Value cancellationOf(const json::Value &id, const char *reason);
+/// Whether closing its stream is all that cancels a request with these headers, so that no notification follows.
+bool closingCancels(ServerInfo::Carrier carrier, const net::Headers &headers);
 
 } // namespace mcpdesk::mcp

@@ -1,6 +1,7 @@
 #include "app/mcp/TaskFollower.h"
 
 #include "app/mcp/Questions.h"
+#include "app/mcp/ResultKind.h"
 #include "app/mcp/Rpc.h"
 
 #include <QTimer>
@@ -84,28 +85,10 @@ void TaskFollower::takeState(const json::Value &task, const Reply &reply)
         m_client->request(request, this, [this](Result<Reply> last) { finish(std::move(last)); });
     } else if (task["status"].is("input_required")) {
         supplyInput(task["inputRequests"]);
+    } else if (const std::optional<Result<Reply>> outcome = outcomeOfTask(task, reply)) {
+        finish(*outcome);
     } else {
-        takeEnd(task, reply);
-    }
-}
-
-void TaskFollower::takeEnd(const json::Value &task, const Reply &reply)
-{
-    Reply last = reply;
-    last.result = task["result"];
-    last.error = task["error"];
-    if (last.result.isObject() || last.error.isObject()) {
-        finish(last);
-    } else if (task["resultType"].is("task")) {
-        // The reply that creates a task need not hold its result.
         poll();
-    } else {
-        finish(fail({.kind = Error::Kind::Protocol,
-                     .step = Step::Call,
-                     .cause = Tr::tr("The task ended as %1, with no result. %2")
-                                  .arg(json::plainText(task["status"]), m_lastMessage)
-                                  .trimmed(),
-                     .exchange = reply.exchange}));
     }
 }
 

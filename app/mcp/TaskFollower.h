@@ -18,7 +18,6 @@ private:
     void cancel();
     void poll();
     void takeState(const json::Value &task, const Reply &reply);
-    void takeEnd(const json::Value &task, const Reply &reply);
     void supplyInput(const json::Value &questions);
     void finish(Result<Reply> outcome);
 

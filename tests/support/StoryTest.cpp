@@ -1,5 +1,5 @@
 #include "app/gateway/HttpFront.h"
-#include "app/gateway/Tap.h"
+#include "app/gateway/Relays.h"
 #include "app/mcp/ResultData.h"
 #include "app/support/serve/Mock.h"
 #include "tests/harness/ServerProcess.h"
@@ -140,7 +140,7 @@ void StoryTest::passesTheServersQuestionsAndProgressOn()
     test::Office office;
     const QString script = test::sourcePath("tests/node_modules/@modelcontextprotocol/server-everything/dist/index.js");
     desk::Session upstream(office.desk, {.command = {test::npmProgramPath("node"), script}});
-    gateway::HttpFront front([&upstream] { return new gateway::Tap(upstream); });
+    gateway::HttpFront front([&upstream] { return gateway::makeRelay(gateway::Relay::Tap, upstream); });
     VERIFY_OK(front.listen(0));
 
     test::Office assistant;
@@ -167,7 +167,7 @@ void StoryTest::letsOnlyItsOwnClientIn()
     int conversations = 0;
     gateway::HttpFront front([&conversations] {
         ++conversations;
-        return new Mock({});
+        return std::make_unique<Mock>(Bundle());
     });
     VERIFY_OK(front.listen(0));
     const QByteArray ping = R"({"jsonrpc":"2.0","id":1,"method":"ping"})";

@@ -1,6 +1,6 @@
 #include "ui/services/ProxySetup.h"
 
-#include "app/gateway/Proxy.h"
+#include "app/gateway/Relays.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -18,7 +18,8 @@ QWidget *makeProxySetup(desk::Session &session)
     text->setReadOnly(true);
     text->setTabChangesFocus(true);
     text->setFont(font(Font::Mono));
-    const QList<services::AssistantSetup> setups = services::assistantSetups(gateway::proxyLaunch(session));
+    const QList<services::AssistantSetup> setups =
+        services::assistantSetups(gateway::launchOf(gateway::Relay::Proxy, session));
     QObject::connect(assistants, &QComboBox::currentIndexChanged, text, [=](int index) {
         where->setText(setups.at(index).where);
         text->setPlainText(setups.at(index).text);

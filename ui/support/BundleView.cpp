@@ -88,7 +88,7 @@ void BundleView::showServer(const QString &label)
         .title = Tr::tr("Serve it as a mock"),
         .explanation = mockExplanation(part),
         .command = {QCoreApplication::applicationDirPath() + "/mcpdesk-cli", "mock", m_path, "--from", label},
-        .makeResponder = [part] { return new support::Mock(part); }};
+        .makeResponder = [part] { return std::make_unique<support::Mock>(part); }};
     for (QWidget *pane : std::initializer_list<QWidget *>{
              widgetOf(padded(column({summary}), space::m, space::s)), doctorPane(part, traffic), callsPane(part),
              traffic, widgetOf(padded(column({catalog}))), makeServingCard(m_shell.desk().redactor(), mock)})

@@ -2,9 +2,7 @@
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/gateway/HttpFront.h"
-#include "app/gateway/Proxy.h"
-#include "app/gateway/Tap.h"
+#include "app/gateway/Relays.h"
 #include "ui/support/SupportPages.h"
 #include "ui/support/SupportParts.h"
 #include "ui/widgets/Controls.h"
@@ -78,10 +76,9 @@ QWidget *makeServingCard(secrets::Redactor &redactor, const Serving &serving)
 
 QWidget *makeTapPane(Shell & /*shell*/, desk::Session &session)
 {
-    services::Launch launch = gateway::proxyLaunch(session);
-    launch.command[1] = "tap";
+    const services::Launch launch = gateway::launchOf(gateway::Relay::Tap, session);
     QStringList environment;
-    for (const auto &[name, value] : std::as_const(launch.environment))
+    for (const auto &[name, value] : launch.environment)
         environment += name + '=' + value;
     if (!environment.isEmpty())
         environment.prepend("env");
@@ -92,7 +89,7 @@ QWidget *makeTapPane(Shell & /*shell*/, desk::Session &session)
              Tr::tr("Point the assistant here in place of the server. Its messages pass unchanged, under your "
                     "sign-in, and appear in Traffic and History."),
          .command = environment + launch.command,
-         .makeResponder = [&session] { return new gateway::Tap(session); }});
+         .makeResponder = [&session] { return gateway::makeRelay(gateway::Relay::Tap, session); }});
 }
 
 } // namespace mcpdesk::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gateway/Responder.h"
+#include "app/gateway/HttpFront.h"
 
 #include <QStringList>
 
@@ -16,7 +16,7 @@ struct Serving {
     QString title;
     QString explanation;
     QStringList command; ///< Does the same over stdio.
-    std::function<gateway::Responder *()> makeResponder;
+    gateway::MakeResponder makeResponder;
 };
 
 /// Offers an MCP server to an assistant: on a loopback URL that is started and stopped here, or as a command.

@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
-#include "app/gateway/Proxy.h"
+#include "app/cli/Serving.h"
+#include "app/gateway/Relays.h"
 #include "app/store/UserEnvironment.h"
 
 namespace mcpdesk::cli {
@@ -19,20 +20,18 @@ class ProxyCommand : public ServerCommand {
 
     void runOn(desk::Session &session) override
     {
-        if (!m_assistant.isEmpty())
-            return printSetup(session);
+        if (!m_assistant.isEmpty()) {
+            printSetup(session);
+            return;
+        }
         store::expectDesktopLaunch();
-        auto *proxy = new gateway::Proxy(session, this);
-        connect(proxy, &gateway::Proxy::logged, this, [](const QString &line) { printNote(line); });
-        connect(proxy, &gateway::Proxy::failed, this, [this](const Error &error) { report(error); });
-        connect(proxy, &gateway::Proxy::finished, this,
-                [this](const std::optional<Error> &error) { finish(error ? exitFor(*error) : Exit::Done); });
-        onInterrupt([proxy] { proxy->stop(); });
+        serveStdio(*this, gateway::makeRelay(gateway::Relay::Proxy, session), session.server(), IfUnreached::Fail);
     }
 
     void printSetup(const desk::Session &session)
     {
-        const QList<services::AssistantSetup> setups = services::assistantSetups(gateway::proxyLaunch(session));
+        const QList<services::AssistantSetup> setups =
+            services::assistantSetups(gateway::launchOf(gateway::Relay::Proxy, session));
         const services::AssistantSetup setup = *std::ranges::find(setups, m_assistant, &services::AssistantSetup::id);
         printNote(setup.where);
         finishWith(setup.text,

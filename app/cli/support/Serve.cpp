@@ -1,7 +1,7 @@
+#include "app/cli/Serving.h"
 #include "app/cli/support/SupportCommands.h"
 #include "app/gateway/HttpFront.h"
-#include "app/gateway/StdioPump.h"
-#include "app/gateway/Tap.h"
+#include "app/gateway/Relays.h"
 #include "app/support/serve/Mock.h"
 
 namespace mcpdesk::cli {
@@ -10,8 +10,6 @@ namespace {
 /// Makes a command an MCP server, on stdio or on loopback HTTP.
 class ServingOptions {
 public:
-    using MakeResponder = std::function<gateway::Responder *()>;
-
     void declare(Options &options)
     {
         options.flag("--http", m_http, Tr::tr("Listen on loopback and print the URL, in place of stdio"));
@@ -20,35 +18,23 @@ public:
 
     bool usesStdio() const { return !m_http && m_port == 0; }
 
-    void serve(Command &command, const MakeResponder &make) const
+    /// `server` is the one behind the responder, if any.
+    void serve(Command &command, const gateway::MakeResponder &make, const store::Server &server = {}) const
     {
-        usesStdio() ? serveStdio(command, make()) : serveHttp(command, make);
+        if (usesStdio())
+            serveStdio(command, make(), server, IfUnreached::Succeed);
+        else
+            serveHttp(command, make);
     }
 
 private:
-    static void serveStdio(Command &command, gateway::Responder *responder)
-    {
-        responder->setParent(&command);
-        auto *pump = new gateway::StdioPump(
-            [responder](const json::Value &message, auto respond) { responder->take(message, responder, respond); },
-            &command);
-        const auto close = [&command, responder] { responder->close(&command, [&command] { command.finish(); }); };
-        command.onInterrupt(close);
-        QObject::connect(pump, &gateway::StdioPump::finished, &command, close);
-        QObject::connect(pump, &gateway::StdioPump::inputEnded, &command,
-                         [&command, close] { QTimer::singleShot(mcp::defaultTimeout, &command, close); });
-        QObject::connect(responder, &gateway::Responder::spoke, pump, &gateway::StdioPump::write);
-        QObject::connect(responder, &gateway::Responder::logged, &command,
-                         [](const QString &line) { printNote(line); });
-        QObject::connect(responder, &gateway::Responder::lost, &command,
-                         [&command](const Error &error) { command.failWith(error); });
-    }
-
-    void serveHttp(Command &command, const MakeResponder &make) const
+    void serveHttp(Command &command, const gateway::MakeResponder &make) const
     {
         auto *front = new gateway::HttpFront(make, &command);
-        if (const Result<> listening = front->listen(m_port); !listening)
-            return command.failWith(listening.error());
+        if (const Result<> listening = front->listen(m_port); !listening) {
+            command.failWith(listening.error());
+            return;
+        }
         command.desk().redactor().remember(front->secret());
         command.onInterrupt([&command, front] { front->close(&command, [&command] { command.finish(); }); });
         QObject::connect(front, &gateway::HttpFront::logged, &command, [](const QString &line) { printNote(line); });
@@ -75,7 +61,8 @@ class TapCommand : public ServerCommand {
                          Style::Dim});
             });
         }
-        m_serving.serve(*this, [&session] { return new gateway::Tap(session); });
+        m_serving.serve(
+            *this, [&session] { return gateway::makeRelay(gateway::Relay::Tap, session); }, session.server());
     }
 
     ServingOptions m_serving;
@@ -95,7 +82,7 @@ class MockCommand : public Command {
             if (part.contents != support::Bundle::Contents::Results)
                 printNote(Tr::tr("This bundle holds no successful results, so those calls get an error. For them, ask "
                                  "for one that is made with --with-results."));
-            m_serving.serve(*this, [part] { return new support::Mock(part); });
+            m_serving.serve(*this, [part] { return std::make_unique<support::Mock>(part); });
         })(support::readBundleFile(m_file).and_then([this](const auto &bundle) { return bundle.about(m_from); }));
     }
 

@@ -1,7 +1,7 @@
 #include "app/support/serve/Mock.h"
 
 #include "app/Async.h"
-#include "app/gateway/StdioPump.h"
+#include "app/gateway/Responses.h"
 #include "app/mcp/Protocol.h"
 #include "app/secrets/Redactor.h"
 #include "app/support/suite/Masks.h"
@@ -10,12 +10,8 @@ namespace mcpdesk::support {
 
 namespace {
 
+using gateway::resultResponse;
 using json::Value;
-
-Value resultResponse(const Value &request, const Value &result)
-{
-    return Value::object({{"jsonrpc", "2.0"}, {"id", request["id"]}, {"result", result}});
-}
 
 Value onlyShapeResponse(const Value &request)
 {
@@ -50,10 +46,9 @@ Mock::Mock(const Bundle &bundle) : m_bundle(bundle), m_catalog(bundle.catalogs.v
         m_responses.insert({Value::array({request.method, request.params})}, request.response);
 }
 
-void Mock::take(const json::Value &message, QObject *context, Respond respond)
+void Mock::take(const gateway::Message &message, QObject *context, Callback<gateway::Answer> done)
 {
-    const bool isRequest = message["method"].exists() && message["id"].exists();
-    deliver(context, std::move(respond), isRequest ? responseTo(message) : Value());
+    deliver(context, std::move(done), gateway::Answer{message.isRequest() ? responseTo(message.body) : Value()});
 }
 
 void Mock::close(QObject *context, std::function<void()> done)

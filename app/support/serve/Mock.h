@@ -15,7 +15,7 @@ class Mock : public gateway::Responder {
 public:
     explicit Mock(const Bundle &bundle);
 
-    void take(const json::Value &message, QObject *context, Respond respond) override;
+    void take(const gateway::Message &message, QObject *context, Callback<gateway::Answer> done) override;
     void close(QObject *context, std::function<void()> done) override;
 
 private:

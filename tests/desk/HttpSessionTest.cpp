@@ -16,6 +16,7 @@ private slots:
     void sendsCustomHeaders();
     void namesAWrongPath();
     void readsALargeReply();
+    void dropsSecretsThatWereReadForFormerSettings();
 };
 
 void HttpSessionTest::sendsTheSessionAndTheNegotiatedVersion()
@@ -110,6 +111,19 @@ void HttpSessionTest::readsALargeReply()
     const auto server = test::ServerProcess::node(test::unrulyScript);
     test::Visit visit({.url = server.url()});
     QVERIFY(visit.call("large").reply.result["structuredContent"]["text"].toString() == QString(3'000'000, u'é'));
+}
+
+void HttpSessionTest::dropsSecretsThatWereReadForFormerSettings()
+{
+    test::Visit visit({.url = QUrl("http://127.0.0.1:1/former")});
+    desk::Session &session = visit.session;
+    const Result<> prepared = test::await([&](QObject *context, auto done) {
+        session.prepare(context, done);
+        session.setServer({.url = QUrl("http://127.0.0.1:1/new")});
+    });
+    QVERIFY(!prepared && !session.prepared());
+    VERIFY_OK(test::await([&](QObject *context, auto done) { session.prepare(context, done); }));
+    QCOMPARE(session.prepared()->server.url.path(), "/new");
 }
 
 MCPDESK_TEST(HttpSessionTest)

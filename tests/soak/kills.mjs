@@ -1,5 +1,5 @@
-// Kills the CLI and the window with SIGKILL during writes, token refreshes and changes to the saved servers, and
-// audits the profile after each. Every kill follows a chosen step by a random delay; the seed fixes both.
+// Kills the CLI, the proxy and the window with SIGKILL during writes, token refreshes and changes to the saved servers,
+// and audits the profile after each. Every kill follows a chosen step by a random delay; the seed fixes both.
 //
 //   kills.mjs [--kills 200] [--seed 1] [--programs FOLDER]
 import assert from 'node:assert/strict';
@@ -9,6 +9,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { limited, stop } from '../bench/processes.mjs';
+import { StdioAssistant } from '../gateway/assistants.mjs';
 import { auditFiles, auditJournal } from './audit.mjs';
 import { Ledger } from './ledger.mjs';
 import { Profile, openDisplay, programsOption } from './programs.mjs';
@@ -22,6 +23,8 @@ const { values: options } = parseArgs({
 const ROUND = [
   ['cli', 'write received'], ['cli', 'refresh received'], ['window', 'write received'], ['window', 'refresh received'],
   ['cli', 'write arriving'], ['cli', 'refresh arriving'], ['window', 'write arriving'], ['window', 'refresh arriving'],
+  ['proxy', 'write received'], ['proxy', 'refresh received'], ['proxy', 'write arriving'], ['proxy', 'refresh arriving'],
+  ['proxy', 'write answered'], ['proxy', 'journal touched'],
   ['cli', 'write answered'], ['cli', 'refresh answered'], ['cli', 'journal touched'], ['cli', 'grants touched'],
   ['window', 'write answered'], ['window', 'refresh answered'], ['window', 'journal touched'],
   ['cli', 'token refused'], ['cli', 'catalog answered'], ['cli', 'started'], ['servers', 'started'], ['servers', 'servers touched'],
@@ -59,7 +62,15 @@ function watchFiles({ home }, report) {
   return () => watchers.forEach((watcher) => watcher.close());
 }
 
+// It ends by itself once the write is answered, as `call` does.
+function startProxy(profile) {
+  const assistant = new StdioAssistant(profile, ['proxy', 'ledger']);
+  assistant.shakeHands().then(() => assistant.call('record', { idempotencyKey: randomUUID() })).then(() => assistant.close()).catch(() => {});
+  return Object.assign(assistant.child, { failed: assistant.ended });
+}
+
 function startCli(profile, victim) {
+  if (victim === 'proxy') return startProxy(profile);
   const saved = ['servers', 'add', `kept-${randomUUID()}`, 'http://127.0.0.1:1/mcp', '--header', `X-Api-Key: ${randomUUID()}`];
   return profile.start('mcpdesk-cli', victim === 'servers' ? saved : ['call', 'ledger', 'record']);
 }
@@ -141,7 +152,7 @@ async function killOnce(site, victim, step) {
 
 const display = await openDisplay();
 const sites = [await prepare(display, false), await prepare(display, true)];
-const phases = Object.fromEntries([...CERTAIN_PHASES, ...BRIEF_PHASES, 'saving a server'].map((phase) => [phase, { cli: 0, window: 0 }]));
+const phases = Object.fromEntries([...CERTAIN_PHASES, ...BRIEF_PHASES, 'saving a server'].map((phase) => [phase, { cli: 0, proxy: 0, window: 0 }]));
 const wanted = Number(options.kills);
 for (let turn = 0, kills = 0; kills < wanted; turn++) {
   const [victim, step] = ROUND[turn % ROUND.length];
@@ -150,7 +161,7 @@ for (let turn = 0, kills = 0; kills < wanted; turn++) {
     throw new Error(`Seed ${options.seed}, turn ${turn}: ${victim} killed after "${step}"`, { cause });
   });
   if (!phase) continue;
-  phases[phase][victim === 'window' ? 'window' : 'cli']++;
+  phases[phase][victim === 'servers' ? 'cli' : victim]++;
   kills++;
 }
 
@@ -159,9 +170,9 @@ for (const { ledger, profile, journalled, notes } of sites) {
   console.log(`${profile.tokenFile ? 'Token file' : 'Keyring'}: ${ledger.writes.size} writes arrived, ${journalled} are journalled; `
     + `${ledger.counts.refreshes} refreshes, ${ledger.counts.replays} replayed; ${notes ?? 0} notes.`);
 }
-for (const phase of CERTAIN_PHASES) assert.ok(phases[phase].cli && phases[phase].window, `Not both were killed in "${phase}".`);
+for (const phase of CERTAIN_PHASES) assert.ok(Object.values(phases[phase]).every(Boolean), `Not each program was killed in "${phase}".`);
 for (const phase of wanted < KILLS_FOR_BRIEF_PHASES ? [] : BRIEF_PHASES) {
-  assert.ok(phases[phase].cli + phases[phase].window, `No kill landed in "${phase}".`);
+  assert.ok(Object.values(phases[phase]).some(Boolean), `No kill landed in "${phase}".`);
 }
 console.log(`${wanted} kills: no write doubled or missing, and every store readable.`);
 process.exit(0);

@@ -36,7 +36,7 @@ Value assistantSees(test::Cli &cli, const QString &server, const QByteArray &cal
 {
     const QByteArray setup = cli.run({"proxy", server, "--setup", "claude-desktop"}).out;
     return test::jsonFrom(test::npmProgramPath("node"),
-                          {test::sourcePath("tests/services/stdio-assistant.mjs"), setup, calls});
+                          {test::sourcePath("tests/gateway/stdio-assistant.mjs"), setup, calls});
 }
 
 QByteArray callLine(int id, const QByteArray &tool, const QByteArray &arguments = "{}")

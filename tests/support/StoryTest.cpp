@@ -1,7 +1,7 @@
 #include "app/gateway/HttpFront.h"
 #include "app/gateway/Relays.h"
 #include "app/mcp/ResultData.h"
-#include "app/support/serve/Mock.h"
+#include "app/support/bundle/Mock.h"
 #include "tests/harness/ServerProcess.h"
 #include "tests/support/Outsiders.h"
 

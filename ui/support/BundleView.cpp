@@ -1,5 +1,5 @@
 #include "app/desk/Desk.h"
-#include "app/support/serve/Mock.h"
+#include "app/support/bundle/Mock.h"
 #include "ui/docks/traffic/TrafficView.h"
 #include "ui/shell/Shell.h"
 #include "ui/support/DiagnosisView.h"

@@ -2,7 +2,7 @@
 #include "app/cli/support/SupportCommands.h"
 #include "app/gateway/HttpFront.h"
 #include "app/gateway/Relays.h"
-#include "app/support/serve/Mock.h"
+#include "app/support/bundle/Mock.h"
 
 namespace mcpdesk::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/support/serve/Mock.h"
+#include "app/support/bundle/Mock.h"
 
 #include "app/Async.h"
 #include "app/gateway/Responses.h"

@@ -87,6 +87,7 @@ Bench::Bench(desk::Session &session, BenchPlan plan, QObject *parent)
         later(m_work, [this, fit] { finish(fit); });
         return;
     }
+    connect(&session, &desk::Session::serverChanged, this, [this] { finish(fail(desk::serverWasEdited())); });
     const auto *first = new desk::Call(session, {.tool = m_plan.tool, .arguments = m_plan.arguments}, m_work);
     connect(first, &desk::Call::finished, this, &Bench::start);
 }

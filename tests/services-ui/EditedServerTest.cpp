@@ -253,6 +253,7 @@ void EditedServerTest::aSuite()
     m_desktop->awaitText("Running step 1");
     changeServer();
     expectIdleAgain("Run the suite");
+    QVERIFY(!labelsOf(window()).contains("1 passed"));
 }
 
 void EditedServerTest::aBench()

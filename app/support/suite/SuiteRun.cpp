@@ -49,6 +49,7 @@ SuiteRun::SuiteRun(desk::Session &session, Suite suite, SuiteOptions options, QO
         }
         runNext();
     };
+    connect(&session, &desk::Session::serverChanged, this, &SuiteRun::cancel);
     session.list(mcp::ListKind::Tools, m_work, listed, desk::Session::Freshness::Reload);
 }
 

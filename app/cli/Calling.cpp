@@ -77,6 +77,12 @@ Result<> applyFields(desk::CallRequest &request, const QStringList &fields)
         request.generatedPaths.removeIf([&](const json::Path &path) {
             return json::find(request.arguments, path) != json::find(built.value, path);
         });
+        // What a person gives for a field is meant as it is, even if it reads like a mask.
+        for (QStringView field : fields) {
+            const json::Path path = json::takePath(field).value_or(json::Path());
+            if (!json::find(built.value, path).isNull())
+                request.neededSecrets.removeAll(path);
+        }
         request.arguments = built.value;
     });
 }

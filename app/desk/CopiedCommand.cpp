@@ -50,7 +50,7 @@ CopiedCommand asCliCommand(Session &session, const CallRequest &request)
     const store::Call call = storable(server, request, session.desk().redactor());
     const bool saved = !server.name.isEmpty() && session.desk().servers().resolve(server.name).has_value();
     QStringList words{saved ? server.name : server.shownAddress(), call.tool};
-    const json::Value arguments = withoutGeneratedIds(call.arguments, call.generatedPaths);
+    const json::Value arguments = withoutGeneratedIds(withoutFields(call.arguments, call.secretPaths), call.generatedPaths);
     for (const json::Member &member : arguments.members())
         words.append(fieldWord(request.tool, member));
     // A server chooses these names, and none of them may pass for an option.
@@ -67,7 +67,8 @@ bool offersCurl(const Session &session)
 
 CopiedCommand asCurlCommand(Session &session, const CallRequest &request)
 {
-    const store::Call call = storable(session.server(), request, session.desk().redactor());
+    store::Call call = storable(session.server(), request, session.desk().redactor());
+    call.arguments = withoutFields(call.arguments, call.secretPaths);
     const mcp::Client &client = *session.client();
     const mcp::Request framed = client.framed(client.toolCall(request.tool, runAgain(call, request.tool).arguments));
     const json::Value message =

@@ -1,5 +1,6 @@
 #include "app/desk/Recorded.h"
 
+#include "app/desk/StoredCall.h"
 #include "app/secrets/Redactor.h"
 #include "app/services/calls/Ids.h"
 
@@ -124,11 +125,10 @@ CallRequest callFrom(const mcp::Request &recorded, const mcp::Tool &tool)
     if (recorded.params["arguments"].exists())
         call.arguments = recorded.params["arguments"];
     call.neededSecrets = maskedPaths(call.arguments);
-    for (const json::Path &path : std::as_const(call.neededSecrets)) {
-        const bool isMember = !path.isEmpty() && std::holds_alternative<QString>(path.last());
-        call.arguments = json::withValueAt(call.arguments, path, isMember ? json::Value() : json::Value(nullptr))
-                             .value_or(call.arguments);
-    }
+    // A text keeps what is around its mask, so that only the secret itself has to be entered again.
+    QList<json::Path> whole = call.neededSecrets;
+    whole.removeIf([&call](const json::Path &path) { return !json::find(call.arguments, path).is(secrets::mask); });
+    call.arguments = withoutFields(call.arguments, whole);
     call.generatedPaths = services::givenIdPaths(tool, call.arguments);
     return call;
 }

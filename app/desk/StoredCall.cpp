@@ -1,6 +1,5 @@
 #include "app/desk/StoredCall.h"
 
-#include "app/json/Compare.h"
 #include "app/schema/Arguments.h"
 #include "app/secrets/DigestKey.h"
 #include "app/secrets/Redactor.h"
@@ -13,14 +12,38 @@
 namespace mcpdesk::desk {
 namespace {
 
-void teachSecret(secrets::Redactor &redactor, const json::Value &value)
+bool isKept(const json::Value &value)
 {
-    if (value.isString() || value.isNumber())
-        redactor.remember(json::plainText(value));
-    for (const json::Value &item : value.items())
-        teachSecret(redactor, item);
-    for (const json::Member &member : value.members())
-        teachSecret(redactor, member.value);
+    return value.exists() && !value.isNull();
+}
+
+/// An item of an array leaves null in its place.
+json::Value withoutField(const json::Value &arguments, const json::Path &path)
+{
+    if (!isKept(json::find(arguments, path)))
+        return arguments;
+    const bool isMember = !path.isEmpty() && std::holds_alternative<QString>(path.last());
+    return json::withValueAt(arguments, path, isMember ? json::Value() : json::Value(nullptr)).value_or(arguments);
+}
+
+/// Adds the paths at which masking has changed a value. An object in which it has changed a name counts as a whole.
+void collectChanged(const json::Value &exact, const json::Value &masked, json::Path &path, QList<json::Path> &found)
+{
+    if (exact == masked)
+        return;
+    const auto name = [](const json::Member &member) { return member.name(); };
+    const bool sameShape = exact.size() == masked.size() && ((exact.isArray() && masked.isArray()) ||
+                           (exact.isObject() && masked.isObject() && std::ranges::equal(exact.members(), masked.members(), {}, name, name)));
+    if (!sameShape) {
+        found.append(path);
+        return;
+    }
+    for (qsizetype i = 0; i < exact.size(); ++i) {
+        const bool isMember = exact.isObject();
+        path.append(isMember ? json::PathStep(exact.members()[i].name()) : json::PathStep(i));
+        collectChanged(isMember ? exact.members()[i].value : exact.at(i), isMember ? masked.members()[i].value : masked.at(i), path, found);
+        path.removeLast();
+    }
 }
 
 /// The same for values that differ only in the order of members or in how strings are escaped.
@@ -51,24 +74,26 @@ store::Call storable(const store::Server &server, const CallRequest &request, co
                      .address = server.shownAddress(),
                      .account = server.account,
                      .tool = request.tool.name(),
-                     .arguments = request.arguments,
                      .secretPaths = request.absentSecrets(),
                      .generatedPaths = request.generatedPaths,
                      .serverId = server.id};
-    const auto withhold = [&call](const json::Path &path) {
-        const json::Value &value = json::find(call.arguments, path);
-        if (!value.exists() || value.isNull())
-            return;
-        const bool isMember = !path.isEmpty() && std::holds_alternative<QString>(path.last());
-        call.arguments =
-            json::withValueAt(call.arguments, path, isMember ? json::Value() : json::Value(nullptr)).value();
-        call.secretPaths.append(path);
-    };
-    for (const json::Path &path : schema::secretPaths(schema::Schema(request.tool.inputSchema()), request.arguments))
-        withhold(path);
-    for (const json::Difference &change : json::diff(call.arguments, redactor.redact(call.arguments)))
-        withhold(change.path);
+    QList<json::Path> found = schema::secretPaths(schema::Schema(request.tool.inputSchema()), request.arguments);
+    found.removeIf([&request](const json::Path &path) { return !isKept(json::find(request.arguments, path)); });
+    const json::Value exact = withoutFields(request.arguments, found);
+    call.arguments = redactor.redact(exact);
+    json::Path path;
+    collectChanged(exact, call.arguments, path, found);
+    const QList<json::Path> absent = call.secretPaths;
+    found.removeIf([&absent](const json::Path &secret) { return absent.contains(secret); });
+    call.secretPaths += found;
     return call;
+}
+
+json::Value withoutFields(json::Value arguments, const QList<json::Path> &paths)
+{
+    for (const json::Path &path : paths)
+        arguments = withoutField(arguments, path);
+    return arguments;
 }
 
 Result<store::Call> withDigest(store::Call call, const CallRequest &request, const store::Profile &profile)
@@ -95,7 +120,7 @@ QList<json::Path> absentSecrets(const json::Value &arguments, QList<json::Path> 
 {
     secretPaths.removeIf([&arguments](const json::Path &path) {
         const json::Value &value = json::find(arguments, path);
-        return value.exists() && !value.isNull() && !json::print(value).contains(secrets::mask);
+        return isKept(value) && !json::print(value).contains(secrets::mask);
     });
     return secretPaths;
 }
@@ -103,15 +128,18 @@ QList<json::Path> absentSecrets(const json::Value &arguments, QList<json::Path> 
 void rememberSecrets(secrets::Redactor &redactor, const json::Value &arguments, const QList<json::Path> &paths)
 {
     for (const json::Path &path : paths) {
-        teachSecret(redactor, json::find(arguments, path));
-        if (const auto *name = path.isEmpty() ? nullptr : std::get_if<QString>(&path.last()))
-            redactor.rememberField(*name);
+        const auto *name = path.isEmpty() ? nullptr : std::get_if<QString>(&path.last());
+        redactor.rememberField(name ? *name : QString(), json::find(arguments, path));
     }
 }
 
 void rememberSecrets(secrets::Redactor &redactor, const json::Value &arguments, const store::Call &call)
 {
-    rememberSecrets(redactor, arguments, call.secretPaths);
+    QList<json::Path> withheld = call.secretPaths;
+    withheld.removeIf([&call](const json::Path &path) { return isKept(json::find(call.arguments, path)); });
+    rememberSecrets(redactor, arguments, withheld);
+    if (withheld.size() < call.secretPaths.size())
+        redactor.rememberRecognised(arguments);
 }
 
 } // namespace mcpdesk::desk

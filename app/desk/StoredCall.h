@@ -18,6 +18,9 @@ namespace mcpdesk::desk {
 /// `secretPaths` lists both.
 store::Call storable(const store::Server &server, const CallRequest &request, const secrets::Redactor &redactor);
 
+/// `arguments` with nothing at `paths`, except that an item of an array leaves null in its place.
+json::Value withoutFields(json::Value arguments, const QList<json::Path> &paths);
+
 /// `call`, made from `request` by storable(), as the journal takes it: a write gets its digest. Refuses
 /// a retry whose arguments are not those of the first attempt. Any thread may call this.
 Result<store::Call> withDigest(store::Call call, const CallRequest &request, const store::Profile &profile);

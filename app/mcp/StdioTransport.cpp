@@ -14,9 +14,7 @@ namespace mcpdesk::mcp {
 namespace {
 
 constexpr qsizetype longestLogLine = qsizetype{64} * 1024;
-/// Far more is kept of stderr than is quoted, so that a secret is still whole when it is masked.
-constexpr qsizetype keptErrorLines = 100;
-constexpr qsizetype longestKeptErrorLine = 4096;
+constexpr qsizetype quotedErrorLines = 5;
 
 /// Appends `chunk` to `partial`, and returns the lines that this completes.
 QList<QByteArray> completeLines(QByteArray &partial, const QByteArray &chunk)
@@ -28,17 +26,6 @@ QList<QByteArray> completeLines(QByteArray &partial, const QByteArray &chunk)
     lines.first() = std::exchange(partial, lines.last());
     lines.removeLast();
     return lines;
-}
-
-QString lastWords(const QStringList &errorLines, const secrets::Redactor &redactor)
-{
-    constexpr qsizetype quotedLines = 5;
-    constexpr qsizetype longestQuotedLine = 200;
-    QStringList lines = redactor.redact(errorLines.join(u'\n')).split(u'\n');
-    lines = lines.last(std::min(lines.size(), quotedLines));
-    for (QString &line : lines)
-        line.truncate(longestQuotedLine);
-    return lines.join(" | ");
 }
 
 QString logText(const QByteArray &line)
@@ -68,7 +55,7 @@ void StdioTransport::launch()
         QString cause = status == QProcess::CrashExit ? Tr::tr("The server was ended by signal %1.").arg(code)
                                                       : Tr::tr("The server exited with status %1.").arg(code);
         if (!m_lastErrors.isEmpty())
-            cause += u' ' + Tr::tr("Its last words: %1").arg(lastWords(m_lastErrors, m_traffic.redactor()));
+            cause += u' ' + Tr::tr("Its last words: %1").arg(m_lastErrors.join(" | "));
         // This is how a shell, and env, say that a program was not found.
         const QString advice =
             code == 127 ? store::missingProgramAdvice(m_server) : Tr::tr("Read its log, then start it again.");
@@ -192,7 +179,9 @@ void StdioTransport::takeText(const QByteArray &line, const QString &whyNoMessag
     });
     if (wasAnswer || !admitsUnasked({}))
         return;
-    emit logged({.source = LogEntry::Source::Stdout, .level = "warning", .text = logText(line)});
+    emit logged({.source = LogEntry::Source::Stdout,
+                 .level = "warning",
+                 .text = m_outputMasker.masked(logText(line), m_traffic.redactor())});
     if (line.contains("\"jsonrpc\""))
         emit logged({.level = "warning", .text = Tr::tr("A message was lost. %1").arg(whyNoMessage)});
 }
@@ -204,12 +193,12 @@ void StdioTransport::readErrors()
     if (m_partialError.size() > longestLogLine || (finished && !m_partialError.isEmpty()))
         lines += std::exchange(m_partialError, {});
     for (const QByteArray &line : std::as_const(lines)) {
-        const QString text = logText(line);
+        const QString text = m_errorMasker.masked(logText(line), m_traffic.redactor());
         if (admitsUnasked({}))
             emit logged({.source = LogEntry::Source::Stderr, .text = text});
         if (!text.trimmed().isEmpty())
-            m_lastErrors += text.trimmed().left(longestKeptErrorLine);
-        if (m_lastErrors.size() > keptErrorLines)
+            m_lastErrors += text.trimmed().left(200);
+        if (m_lastErrors.size() > quotedErrorLines)
             m_lastErrors.removeFirst();
     }
 }

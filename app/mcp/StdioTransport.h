@@ -3,6 +3,7 @@
 #include "app/mcp/Awaited.h"
 #include "app/mcp/Inbox.h"
 #include "app/mcp/OutputSplitter.h"
+#include "app/secrets/LineMasker.h"
 #include "app/store/Server.h"
 
 #include <QHash>
@@ -44,6 +45,8 @@ private:
     OutputSplitter m_output;
     QByteArray m_partialError;
     QStringList m_lastErrors;
+    secrets::LineMasker m_errorMasker;
+    secrets::LineMasker m_outputMasker;
     /// Exchanges that wait for a response, by the spelling of their id.
     QHash<QByteArray, ExchangeId> m_ours;
     QHash<QByteArray, ExchangeId> m_theirs;

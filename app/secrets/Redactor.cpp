@@ -1,7 +1,13 @@
 #include "app/secrets/Redactor.h"
 
-#include "app/secrets/NamedSecrets.h"
+#include "app/secrets/KnownFields.h"
+#include "app/secrets/KnownSecrets.h"
+#include "app/secrets/detector/Detector.h"
+#include "app/secrets/detector/Looks.h"
+#include "app/secrets/detector/Names.h"
 
+#include <QMutex>
+#include <QSet>
 #include <algorithm>
 #include <array>
 
@@ -9,6 +15,13 @@ namespace mcpdesk::secrets {
 namespace {
 
 constexpr qsizetype shortestLongValue = 16;
+/// From this length up, a value that looks random is taken for a secret, whatever its name.
+constexpr qsizetype shortestRandomValue = 12;
+
+std::string_view viewOf(const QByteArray &bytes)
+{
+    return {bytes.constData(), static_cast<size_t>(bytes.size())};
+}
 
 bool isWorthHunting(const QByteArray &secret)
 {
@@ -39,7 +52,8 @@ public:
         m_done = span.end;
         if (span.bare)
             m_text += '"' + QByteArray(mask) + '"';
-        else if (m_json && !m_inString && isNumberByte(m_source[span.begin]) && isNumberByte(m_source[span.end - 1]))
+        else if (m_json && !m_inString &&
+                 std::all_of(m_source.begin() + span.begin, m_source.begin() + span.end, isNumberByte))
             hideNumber();
         else
             m_text += mask;
@@ -96,23 +110,65 @@ qsizetype schemeLength(const QByteArray &value)
 
 } // namespace
 
+struct Redactor::Memory {
+    struct Series {
+        QByteArrayList oldestFirst;
+        QSet<QByteArray> all;
+    };
+
+    void add(const QString &name, const QByteArray &secret, qsizetype limit)
+    {
+        if (!isWorthHunting(secret))
+            return;
+        const QMutexLocker lock(&mutex);
+        Series &kept = series[name];
+        if (kept.all.contains(secret)) {
+            // What is in use again must not be the next to go.
+            if (limit > 0)
+                kept.oldestFirst.move(kept.oldestFirst.lastIndexOf(secret), kept.oldestFirst.size() - 1);
+            return;
+        }
+        kept.all += secret;
+        kept.oldestFirst += secret;
+        secrets.add(secret);
+        if (limit > 0 && kept.all.size() > limit) {
+            const QByteArray oldest = kept.oldestFirst.takeFirst();
+            kept.all.remove(oldest);
+            secrets.remove(oldest);
+        }
+    }
+
+    void addArgument(const QByteArray &secret) { add("arguments", secret, maxArgumentSecrets); }
+
+    void addLeaves(const json::Value &value)
+    {
+        if (value.isString() || value.isNumber())
+            addArgument(json::plainText(value).toUtf8());
+        for (const json::Value &item : value.items())
+            addLeaves(item);
+        for (const json::Member &member : value.members())
+            addLeaves(member.value);
+    }
+
+    QMutex mutex;
+    QHash<QString, Series> series;
+    QSet<QByteArray> headerNames;
+    KnownSecrets secrets;
+    KnownFields fields;
+};
+
+Redactor::Redactor() : m_memory(std::make_unique<Memory>()) {}
+
+Redactor::~Redactor() = default;
+
 void Redactor::remember(const QByteArray &secret)
 {
-    rememberInSeries({}, secret);
+    m_memory->add({}, secret, 0);
 }
 
 void Redactor::rememberInSeries(const QString &series, const QByteArray &secret)
 {
-    if (!isWorthHunting(secret))
-        return;
-    const QMutexLocker lock(&m_mutex);
-    QByteArrayList &known = m_series[series];
-    if (known.contains(secret))
-        return;
-    known += secret;
-    if (!series.isEmpty() && known.size() > maxSeries)
-        known.removeFirst();
-    m_hunter.reset();
+    m_memory->add(series, secret, maxSeries);
 }
 
 void Redactor::rememberIfLong(const QString &value)
@@ -123,43 +179,45 @@ void Redactor::rememberIfLong(const QString &value)
 
 void Redactor::rememberHeader(const QByteArray &name, const QByteArray &value)
 {
-    const QByteArray secret = value.mid(schemeLength(value)).trimmed();
-    remember(secret);
-    // Many servers read a header as Latin-1, and repeat it so.
-    remember(QString::fromLatin1(secret));
-    const QMutexLocker lock(&m_mutex);
-    m_headerNames.insert(name.toLower());
-}
-
-void Redactor::rememberField(const QString &name)
-{
-    const QByteArray key = json::print(name);
-    const QMutexLocker lock(&m_mutex);
-    if (!m_fieldNames.contains(key))
-        m_fieldNames += key;
-}
-
-std::shared_ptr<const Hunter> Redactor::hunter() const
-{
-    const QMutexLocker lock(&m_mutex);
-    if (!m_hunter) {
-        const auto hunter = std::make_shared<Hunter>();
-        for (const QByteArrayList &series : m_series) {
-            for (const QByteArray &secret : series)
-                hunter->add(secret);
-        }
-        m_hunter = hunter;
+    if (isCredential(QString::fromUtf8(name), QString::fromUtf8(value))) {
+        const QByteArray secret = value.mid(schemeLength(value)).trimmed();
+        remember(secret);
+        // Many servers read a header as Latin-1, and repeat it so.
+        remember(QString::fromLatin1(secret));
     }
-    return m_hunter;
+    const QMutexLocker lock(&m_memory->mutex);
+    m_memory->headerNames.insert(name.toLower());
+}
+
+void Redactor::rememberField(const QString &name, const json::Value &value)
+{
+    m_memory->addLeaves(value);
+    if (name.isEmpty() || !value.exists() || value.isNull() || value.is(""))
+        return;
+    const QMutexLocker lock(&m_memory->mutex);
+    m_memory->fields.add(name, value);
+}
+
+void Redactor::rememberRecognised(const json::Value &arguments)
+{
+    const QByteArray text = json::print(arguments);
+    for (const Span &span : findRecognisedSecrets(viewOf(text))) {
+        // A password such as "postgres" is also a word, and would mask ordinary text.
+        const QByteArray secret = text.sliced(span.begin, span.end - span.begin);
+        if (secret.size() >= shortestRandomValue || detector::hasDigitAndLetter(viewOf(secret)))
+            m_memory->addArgument(secret);
+    }
 }
 
 QByteArray Redactor::redact(const QByteArray &text) const
 {
-    std::vector<Span> spans = hunter()->find(text);
-    QMutexLocker lock(&m_mutex);
-    const QByteArrayList fieldNames = m_fieldNames;
+    QMutexLocker lock(&m_memory->mutex);
+    const KnownSecrets secrets = m_memory->secrets;
+    const KnownFields fields = m_memory->fields;
     lock.unlock();
-    std::ranges::copy(findNamedSecrets(text, fieldNames), std::back_inserter(spans));
+    std::vector<Span> spans = findRecognisedSecrets(viewOf(text));
+    std::ranges::copy(secrets.find(text), std::back_inserter(spans));
+    std::ranges::copy(fields.find(text), std::back_inserter(spans));
     if (spans.empty())
         return text;
     std::ranges::sort(spans, {}, [](Span span) { return std::pair(span.begin, -span.end); });
@@ -187,7 +245,7 @@ QUrl Redactor::redact(const QUrl &url) const
     if (url.hasQuery())
         masked.setQuery(redact(url.path(QUrl::FullyEncoded) + u'?' + url.query(QUrl::FullyEncoded)).section(u'?', 1));
     if (url.hasFragment())
-        masked.setFragment(redact(url.fragment(QUrl::FullyEncoded)));
+        masked.setFragment(redact(u'#' + url.fragment(QUrl::FullyEncoded)).sliced(1));
     return masked;
 }
 
@@ -210,8 +268,8 @@ QByteArray Redactor::redactHeader(const QByteArray &name, const QByteArray &valu
         return maskedCookies(value, '\n');
     bool secret = lower == "dpop" || lower == "mcp-session-id" || looksSecret(QString::fromLatin1(lower));
     if (!secret) {
-        const QMutexLocker lock(&m_mutex);
-        secret = m_headerNames.contains(lower);
+        const QMutexLocker lock(&m_memory->mutex);
+        secret = m_memory->headerNames.contains(lower);
     }
     return secret ? value.left(schemeLength(value)) + mask : redact(value);
 }
@@ -227,6 +285,24 @@ bool Redactor::looksSecret(const QString &name)
            std::ranges::any_of(std::array{"token", "authorization", "_key", "_auth", "_pat", "_jwt", "_signature",
                                           "_credential", "_pass", "pgpass", "_pwd"},
                                endsWith);
+}
+
+bool Redactor::isCredential(const QString &name, const QString &value)
+{
+    using detector::Role;
+    const QByteArray nameBytes = name.toUtf8();
+    const QByteArray bytes = value.trimmed().toUtf8();
+    const std::string_view text = viewOf(bytes);
+    const Role role = detector::roleOf(viewOf(nameBytes));
+    if (schemeLength(bytes) > 0 || (role != Role::None && role != Role::PairValue && role != Role::Code))
+        return true;
+    if (detector::isUuid(text) && detector::namesOwner(viewOf(nameBytes)))
+        return false;
+    if (detector::namesPlainSetting(viewOf(nameBytes)) && !name.endsWith("SECRET_ID", Qt::CaseInsensitive))
+        return false;
+    return looksSecret(name) ||
+           (bytes.size() >= shortestRandomValue && !detector::isLocation(text) && !detector::isHostName(text) &&
+            (detector::looksRandom(text) || detector::isUuid(text)));
 }
 
 } // namespace mcpdesk::secrets

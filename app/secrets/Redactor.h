@@ -1,28 +1,25 @@
 #pragma once
 
 #include "app/json/Value.h"
+#include "app/secrets/Span.h"
 
-#include <QHash>
-#include <QMutex>
-#include <QSet>
 #include <QUrl>
 #include <memory>
 
 namespace mcpdesk::secrets {
 
-/// What stands in place of a secret.
-inline constexpr char mask[] = "[redacted]";
-
 constexpr qsizetype maxSeries = 64;
-
-class Hunter;
+constexpr qsizetype maxArgumentSecrets = 1024;
 
 /// The one redaction for traffic, history, logs, errors and exports. Any thread may use it.
 ///
-/// It masks the secrets that it was taught, plain or encoded (percent, base64, JSON escapes), and the values of
-/// OAuth parameters and password fields in URLs, forms and JSON, also where the JSON is inside a string.
+/// It masks the secrets that it knows, plain or encoded (percent, base64, JSON escapes), and those that the detector
+/// recognises by their form.
 class Redactor {
 public:
+    Redactor();
+    ~Redactor();
+
     /// Hunts `secret` from now on. One under 8 bytes is hunted as a whole word only, one under 4 not at all.
     void remember(const QByteArray &secret);
     void remember(const QString &secret) { remember(secret.toUtf8()); }
@@ -31,10 +28,13 @@ public:
     void rememberInSeries(const QString &series, const QByteArray &secret);
     /// For a value that may well be harmless, such as a variable not marked secret: hunts it from 16 bytes up.
     void rememberIfLong(const QString &value);
-    /// Masks every header of this name from now on, and hunts `value`.
+    /// Masks every header of this name from now on, and hunts `value` if it is a credential.
     void rememberHeader(const QByteArray &name, const QByteArray &value);
-    /// Masks the value, of any type or length, of every JSON member of this name from now on.
-    void rememberField(const QString &name);
+    /// For a call's secret field: hunts the texts and numbers in `value`, and masks a JSON member of this name that has
+    /// this very value, however short. The newest `maxArgumentSecrets` are hunted.
+    void rememberField(const QString &name, const json::Value &value);
+    /// Hunts what the detector recognises in a call's arguments, which an answer may repeat without its name.
+    void rememberRecognised(const json::Value &arguments);
 
     /// Any text. JSON stays JSON, and all that is not masked keeps its bytes.
     QByteArray redact(const QByteArray &text) const;
@@ -46,15 +46,14 @@ public:
 
     /// Whether a header, variable or field of this name usually holds a secret, such as X-Api-Key or GITHUB_TOKEN.
     static bool looksSecret(const QString &name);
+    /// Whether the whole value of a header or variable is a secret, by its name or its look. One that is not, such as
+    /// PGDATABASE=orders, may live in the keychain all the same, but is not hunted in other text.
+    static bool isCredential(const QString &name, const QString &value);
 
 private:
-    std::shared_ptr<const Hunter> hunter() const;
+    struct Memory;
 
-    mutable QMutex m_mutex;
-    QHash<QString, QByteArrayList> m_series;
-    QSet<QByteArray> m_headerNames;
-    QByteArrayList m_fieldNames;
-    mutable std::shared_ptr<const Hunter> m_hunter;
+    std::unique_ptr<Memory> m_memory;
 };
 
 } // namespace mcpdesk::secrets

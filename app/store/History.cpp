@@ -122,12 +122,15 @@ CallId storeOutcome(Sql &sql, HistoryEntry entry, Presence &presence)
     sql.beginWriting();
     if (entry.id == 0)
         return insertCall(sql, entry, {});
+    // Only an unknown write keeps its digest, which is the third of its paths.
     // The owner is checked because ids start again when a damaged file is replaced in mid-call.
     const QByteArray result = keptResult(entry);
-    const qint64 updated = sql.run("UPDATE calls SET outcome = ?, duration = ?, exchange = ?, error = ?, "
-                                   "result_size = ?, result = CAST(? AS TEXT) WHERE id = ? AND owner = ?",
-                                   {qint64(entry.outcome), entry.durationMs, entry.exchange, entry.error,
-                                    entry.resultBytes, result, entry.id, presence.claim().value_or(QString())});
+    const qint64 updated =
+        sql.run("UPDATE calls SET outcome = ?1, paths = iif(?1 = 6, paths, json_replace(paths, '$[2]', '')), "
+                "duration = ?, exchange = ?, error = ?, "
+                "result_size = ?, result = CAST(? AS TEXT) WHERE id = ? AND owner = ?",
+                {qint64(entry.outcome), entry.durationMs, entry.exchange, entry.error, entry.resultBytes, result,
+                 entry.id, presence.claim().value_or(QString())});
     if (updated == 0)
         return insertCall(sql, entry, {});
     dropOldestCalls(sql);
@@ -271,7 +274,8 @@ void History::settle(CallId id, QObject *context, Callback<> done)
                         Tr::tr("Call %1 stands as \"%2\".").arg(QString::number(id), describe(entry->outcome)),
                         Tr::tr("Only a write whose outcome is unknown can be settled."));
         }
-        sql.run("UPDATE calls SET outcome = ?2 WHERE outcome IN (0, 6) AND outcome = 6 AND "
+        sql.run("UPDATE calls SET outcome = ?2, paths = json_replace(paths, '$[2]', '') "
+                "WHERE outcome IN (0, 6) AND outcome = 6 AND "
                 "coalesce(first_try, id) = (SELECT coalesce(first_try, id) FROM calls WHERE id = ?1)",
                 {id, qint64(Outcome::Settled)});
         return {};

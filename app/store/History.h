@@ -43,7 +43,7 @@ struct Call {
     json::Value arguments;            ///< Each field at secretPaths is left out, or holds a masked span.
     QList<json::Path> secretPaths;    ///< Must be asked for again before another run.
     QList<json::Path> generatedPaths; ///< Ids that only a retry reuses.
-    /// Of a write: a keyed digest of its exact arguments, generated ids aside. It is never exported.
+    /// Of an unsettled write: a keyed digest of its exact arguments, generated ids aside. It is never exported.
     QString digest;
     QString serverId; ///< This and `settings` are as in a Target.
     std::optional<Fingerprint> settings;

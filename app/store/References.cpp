@@ -29,7 +29,7 @@ template <class Visit> void visitTemplates(Server &server, Visit visit)
     }
     for (QList<Setting> *settings : {&server.headers, &server.environment}) {
         for (Setting &setting : *settings)
-            visit(setting.value, setting.secret);
+            visit(setting.value, setting.secret && secrets::Redactor::isCredential(setting.name, setting.value));
     }
 }
 
@@ -83,7 +83,7 @@ Result<Server> expandReferences(Server server)
             const QString value = variables.value(name);
             if (!match.hasCaptured(2) && !variables.contains(name))
                 missing.append(name);
-            if (!value.isEmpty() && (isSecret || secrets::Redactor::looksSecret(name)))
+            if (!value.isEmpty() && (isSecret || secrets::Redactor::isCredential(name, value)))
                 server.expandedSecrets.append(value);
             expanded += value.isEmpty() ? match.captured(2) : value;
         }

@@ -13,11 +13,20 @@ Result<Server> parseCommand(const QString &line)
     const Result<QStringList> words = splitWords(line);
     if (!words)
         return fail(words.error());
-    if (words->isEmpty() || words->first().isEmpty()) {
+    Server server{.command = *words};
+    // As in a shell, NAME=value before the program is a variable.
+    while (!server.command.isEmpty() && isAssignment(server.command.first())) {
+        const QString word = server.command.takeFirst();
+        Setting variable{word.section(u'=', 0, 0), word.section(u'=', 1)};
+        variable.secret = !variable.value.isEmpty() && shownValue(variable) != variable.value;
+        server.environment.removeIf([&variable](const Setting &earlier) { return earlier.name == variable.name; });
+        server.environment.append(variable);
+    }
+    if (server.command.isEmpty() || server.command.first().isEmpty()) {
         return fail(Error::Kind::Usage, Step::Input, Tr::tr("No command follows \"stdio:\"."),
                     Tr::tr("Write it like \"stdio:node server.js\"."));
     }
-    return Server{.command = *words};
+    return server;
 }
 
 } // namespace
@@ -44,6 +53,13 @@ QString Server::label() const
 QStringList Server::secretValues() const
 {
     return separateSecrets(*this).values + expandedSecrets;
+}
+
+bool isAssignment(const QString &word)
+{
+    const qsizetype equals = word.indexOf(u'=');
+    const auto isNameLetter = [](QChar c) { return c == u'_' || (c.unicode() < 128 && c.isLetterOrNumber()); };
+    return equals > 0 && !word.front().isDigit() && std::ranges::all_of(word.first(equals), isNameLetter);
 }
 
 Result<Server> parseAddress(const QString &text)

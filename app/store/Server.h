@@ -111,7 +111,10 @@ std::optional<Server::Caution> cautionNamed(const QString &keyword);
 QString keyword(OAuthSettings::ClientAuth method);
 std::optional<OAuthSettings::ClientAuth> clientAuthNamed(const QString &keyword);
 
-/// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected.
+/// Whether a shell would read this word as NAME=value.
+bool isAssignment(const QString &word);
+/// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected. Assignments before the
+/// command become its variables.
 Result<Server> parseAddress(const QString &text);
 using net::joinWords;
 using net::splitWords;

@@ -283,7 +283,7 @@ void ServerList::replace(const Server &former, Server server, QObject *context, 
     m_secrets.read(server.unreadSecrets, this, [this, former, server, done](const auto &stored) {
         if (!stored)
             return done(fail(stored.error()));
-        if (!*stored && separateSecrets(server).values.isEmpty())
+        if (!*stored && separateSecrets(server).secrets.size() == 0)
             return commit(former, server, done);
         put(former, restoreSecrets(server, json::parse(stored->value_or("{}")).value_or(json::Value())), done);
     });

@@ -10,13 +10,15 @@ struct SeparatedServer {
     Server server;
     /// What belongs in the keychain: an object, empty if there is nothing.
     json::Value secrets = json::Value::object();
-    /// Each secret by itself.
+    /// Each credential by itself, to be hunted in other text. An ordinary setting is not among them.
     QStringList values;
 };
 
 SeparatedServer separateSecrets(Server server);
 /// Fills what is empty or masked from `secrets`, and leaves what has been edited.
 Server restoreSecrets(Server server, const json::Value &secrets);
+/// The value of a header or variable with only its credentials masked, for a person who has to judge it.
+QString shownValue(const Setting &setting);
 /// A URL or `stdio:` address with only the keys in its paths masked.
 QString withMaskedPaths(const QString &address);
 /// Whether a URL or the command still has a mask where a credential belongs.

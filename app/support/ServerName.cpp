@@ -1,5 +1,8 @@
 #include "app/support/ServerName.h"
 
+#include "app/secrets/Span.h"
+#include "app/store/ServerSecrets.h"
+
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -18,8 +21,9 @@ QString nameFromAddress(const store::Server &server)
                                        "--network", "--from", "--with", "--directory", "--python"};
     // Nor does the end of `server-memory/dist/index.js`.
     static const QRegularExpression entryPoint(R"((/(dist|build|src|lib))*/(index|main|server)[.]\w+$)");
-    for (qsizetype index = 0; index < server.command.size(); ++index) {
-        const QString &word = server.command.at(index);
+    const QStringList words = store::separateSecrets(server).server.command;
+    for (qsizetype index = 0; index < words.size() && !words.at(index).contains(secrets::mask); ++index) {
+        const QString &word = words.at(index);
         // What follows an option that we do not know may be a secret.
         if ((word.startsWith("--") && !switches.contains(word) && !withValue.contains(word)) || word.contains('='))
             break;
@@ -30,7 +34,7 @@ QString nameFromAddress(const store::Server &server)
         if (!word.startsWith('-') && !name.isEmpty() && !launchers.contains(name))
             return name;
     }
-    return QFileInfo(server.command.first()).fileName();
+    return QFileInfo(words.first().section('=', 0, 0)).fileName();
 }
 
 } // namespace mcpdesk::support

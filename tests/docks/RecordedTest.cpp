@@ -78,7 +78,7 @@ void RecordedTest::masksAreNeverSent()
         parsed(R"({"arguments":{"keys":["[redacted]","b"],"note":"key [redacted] here","n":1}})");
     VERIFY_CONTAINS(desk::checkUnmasked(params).error().cause, "arguments.keys[0]");
     const desk::CallRequest call = desk::callFrom({.params = params}, {});
-    QCOMPARE(call.arguments, parsed(R"({"keys":[null,"b"],"n":1})"));
+    QCOMPARE(call.arguments, parsed(R"({"keys":[null,"b"],"note":"key [redacted] here","n":1})"));
     QCOMPARE(call.absentSecrets().size(), 2);
 }
 

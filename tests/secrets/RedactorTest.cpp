@@ -1,5 +1,7 @@
 #include "app/secrets/Redactor.h"
+#include "app/secrets/LineMasker.h"
 #include "tests/harness/Test.h"
+#include "tests/secrets/Planted.h"
 
 #include <QRandomGenerator>
 
@@ -16,6 +18,9 @@ private slots:
     void masksAnySecretInAnyEncoding();
     void keepsJsonValid();
     void masksChosenFields();
+    void forgetsTheOldestArguments();
+    void huntsOnlySettingsThatAreCredentials();
+    void masksALogLineByLine();
     void masksHeaders();
     void masksUrls();
     void forgetsOnlyTheOldestOfASeries();
@@ -35,7 +40,7 @@ void RedactorTest::masksValuesByTheirPlace()
         {"see https://me:pw@host/cb?code=abc123&state=s now",
          "see https://me:[redacted]@host/cb?code=[redacted]&state=s now"},
         {"data: /message?sessionId=1", "data: /message?sessionId=[redacted]"},
-        {"sent Bearer abcdefgh12345678.", "sent Bearer [redacted]"},
+        {"sent Bearer abcdefgh12345678.", "sent Bearer [redacted]."},
     };
     for (const auto &[text, masked] : cases) {
         QCOMPARE(Redactor().redact(text), masked);
@@ -106,10 +111,58 @@ void RedactorTest::keepsJsonValid()
 void RedactorTest::masksChosenFields()
 {
     Redactor redactor;
-    redactor.rememberField("pin");
-    QCOMPARE(
-        redactor.redact(QByteArray(R"([{"pin":1},{"pin":"a"},{"pin":["]",{}],"x":"pin"},{"pin":{"writeOnly":true}}])")),
-        R"([{"pin":"[redacted]"},{"pin":"[redacted]"},{"pin":"[redacted]","x":"pin"},{"pin":{"writeOnly":true}}])");
+    for (const char *value : {"1", R"("a")", R"(["]",{}])"})
+        redactor.rememberField("pin", test::parsed(value));
+    QCOMPARE(redactor.redact(QByteArray(R"([{"pin":1},{"pin": "a"},{"pin":[ "]", {} ],"x":"pin"}])")),
+             R"([{"pin":"[redacted]"},{"pin": "[redacted]"},{"pin":"[redacted]","x":"pin"}])");
+    // The name alone is no secret, for this server or another.
+    const QByteArray others = R"([{"pin":12},{"pin":"ab"},{"pin":{"writeOnly":true}},{"n":1}])";
+    QCOMPARE(redactor.redact(others), others);
+}
+
+void RedactorTest::forgetsTheOldestArguments()
+{
+    Redactor redactor;
+    for (int index = 0; index <= secrets::maxArgumentSecrets; ++index)
+        redactor.rememberField("phrase", "phrase-" + QString::number(index) + "-x");
+    QCOMPARE(redactor.redact(QByteArray("phrase-0-x phrase-1-x")), "phrase-0-x [redacted]");
+}
+
+void RedactorTest::huntsOnlySettingsThatAreCredentials()
+{
+    using Settings = QList<std::pair<QString, QString>>;
+    const QString random = QString("kQ7xZ2vR9t") + "Lw4Hn8Bc3J";
+    for (const auto &[name, value] : Settings{{"DB_PASS", "orders"},
+                                              {"X-Api-Key", "abcd"},
+                                              {"VAULT_SECRET_ID", "abcd"},
+                                              {"X-Access", "Bearer abcd"},
+                                              {"X-Tenant", random}})
+        QVERIFY2(Redactor::isCredential(name, value), qPrintable(name));
+    for (const auto &[name, value] : Settings{{"PGDATABASE", "orders"},
+                                              {"X-Tenant", "acme"},
+                                              {"NODE_ENV", "production"},
+                                              {"PGHOST", "db.c9akciq32.rds.example"},
+                                              {"PROJECT_ID", random},
+                                              {"DATA", "/srv/projects/site"},
+                                              {"PASSWORD_FILE", "/run/db"},
+                                              {"JIRA_PROJECT_KEY", "SHOP"}})
+        QVERIFY2(!Redactor::isCredential(name, value), qPrintable(name));
+}
+
+void RedactorTest::masksALogLineByLine()
+{
+    QRandomGenerator random(1);
+    const test::Shape log{
+        {},
+        "- name: DB_PASSWORD\n  value: «|hex|16»\n-----BEGIN «PRIVATE» KEY-----\n«|base64|64»\n«|base64|64»\n"
+        "«|base64|64»\n«|base64|10»==\n-----END «PRIVATE» KEY-----\nListening"};
+    secrets::LineMasker masker;
+    QStringList lines;
+    for (const QByteArray &line : test::plant(log, random).text.split('\n'))
+        lines += masker.masked(line, Redactor());
+    QCOMPARE(lines.first(2), QStringList({"- name: DB_PASSWORD", "  value: [redacted]"}));
+    QCOMPARE(lines.sliced(3, 4), QStringList(4, secrets::mask));
+    QVERIFY(lines[2].contains("BEGIN") && lines[7].contains("END") && lines[8] == u"Listening");
 }
 
 void RedactorTest::masksHeaders()

@@ -109,6 +109,11 @@ Result<> ServerForm::readAddress(const QString &typed)
     const bool refersToVariable = !isStdio() && !m_server.importedFrom.isEmpty() && typed.contains("${");
     const Result<store::Server> parsed = refersToVariable ? store::Server{.urlTemplate = typed.trimmed()}
                                                           : store::parseAddress(isStdio() ? "stdio:" + typed : typed);
+    if (parsed && !parsed->environment.isEmpty()) {
+        return fail(Error::Kind::Usage, Step::Input,
+                    Tr::tr("%1 is a variable, not a program.").arg(parsed->environment.first().name),
+                    Tr::tr("Add it to the variables below."));
+    }
     return parsed.map([this](const store::Server &address) {
         m_server.url = address.url;
         m_server.urlTemplate = address.urlTemplate;

@@ -105,8 +105,8 @@ void NewBundle::preview()
     m_save->setEnabled(false);
     delete std::exchange(m_work, new QObject(this));
     const auto contents = static_cast<support::Bundle::Contents>(m_contents->currentData().toInt());
-    const auto work = [bundle = *m_bundle, contents, &redactor = m_desk.redactor()] {
-        const json::Value document = toJson(reducedTo(contents, bundle, redactor), redactor);
+    const auto work = [bundle = *m_bundle, contents, redactor = m_desk.sharedRedactor()] {
+        const json::Value document = toJson(reducedTo(contents, bundle, *redactor), *redactor);
         return std::pair(document, summaryOf(support::readBundle(document, {}).value_or(support::Bundle())));
     };
     inBackground(m_work, work, [this](const std::pair<json::Value, QString> &made) {

@@ -161,12 +161,14 @@ void ToolEditor::openDraft(const mcp::Tool &tool)
 
 void ToolEditor::loadDraft()
 {
-    m_drafts.load(m_tool.name(), m_opening.get(), [this, fresh = m_form->value()](const json::Value &draft) {
+    m_drafts.load(m_tool.name(), m_opening.get(), [this, fresh = m_form->value()](const desk::Draft &draft) {
         // What the user has typed meanwhile is newer than the draft.
         const bool typed = m_form->value() != fresh;
-        fill({.tool = m_tool, .arguments = typed ? json::Value() : draft});
-        if (!typed)
+        fill({.tool = m_tool, .arguments = typed ? json::Value() : draft.arguments});
+        if (!typed) {
+            m_origin.neededSecrets = draft.maskedPaths;
             m_draftTimer.stop();
+        }
         if (const QString text = m_unfinishedJson.take(m_tool.name()); !text.isEmpty() && !typed) {
             m_form->resumeJson(text);
             m_viewTabs->setCurrentIndex(JsonTextView);
@@ -303,6 +305,7 @@ void ToolEditor::sendForm(bool validates)
     request.validates = validates;
     request.retryOf = retries ? m_origin.retryOf : 0;
     request.origin = m_origin.origin;
+    request.retryDigest = retries ? m_origin.retryDigest : QString();
     start(request);
 }
 

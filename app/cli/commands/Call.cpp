@@ -53,9 +53,13 @@ class CallCommand : public ServerCommand {
     {
         if (m_saveAs.isEmpty())
             return runCall(*this, session, std::move(request), m_options);
-        desk().savedCalls().save(
-            {m_saveAs, desk::madeOn(session, desk::storable(session.server(), request, desk().redactor()))}, this,
-            then([this, &session, request] { runCall(*this, session, request, m_options); }));
+        const store::Call call = desk::storable(session.server(), request, desk().redactor());
+        for (const json::Path &path : call.secretPaths) {
+            printWarning(Tr::tr("%1 holds a secret, which is not saved. \"saved run\" will ask for that field.")
+                             .arg(json::toString(path)));
+        }
+        desk().savedCalls().save({m_saveAs, desk::madeOn(session, call)}, this,
+                                 then([this, &session, request] { runCall(*this, session, request, m_options); }));
     }
 
     QString m_tool;

@@ -69,7 +69,7 @@ private:
             return runCall(*this, session, std::move(request), m_call);
         const QString path = json::toString(absent.first());
         const Error lack{.kind = Error::Kind::Refused,
-                         .cause = Tr::tr("%1 is a secret, so it was not kept.").arg(path),
+                         .cause = Tr::tr("%1 holds a secret, which was not kept.").arg(path),
                          .advice = Tr::tr("Give it again, as %1=VALUE.").arg(path)};
         if (!canAsk())
             return failWith(lack);
@@ -79,7 +79,7 @@ private:
             const Result<> applied = applyFields(request, {path + u'=' + *line});
             applied ? askForSecrets(session, request) : failWith(applied.error());
         };
-        ask(Tr::tr("The secret %1 was not kept. Enter it:").arg(path), this, take, Echo::Off);
+        ask(Tr::tr("The field %1 held a secret, so it was not kept whole. Enter it:").arg(path), this, take, Echo::Off);
     }
 
     CallOptions m_call;

@@ -1,6 +1,7 @@
 #include "app/support/catalog/CatalogDiff.h"
 
 #include "app/mcp/Catalog.h"
+#include "app/secrets/Redactor.h"
 #include "app/support/Text.h"
 #include "app/support/catalog/SchemaDiff.h"
 
@@ -95,7 +96,9 @@ EntryChanges entryChanges(const ComparedList &list, const json::Value &before, c
         return {{.kind = CatalogChange::Kind::Added, .message = Tr::tr("Added.")}};
     if (!after.exists())
         return {{.kind = CatalogChange::Kind::Removed, .breaking = true, .message = Tr::tr("Removed.")}};
-    if (json::equivalent(before, after))
+    // A live catalog comes with its secrets masked, and a saved list of tools does not.
+    if (json::equivalent(before, after) ||
+        json::equivalent(secrets::Redactor().redact(before), secrets::Redactor().redact(after)))
         return {};
     EntryChanges changes = list.compare(before, after);
     if (!json::equivalent(before["description"], after["description"]))

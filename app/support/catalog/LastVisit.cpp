@@ -38,10 +38,9 @@ void LastVisit::compare()
                                       });
         return;
     }
-    const auto work = [before = *m_before, listed = listing->entries, &redactor = m_session.desk().redactor()] {
-        const json::Value tools = redactor.redact(listed);
-        return std::pair(tools,
-                         tools == before ? QList<CatalogChange>() : diffCatalogs({.tools = before}, {.tools = tools}));
+    const auto work = [before = *m_before, listed = listing->entries, redactor = m_session.desk().sharedRedactor()] {
+        const json::Value tools = redactor->redact(listed);
+        return std::pair(tools, tools == before ? QList<CatalogChange>() : diffCatalogs({.tools = before}, {.tools = tools}));
     };
     inBackground(m_comparing, work, [this](const auto &compared) { take(compared.first, compared.second); });
 }

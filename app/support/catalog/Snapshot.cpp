@@ -42,8 +42,10 @@ void listParts(desk::Session &session, size_t next, Snapshot snapshot, QObject *
         return session.list(part.kind, context, listed);
     }
     snapshot.handshake = session.info().handshake;
-    const secrets::Redactor &redactor = session.desk().redactor();
-    inBackground(context, [snapshot, &redactor] { return readSnapshot(redactor.redact(toJson(snapshot)), {}); }, done);
+    const auto masked = [snapshot, redactor = session.desk().sharedRedactor()] {
+        return readSnapshot(redactor->redact(toJson(snapshot)), {});
+    };
+    inBackground(context, masked, done);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "app/support/import/Import.h"
 
 #include "app/json/TextFile.h"
-#include "app/secrets/Redactor.h"
 #include "app/store/ServerJson.h"
+#include "app/store/ServerSecrets.h"
 #include "app/support/Files.h"
 #include "app/support/Text.h"
 #include "app/support/import/Layouts.h"
@@ -71,7 +71,7 @@ QString shownSettings(const QList<store::Setting> &settings, const QString &sepa
 {
     QStringList shown;
     for (const store::Setting &setting : settings)
-        shown += setting.name + separator + (setting.secret ? QString(secrets::mask) : setting.value);
+        shown += setting.name + separator + store::shownValue(setting);
     return shown.join(", ");
 }
 

@@ -28,11 +28,11 @@ void SeedsTest::everyPropertyHolds_data()
 
 void SeedsTest::everyPropertyHolds()
 {
-    const QMap<QString, fuzz::Target> targets{{"bundle", fuzz::bundleTarget},     {"challenge", fuzz::challengeTarget},
-                                              {"json", fuzz::jsonTarget},         {"path", fuzz::pathTarget},
-                                              {"schema", fuzz::schemaTarget},     {"settings", fuzz::settingsTarget},
-                                              {"sse", fuzz::sseTarget},           {"stdio", fuzz::stdioTarget},
-                                              {"template", fuzz::templateTarget}, {"dotenv", fuzz::dotenvTarget}};
+    const QMap<QString, fuzz::Target> targets{
+        {"bundle", fuzz::bundleTarget}, {"challenge", fuzz::challengeTarget}, {"json", fuzz::jsonTarget},
+        {"path", fuzz::pathTarget},     {"schema", fuzz::schemaTarget},       {"settings", fuzz::settingsTarget},
+        {"sse", fuzz::sseTarget},       {"stdio", fuzz::stdioTarget},         {"template", fuzz::templateTarget},
+        {"dotenv", fuzz::dotenvTarget}, {"secrets", fuzz::secretsTarget}};
     QFETCH(QString, path);
     const fuzz::Target target = targets.value(QFileInfo(path).dir().dirName());
     QVERIFY(target.run);

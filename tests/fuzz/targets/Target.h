@@ -12,8 +12,8 @@ struct Target {
     bool takesJson = false;
 };
 
-extern const Target bundleTarget, challengeTarget, dotenvTarget, jsonTarget, pathTarget, schemaTarget, settingsTarget,
-    sseTarget, stdioTarget, templateTarget;
+extern const Target bundleTarget, challengeTarget, dotenvTarget, jsonTarget, pathTarget, schemaTarget, secretsTarget,
+    settingsTarget, sseTarget, stdioTarget, templateTarget;
 
 inline void require(bool holds, const char *property)
 {

@@ -72,13 +72,6 @@ TrafficPanel::TrafficPanel(Shell &shell)
     m_storedBatch->poke();
 }
 
-TrafficPanel::~TrafficPanel()
-{
-    // A HAR file may still be on its way, through the redactor of a desk that is about to go.
-    if (m_lentRedactor)
-        QThreadPool::globalInstance()->waitForDone();
-}
-
 void TrafficPanel::takeLive()
 {
     QList<net::Exchange> changed;
@@ -131,17 +124,17 @@ void TrafficPanel::forget()
 void TrafficPanel::exportHar()
 {
     takeLive();
-    m_lentRedactor = true;
-    saveFile(this, "traffic.har", [exchanges = m_view->shownExchanges(), &redactor = m_shell.desk().redactor()] {
-        return json::print(support::toHar(exchanges, redactor), json::Layout::Indented) + '\n';
+    saveFile(this, "traffic.har", [exchanges = m_view->shownExchanges(), redactor = m_shell.desk().sharedRedactor()] {
+        return json::print(support::toHar(exchanges, *redactor), json::Layout::Indented) + '\n';
     });
 }
 
 void TrafficPanel::importHar()
 {
     chooseFile(this, Tr::tr("HTTP archives (*.har)"), [this](const QString &path) {
-        m_lentRedactor = true;
-        const auto read = [path, &redactor = m_shell.desk().redactor()] { return support::readHar(path, redactor); };
+        const auto read = [path, redactor = m_shell.desk().sharedRedactor()] {
+            return support::readHar(path, *redactor);
+        };
         inBackground(this, read, [this, path](const Result<QList<net::Exchange>> &exchanges) {
             if (!exchanges) {
                 m_shell.toast(exchanges.error().toString());

@@ -17,7 +17,6 @@ class TrafficPanel : public QWidget {
 
 public:
     explicit TrafficPanel(Shell &shell);
-    ~TrafficPanel() override;
 
 private:
     void takeLive();
@@ -34,7 +33,6 @@ private:
     QSet<ExchangeId> m_changed;
     qint64 m_storedPosition = 0;
     int m_clearings = 0;
-    bool m_lentRedactor = false;
 };
 
 } // namespace mcpdesk::ui

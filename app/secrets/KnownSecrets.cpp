@@ -1,4 +1,4 @@
-#include "app/secrets/Hunter.h"
+#include "app/secrets/KnownSecrets.h"
 
 #include <QString>
 #include <QtEndian>
@@ -9,9 +9,6 @@
 
 namespace mcpdesk::secrets {
 namespace {
-
-/// Anything shorter would turn up inside ordinary words.
-constexpr qsizetype shortestInsideWords = 8;
 
 bool isWordAt(const QByteArray &text, qsizetype index)
 {
@@ -127,37 +124,65 @@ QByteArray base64Core(const QByteArray &secret, int offset, QByteArray::Base64Op
     return bytes.toBase64(alphabet).left(bytes.size() * 4 / 3).mid((offset * 4 + 2) / 3);
 }
 
+QByteArrayList spellingsOf(const QByteArray &secret)
+{
+    QByteArrayList encodings{secret};
+    for (int offset = 0; offset < 3 && secret.size() >= shortestInsideWords; ++offset) {
+        encodings += base64Core(secret, offset, QByteArray::Base64Encoding);
+        encodings += base64Core(secret, offset, QByteArray::Base64UrlEncoding);
+    }
+    QByteArrayList spellings;
+    for (const QByteArray &encoding : std::as_const(encodings)) {
+        if (spellings.contains(encoding))
+            continue;
+        QByteArray folded;
+        appendFolded(folded, encoding);
+        for (const QByteArray &spelling : {encoding, Unescaped(encoding).text(), folded}) {
+            if (spelling.size() >= shortestHunted && !spellings.contains(spelling))
+                spellings += spelling;
+        }
+    }
+    return spellings;
+}
+
+template <class Counts, class Key> void changeCount(Counts &counts, const Key &key, int change)
+{
+    if ((counts[key] += change) <= 0)
+        counts.remove(key);
+}
+
 } // namespace
 
-void Hunter::add(const QByteArray &secret)
+quint32 KnownSecrets::filterSlot(const char *spelling)
 {
-    QByteArrayList spellings{secret};
-    for (int offset = 0; offset < 3 && secret.size() >= shortestInsideWords; ++offset) {
-        spellings += base64Core(secret, offset, QByteArray::Base64Encoding);
-        spellings += base64Core(secret, offset, QByteArray::Base64UrlEncoding);
-    }
-    for (const QByteArray &spelling : spellings) {
-        addSpelling(spelling);
-        addSpelling(Unescaped(spelling).text());
-        QByteArray folded;
-        appendFolded(folded, spelling);
-        addSpelling(folded);
+    return (qFromUnaligned<quint32>(spelling) * 2654435761U) >> (32 - filterBits);
+}
+
+void KnownSecrets::add(const QByteArray &secret)
+{
+    count(secret, 1);
+}
+
+void KnownSecrets::remove(const QByteArray &secret)
+{
+    count(secret, -1);
+}
+
+void KnownSecrets::count(const QByteArray &secret, int change)
+{
+    if (m_filter.isEmpty())
+        m_filter.fill(0, qsizetype{1} << filterBits);
+    for (const QByteArray &spelling : spellingsOf(secret)) {
+        const quint32 slot = filterSlot(spelling.constData());
+        changeCount(m_spellings, spelling, change);
+        changeCount(m_sizes[slot], spelling.size(), change);
+        m_filter[slot] = m_sizes[slot].isEmpty() ? 0 : 1;
     }
 }
 
-void Hunter::addSpelling(const QByteArray &spelling)
+std::vector<Span> KnownSecrets::find(const QByteArray &text) const
 {
-    if (spelling.size() < shortestHunted)
-        return;
-    const auto prefix = qFromUnaligned<quint32>(spelling.constData());
-    if (!m_byPrefix.contains(prefix, spelling))
-        m_byPrefix.insert(prefix, spelling);
-    m_filter.set(filterSlot(prefix));
-}
-
-std::vector<Span> Hunter::find(const QByteArray &text) const
-{
-    if (m_byPrefix.isEmpty())
+    if (m_spellings.isEmpty())
         return {};
     std::vector<Span> spans = findSpellings(text);
     if (text.contains('%') || text.contains('\\') || text.contains('+')) {
@@ -168,20 +193,21 @@ std::vector<Span> Hunter::find(const QByteArray &text) const
     return spans;
 }
 
-std::vector<Span> Hunter::findSpellings(const QByteArray &text) const
+std::vector<Span> KnownSecrets::findSpellings(const QByteArray &text) const
 {
     std::vector<Span> spans;
     const char *bytes = text.constData();
+    const char *filter = m_filter.constData();
     const qsizetype size = text.size();
     for (qsizetype begin = 0; begin + shortestHunted <= size; ++begin) {
-        const auto prefix = qFromUnaligned<quint32>(bytes + begin);
-        if (!m_filter[filterSlot(prefix)])
+        const quint32 slot = filterSlot(bytes + begin);
+        if (filter[slot] == 0)
             continue;
-        for (auto [it, last] = m_byPrefix.equal_range(prefix); it != last; ++it) {
-            const qsizetype end = begin + it->size();
-            const bool stands =
-                it->size() >= shortestInsideWords || !(isWordAt(text, begin - 1) || isWordAt(text, end));
-            if (stands && QByteArrayView(bytes + begin, size - begin).startsWith(*it))
+        const QMap<qsizetype, int> &sizes = *m_sizes.constFind(slot);
+        for (auto length = sizes.keyBegin(); length != sizes.keyEnd() && begin + *length <= size; ++length) {
+            const qsizetype end = begin + *length;
+            const bool stands = *length >= shortestInsideWords || !(isWordAt(text, begin - 1) || isWordAt(text, end));
+            if (stands && m_spellings.contains(QByteArray::fromRawData(bytes + begin, *length)))
                 spans.push_back({begin, end});
         }
     }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/secrets/detector/Text.h"
+
+#include <array>
+#include <cstdint>
+
+namespace mcpdesk::secrets::detector {
+
+constexpr size_t blockBytes = 64;
+/// A shorter run of letters and digits is a secret only under a name.
+constexpr size_t shortestToken = 16;
+
+/// The few places in a block at which a secret may be, as one bit for each byte.
+struct Marks {
+    /// `:`, `=`, `@`, and the second byte of "sw" as in "password", of "-B" as in "-----BEGIN", and of "</".
+    uint64_t signs = 0;
+    /// The byte with which a run of name bytes reaches `shortestToken`.
+    uint64_t tokens = 0;
+};
+
+/// Goes through a text block by block. This is all that most bytes cost, so it takes sixteen at a time.
+class MarkReader {
+public:
+    explicit MarkReader(Text text) : m_text(text) {}
+
+    /// Call it for each block in turn.
+    Marks read(size_t block);
+
+private:
+    Text m_text;
+    /// Of the block before: the ends of runs of 1, 2, 4, 8 and 16 name bytes.
+    std::array<uint64_t, 5> m_runs{};
+};
+
+} // namespace mcpdesk::secrets::detector

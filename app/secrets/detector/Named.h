@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/secrets/detector/Text.h"
+
+#include <vector>
+
+/// Secrets that a name beside them gives away. Each function gets the place of a mark, and looks at a bounded stretch
+/// around it unless it finds a secret there.
+namespace mcpdesk::secrets::detector {
+
+/// `name: value` and `name = value`, with any quotes. `separator` is the place of the colon or the equals sign.
+/// Yields the place before which no other name needs a look.
+size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> &found);
+/// `password value`, as in .netrc, SQL, a command line or a call's arguments. `inside` is a place in that word.
+Range passwordAfterWord(Text text, size_t inside);
+/// `<name>value</name>`. `slash` is in the closing tag.
+Range elementBefore(Text text, size_t slash);
+/// A long random token at `begin`, with a secret's name shortly before it in any other syntax, or in prose.
+Range labelledTokenAt(Text text, size_t begin);
+
+} // namespace mcpdesk::secrets::detector

@@ -172,10 +172,10 @@ void Rpc::post(const json::Value &message, QObject *context, Callback<> done)
                        .onFailed = [settle](const Error &error) { settle(fail(error)); }});
 }
 
-void Rpc::stayOpenFor(QObject *farewell)
+void Rpc::stayOpenFor(QObject *sending)
 {
     ++m_posting;
-    connect(farewell, &QObject::destroyed, this, [this] {
+    connect(sending, &QObject::destroyed, this, [this] {
         if (--m_posting == 0)
             emit drained();
     });

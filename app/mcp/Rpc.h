@@ -32,8 +32,8 @@ public:
     /// While a person is answering the server, no request times out.
     void waitFor(QObject *question);
     bool waitsForUser() const { return m_openQuestions > 0; }
-    /// close() waits a moment for `farewell` to be destroyed.
-    void stayOpenFor(QObject *farewell);
+    /// close() waits a moment for `sending` to be destroyed.
+    void stayOpenFor(QObject *sending);
     /// Ends what waits, lets the cancellations leave, and closes the transport.
     void close(QObject *context, std::function<void()> done);
 

@@ -36,9 +36,9 @@ TaskFollower::~TaskFollower()
 
 void TaskFollower::cancel()
 {
-    auto *farewell = new QObject(m_client);
-    m_client->m_rpc->stayOpenFor(farewell);
-    m_client->request(about("tasks/cancel"), farewell, [farewell](const Result<Reply> &) { farewell->deleteLater(); });
+    auto *sending = new QObject(m_client);
+    m_client->m_rpc->stayOpenFor(sending);
+    m_client->request(about("tasks/cancel"), sending, [sending](const Result<Reply> &) { sending->deleteLater(); });
 }
 
 Request TaskFollower::about(const char *method) const

@@ -1,6 +1,6 @@
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "app/desk/services/Watch.h"
 #include "app/net/HttpClient.h"
 #include "app/services/events/Receiver.h"
@@ -218,7 +218,7 @@ void EventsTest::renewsBeforeExpiry()
         [&](QObject *context, auto done) { desk::listEvents(session, context, done); });
     VERIFY_OK(types);
     const Value task =
-        Value::object({{"companyId", desk::Caller::of(session).identity().organizationId}, {"taskId", taskId}});
+        Value::object({{"companyId", desk::AccountHolder::of(session).identity().organizationId}, {"taskId", taskId}});
     desk::Watch watch(session, {.lifetime = std::chrono::milliseconds(400)});
     QSignalSpy received(&watch, &desk::Watch::received);
     VERIFY_OK(test::await<desk::Watch::Subscription>(
@@ -295,7 +295,7 @@ void EventsTest::renewalsTakeTurns()
         [&](QObject *context, auto done) { desk::listEvents(session, context, done); });
     VERIFY_OK(types);
     const Value task =
-        Value::object({{"companyId", desk::Caller::of(session).identity().organizationId}, {"taskId", taskId}});
+        Value::object({{"companyId", desk::AccountHolder::of(session).identity().organizationId}, {"taskId", taskId}});
     desk::Watch watch(session, {});
     const QSignalSpy troubled(&watch, &desk::Watch::troubled);
     for (const services::EventType &type : *types) {

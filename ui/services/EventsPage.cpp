@@ -1,6 +1,6 @@
 #include "app/desk/SeenIds.h"
 #include "app/desk/Session.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "app/desk/services/Reads.h"
 #include "app/desk/services/Watch.h"
 #include "ui/forms/Form.h"
@@ -36,7 +36,7 @@ public:
         setLayout(column({m_states}));
         m_form->setSuggestionProvider([this](const json::Path &field) { return suggest(field); });
         connect(m_types, &QComboBox::currentIndexChanged, this, &EventsPage::showType);
-        connect(&desk::Caller::of(session), &desk::Caller::changed, this,
+        connect(&desk::AccountHolder::of(session), &desk::AccountHolder::changed, this,
                 [this] { fillOrganization(*m_form, {m_listed.value(m_types->currentIndex()).definition}, m_session); });
         connect(&session, &desk::Session::stateChanged, this, [this] {
             if (m_session.state() == desk::Session::State::Open)

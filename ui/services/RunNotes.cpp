@@ -1,6 +1,6 @@
 #include "app/desk/Call.h"
 #include "app/desk/Session.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "app/desk/services/CurrentSet.h"
 #include "app/desk/services/Reads.h"
 #include "app/services/calls/Ids.h"
@@ -25,7 +25,7 @@ public:
         connect(&host, &ToolHost::aboutToRun, this, &RunNotes::completeInnerCall);
         connect(&host, &ToolHost::reportChanged, this, &RunNotes::takeReport);
         connect(&host.form(), &Form::changed, this, &RunNotes::takeEdit);
-        connect(&desk::Caller::of(m_session), &desk::Caller::changed, this, [this] {
+        connect(&desk::AccountHolder::of(m_session), &desk::AccountHolder::changed, this, [this] {
             if (isOpen())
                 open();
         });
@@ -44,10 +44,10 @@ private:
 
     std::vector<Suggestion> suggest(const json::Path &field) const
     {
-        desk::Caller &caller = desk::Caller::of(m_session);
-        if (!caller.unfilledFields(m_host.tool(), {}).contains(field) || caller.identity().organizationId.isEmpty())
+        desk::AccountHolder &holder = desk::AccountHolder::of(m_session);
+        if (!holder.unfilledFields(m_host.tool(), {}).contains(field) || holder.identity().organizationId.isEmpty())
             return {};
-        return {{caller.identity().organizationId, caller.identity().organization}};
+        return {{holder.identity().organizationId, holder.identity().organization}};
     }
 
     void open()
@@ -185,9 +185,9 @@ private:
 
 void fillOrganization(Form &form, const mcp::Tool &tool, desk::Session &session)
 {
-    const desk::Caller &caller = desk::Caller::of(session);
-    for (const json::Path &path : caller.unfilledFields(tool, form.value())) {
-        if (const QString id = caller.identity().organizationId; !id.isEmpty() && form.readable())
+    const desk::AccountHolder &holder = desk::AccountHolder::of(session);
+    for (const json::Path &path : holder.unfilledFields(tool, form.value())) {
+        if (const QString id = holder.identity().organizationId; !id.isEmpty() && form.readable())
             std::ignore = form.setField(path, id);
     }
 }

@@ -1,7 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/Farewell.h"
+#include "app/desk/ShutdownTask.h"
 #include "app/desk/services/Invitation.h"
 #include "ui/settings/ServerSettings.h"
 #include "ui/shell/Dock.h"
@@ -26,7 +26,7 @@
 namespace mcpdesk::ui {
 namespace {
 /// How long a closed window waits for servers to end their sessions.
-constexpr std::chrono::seconds farewellLimit{3};
+constexpr std::chrono::seconds shutdownLimit{3};
 } // namespace
 
 MainWindow::MainWindow(desk::Desk &desk)
@@ -371,8 +371,8 @@ void MainWindow::endSessions()
     deadline->setSingleShot(true);
     // A refresh in flight is waited for however long it takes, or its grant would be lost.
     connect(deadline, &QTimer::timeout, this, [this] { m_desk.grants().whenIdle(this, [this] { emit finished(); }); });
-    deadline->start(farewellLimit);
-    desk::Farewell::sayAll(m_desk, this, [this, deadline] {
+    deadline->start(shutdownLimit);
+    desk::ShutdownTask::runAll(m_desk, this, [this, deadline] {
         const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 2)] {
             if (--*left == 0)
                 deadline->start(0);

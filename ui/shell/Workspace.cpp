@@ -1,7 +1,7 @@
 #include "ui/shell/Workspace.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "ui/shell/Connector.h"
 #include "ui/widgets/Labels.h"
 
@@ -57,7 +57,7 @@ desk::Session &Workspace::session(const QString &name)
         const desk::SessionOptions options{.client = {.watchesLists = true},
                                            .departures = auth::Authenticator::Departures::Ask};
         entry.session = new desk::Session(m_desk, entry.server, options, this);
-        desk::Caller::of(*entry.session).follow();
+        desk::AccountHolder::of(*entry.session).follow();
         const auto redraw = [this] { emit dataChanged(index(0), index(rowCount() - 1)); };
         connect(entry.session, &desk::Session::stateChanged, this, redraw);
         connect(entry.session, &desk::Session::promptChanged, this, redraw);

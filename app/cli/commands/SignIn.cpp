@@ -1,7 +1,7 @@
 #include "app/auth/Registration.h"
 #include "app/auth/Scopes.h"
 #include "app/cli/Commands.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "app/desk/services/Connections.h"
 
 namespace mcpdesk::cli {
@@ -79,7 +79,7 @@ class LoginCommand : public ServerCommand {
     void identify(const auth::Grant &grant)
     {
         m_session->authenticator()->setPolicy(auth::Authenticator::Policy::Never);
-        desk::Caller::of(*m_session).identify(this, [this, grant](const Result<auth::Identity> &) {
+        desk::AccountHolder::of(*m_session).identify(this, [this, grant](const Result<auth::Identity> &) {
             show(m_session->grant().value_or(grant));
         });
     }

@@ -1,7 +1,7 @@
 #include "app/cli/services/Advising.h"
 
 #include "app/desk/NextPage.h"
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 #include "app/desk/services/CurrentSet.h"
 #include "app/desk/services/Invitation.h"
 #include "app/desk/services/Reads.h"
@@ -63,8 +63,8 @@ Result<store::Server> resolveServer(desk::Desk &desk, const QString &nameOrAddre
 void withOrganization(Command &command, desk::Session &session, const mcp::Tool &tool, json::Value arguments,
                       bool mayAsk, std::function<void(json::Value)> next)
 {
-    desk::Caller &caller = desk::Caller::of(session);
-    const QList<json::Path> fields = caller.unfilledFields(tool, arguments);
+    desk::AccountHolder &holder = desk::AccountHolder::of(session);
+    const QList<json::Path> fields = holder.unfilledFields(tool, arguments);
     if (fields.isEmpty())
         return next(arguments);
     auto fill = [=](const auth::Identity &identity) mutable {
@@ -80,8 +80,8 @@ void withOrganization(Command &command, desk::Session &session, const mcp::Tool 
         next(arguments);
     };
     if (!mayAsk)
-        return fill(caller.identity());
-    caller.identify(&command, [then = command.then<auth::Identity>(fill)](const Result<auth::Identity> &identity) {
+        return fill(holder.identity());
+    holder.identify(&command, [then = command.then<auth::Identity>(fill)](const Result<auth::Identity> &identity) {
         // Where the server has no way to tell, the field is simply missing.
         then(!identity && identity.error().kind == Error::Kind::Refused ? auth::Identity() : identity);
     });

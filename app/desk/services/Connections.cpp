@@ -58,7 +58,7 @@ json::Value toJson(const auth::Grant &grant)
 Connections::Connections(Session &session, QObject *parent)
     : QObject(parent),
       m_session(session),
-      m_farewell(session.desk(), [this](QObject *context, const std::function<void()> &done) {
+      m_shutdownTask(session.desk(), [this](QObject *context, const std::function<void()> &done) {
           if (!m_account)
               return done();
           m_account->signOut(context, [done](const Result<> &) { done(); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/desk/Farewell.h"
+#include "app/desk/ShutdownTask.h"
 #include "app/services/Service.h"
 #include "app/services/accounts/Account.h"
 
@@ -59,7 +59,7 @@ private:
     std::unique_ptr<auth::GuardedHttp> m_http;
     std::unique_ptr<services::Account> m_candidate;
     std::unique_ptr<services::Account> m_account;
-    Farewell m_farewell;
+    ShutdownTask m_shutdownTask;
 };
 
 } // namespace mcpdesk::desk

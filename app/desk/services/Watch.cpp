@@ -78,7 +78,7 @@ Watch::Watch(Session &session, WatchOptions options, QObject *parent)
     : QObject(parent),
       m_session(session),
       m_options(std::move(options)),
-      m_farewell(session.desk(), [this](QObject *context, const std::function<void()> &done) {
+      m_shutdownTask(session.desk(), [this](QObject *context, const std::function<void()> &done) {
           removeAll(context, [done](const Result<> &) { done(); });
       })
 {
@@ -150,7 +150,7 @@ void Watch::add(const EventType &type, const json::Value &arguments, QObject *co
     m_feeds += feed;
     m_wakeAlarm.setArmed(true);
     // A member is the context, since the feeds outlast the members when the watch ends.
-    connect(feed, &QObject::destroyed, &m_farewell, [this] { m_wakeAlarm.setArmed(!m_feeds.isEmpty()); });
+    connect(feed, &QObject::destroyed, &m_shutdownTask, [this] { m_wakeAlarm.setArmed(!m_feeds.isEmpty()); });
     const Callback<> started = [this, feed, waiting = QPointer(context),
                                 done = std::move(done)](const Result<> &outcome) {
         feed->started = outcome.has_value();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/desk/Farewell.h"
+#include "app/desk/ShutdownTask.h"
 #include "app/mcp/WakeAlarm.h"
 #include "app/services/events/Event.h"
 
@@ -96,7 +96,7 @@ private:
     QQueue<services::Event> m_unread;
     bool m_reading = false;
     mcp::WakeAlarm m_wakeAlarm{[this] { wake(); }};
-    Farewell m_farewell;
+    ShutdownTask m_shutdownTask;
 };
 
 } // namespace mcpdesk::desk

@@ -1,8 +1,8 @@
 #include "app/support/doctor/Doctor.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/Farewell.h"
 #include "app/desk/Session.h"
+#include "app/desk/ShutdownTask.h"
 #include "app/support/doctor/Prospects.h"
 
 namespace mcpdesk::support {
@@ -88,9 +88,9 @@ Doctor::Doctor(desk::Desk &desk, store::Server server, DoctorOptions options, QO
         later(this, [this] { runNext(); });
         emit progressed();
     };
-    // The farewell is over when the doctor is, which is after it has revoked its trial sign-in.
-    auto *farewell = new desk::Farewell(desk, [this](QObject *, const std::function<void()> &) { cancel(); });
-    connect(this, &QObject::destroyed, farewell, [farewell] { delete farewell; });
+    // The task is over when the doctor is, which is after it has revoked its trial sign-in.
+    auto *task = new desk::ShutdownTask(desk, [this](QObject *, const std::function<void()> &) { cancel(); });
+    connect(this, &QObject::destroyed, task, [task] { delete task; });
     desk.servers().withSecrets(std::move(server), this, [this, &visit](const Result<store::Server> &ready) {
         if (!ready)
             return deliver(this, m_done, fail(ready.error()));

@@ -1,4 +1,4 @@
-#include "app/desk/services/Caller.h"
+#include "app/desk/services/AccountHolder.h"
 
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
@@ -7,21 +7,21 @@
 
 namespace mcpdesk::desk {
 
-Caller::Caller(Session &session) : QObject(&session), m_session(session) {}
+AccountHolder::AccountHolder(Session &session) : QObject(&session), m_session(session) {}
 
-Caller &Caller::of(Session &session)
+AccountHolder &AccountHolder::of(Session &session)
 {
-    auto *caller = session.findChild<Caller *>(QString(), Qt::FindDirectChildrenOnly);
-    return caller ? *caller : *new Caller(session);
+    auto *holder = session.findChild<AccountHolder *>(QString(), Qt::FindDirectChildrenOnly);
+    return holder ? *holder : *new AccountHolder(session);
 }
 
-auth::Identity Caller::identity() const
+auth::Identity AccountHolder::identity() const
 {
     const std::optional<auth::Grant> grant = m_session.grant();
     return grant ? grant->identity : m_identity;
 }
 
-void Caller::identify(QObject *context, Callback<auth::Identity> done)
+void AccountHolder::identify(QObject *context, Callback<auth::Identity> done)
 {
     if (const auth::Identity known = identity();
         known != auth::Identity() || !services::identityRead(m_session.service()))
@@ -30,7 +30,7 @@ void Caller::identify(QObject *context, Callback<auth::Identity> done)
         ask();
 }
 
-void Caller::follow()
+void AccountHolder::follow()
 {
     const auto renew = [this] {
         m_identity = {};
@@ -41,7 +41,7 @@ void Caller::follow()
     connect(&m_session, &Session::grantChanged, this, renew);
 }
 
-void Caller::ask()
+void AccountHolder::ask()
 {
     // An answer that is still on its way may be about the previous sign-in.
     m_asking = std::make_unique<QObject>();
@@ -57,7 +57,7 @@ void Caller::ask()
                 });
 }
 
-QList<json::Path> Caller::unfilledFields(const mcp::Tool &tool, const json::Value &arguments) const
+QList<json::Path> AccountHolder::unfilledFields(const mcp::Tool &tool, const json::Value &arguments) const
 {
     QList<json::Path> paths = services::organizationPaths(m_session.service(), tool, arguments, catalogOf(m_session));
     paths.removeIf([&](const json::Path &path) { return json::find(arguments, path).exists(); });

@@ -10,12 +10,12 @@ namespace mcpdesk::desk {
 class Session;
 
 /// Whom a session acts for, where its service can say. The answer is kept with the grant.
-class Caller : public QObject {
+class AccountHolder : public QObject {
     Q_OBJECT
 
 public:
     /// Made on first use, and owned by the session.
-    static Caller &of(Session &session);
+    static AccountHolder &of(Session &session);
 
     /// Empty until known.
     auth::Identity identity() const;
@@ -30,7 +30,7 @@ signals:
     void changed();
 
 private:
-    explicit Caller(Session &session);
+    explicit AccountHolder(Session &session);
 
     void ask();
 

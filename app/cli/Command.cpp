@@ -4,6 +4,7 @@
 #include "app/cli/SessionConsole.h"
 #include "app/cli/Terminal.h"
 #include "app/cli/services/Advising.h"
+#include "app/desk/Sessions.h"
 
 #include <QCoreApplication>
 
@@ -111,7 +112,7 @@ void Command::finish(Exit exit)
     if (m_exit)
         return;
     m_exit = exit;
-    later(this, [this] { closeNextSession(); });
+    later(this, [this] { endSessions(); });
 }
 
 void Command::finishWith(const Text &text, const json::Value &asJson)
@@ -132,10 +133,12 @@ void Command::finishWithList(const json::Value &asJson, const QStringList &heade
     finish();
 }
 
-void Command::closeNextSession()
+void Command::endSessions()
 {
     if (!m_consoles.isEmpty())
-        m_consoles.takeLast()->close([this] { closeNextSession(); });
+        m_consoles.takeLast()->revokeUnkeptGrant([this] { endSessions(); });
+    else if (m_sessions)
+        m_sessions->closeAll(this, QCoreApplication::quit);
     else if (m_desk)
         m_desk->grants().whenIdle(this, QCoreApplication::quit);
     else
@@ -184,7 +187,9 @@ void Command::withSession(const store::Server &server, const ServerOptions &opti
     catchInterruptsOnce();
     // Every session leaves traffic to store, and the file opens while the server answers.
     desk().database().warmUp();
-    auto *session = new desk::Session(desk(), server, std::move(sessionOptions), this);
+    if (!m_sessions)
+        m_sessions = new desk::Sessions(desk(), this);
+    desk::Session *session = &m_sessions->add(server, std::move(sessionOptions));
     m_consoles.append(new SessionConsole(*session, options));
     if (!options.hasTimeout())
         return next(*session);

@@ -4,6 +4,10 @@
 #include "app/cli/ServerOptions.h"
 #include "app/desk/Desk.h"
 
+namespace mcpdesk::desk {
+class Sessions;
+}
+
 namespace mcpdesk::cli {
 
 class SessionConsole;
@@ -84,13 +88,14 @@ protected:
 private:
     void interrupt(Exit exit);
     void catchInterruptsOnce();
-    void closeNextSession();
+    void endSessions();
 
     bool m_json = false;
     bool m_catchesInterrupts = false;
     std::optional<Exit> m_exit;
     std::function<void()> m_onInterrupt;
     std::unique_ptr<desk::Desk> m_desk;
+    desk::Sessions *m_sessions = nullptr;
     QList<SessionConsole *> m_consoles;
 };
 

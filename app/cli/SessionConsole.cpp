@@ -32,12 +32,12 @@ SessionConsole::SessionConsole(desk::Session &session, const ServerOptions &opti
         connect(&session.desk().traffic(), &net::TrafficLog::finished, this, &SessionConsole::showExchange);
 }
 
-void SessionConsole::close(std::function<void()> done)
+void SessionConsole::revokeUnkeptGrant(std::function<void()> done)
 {
     if (m_prompted && m_session.grant() && !m_session.desk().secrets().isPersistent())
         m_session.signOut(this, [done = std::move(done)](const Result<auth::Revocation> &) { done(); });
     else
-        m_session.close(this, std::move(done));
+        later(this, std::move(done));
 }
 
 void SessionConsole::showLastStderr() const

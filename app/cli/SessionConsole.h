@@ -12,8 +12,8 @@ public:
     SessionConsole(desk::Session &session, const ServerOptions &options);
 
     desk::Session &session() const { return m_session; }
-    /// Closes the session, and revokes a grant whose tokens would end with this process.
-    void close(std::function<void()> done);
+    /// Revokes a grant whose tokens would end with this process.
+    void revokeUnkeptGrant(std::function<void()> done);
     /// For a stdio server that has failed: the end of its stderr, unless that has been shown.
     void showLastStderr() const;
 

@@ -91,7 +91,9 @@ Call::Call(Session &session, CallRequest request, QObject *parent)
       m_request(std::move(request)),
       m_work(new QObject(this))
 {
-    m_desk.database().warmUp();
+    // A gateway has opened the file long before, and would pay for this on each call.
+    if (!m_request.forward)
+        m_desk.database().warmUp();
     // What was meant for the former settings must not go out under the new ones.
     connect(&session, &Session::serverChanged, this, [this] {
         if (m_work && !m_clock.isValid())

@@ -1,7 +1,6 @@
 #include "ui/shell/MainWindow.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/ShutdownTask.h"
 #include "app/desk/services/Invitation.h"
 #include "ui/settings/ServerSettings.h"
 #include "ui/shell/Dock.h"
@@ -367,21 +366,11 @@ void MainWindow::closeEvent(QCloseEvent * /*event*/)
 
 void MainWindow::endSessions()
 {
-    auto *deadline = new QTimer(this);
-    deadline->setSingleShot(true);
-    // A refresh in flight is waited for however long it takes, or its grant would be lost.
-    connect(deadline, &QTimer::timeout, this, [this] { m_desk.grants().whenIdle(this, [this] { emit finished(); }); });
-    deadline->start(shutdownLimit);
-    desk::ShutdownTask::runAll(m_desk, this, [this, deadline] {
-        const auto ended = [deadline, left = std::make_shared<qsizetype>(m_views.size() + 2)] {
-            if (--*left == 0)
-                deadline->start(0);
-        };
-        for (ServerView *view : std::as_const(m_views))
-            view->session().close(this, ended);
-        m_practice.forgetSignIns(this, ended);
-        // Until now, Undo could bring a removed server back with all its calls.
-        m_desk.history().eraseRemovedServers(this, [ended](const Result<> &) { ended(); });
+    m_workspace.sessions().shutDown(shutdownLimit, this, [this] {
+        m_practice.forgetSignIns(this, [this] {
+            // Until now, Undo could bring a removed server back with all its calls.
+            m_desk.history().eraseRemovedServers(this, [this](const Result<> &) { emit finished(); });
+        });
     });
 }
 

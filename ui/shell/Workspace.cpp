@@ -56,7 +56,7 @@ desk::Session &Workspace::session(const QString &name)
     if (!entry.session) {
         const desk::SessionOptions options{.client = {.watchesLists = true},
                                            .departures = auth::Authenticator::Departures::Ask};
-        entry.session = new desk::Session(m_desk, entry.server, options, this);
+        entry.session = &m_sessions.add(entry.server, options);
         desk::AccountHolder::of(*entry.session).follow();
         const auto redraw = [this] { emit dataChanged(index(0), index(rowCount() - 1)); };
         connect(entry.session, &desk::Session::stateChanged, this, redraw);
@@ -155,7 +155,7 @@ void Workspace::removeAt(int row)
         return;
     session->disconnect(this);
     emit sessionEnding(session);
-    session->close(session, [session] { session->deleteLater(); });
+    m_sessions.remove(*session);
 }
 
 } // namespace mcpdesk::ui

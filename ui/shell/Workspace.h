@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/desk/Session.h"
+#include "app/desk/Sessions.h"
 #include "ui/shell/Addresses.h"
 
 #include <QAbstractListModel>
@@ -33,6 +33,7 @@ public:
     /// A free name for a server that was given only by its address.
     QString nameFor(const store::Server &server) const;
     desk::Session &session(const QString &name);
+    desk::Sessions &sessions() { return m_sessions; }
 
     /// Brings the entries in line with the saved servers.
     Result<> reload();
@@ -55,6 +56,7 @@ private:
 
     desk::Desk &m_desk;
     QList<Entry> m_entries;
+    desk::Sessions m_sessions{m_desk};
 };
 
 } // namespace mcpdesk::ui

@@ -183,7 +183,7 @@ void StoryTest::letsOnlyItsOwnClientIn()
     QCOMPARE(conversations, 0);
     QCOMPARE(test::fetched(front.url(), ping, {{"Origin", "http://127.0.0.1:" + port}}).body,
              R"({"jsonrpc":"2.0","id":1,"result":{}})");
-    QVERIFY(HttpFront({}).secret() != front.secret());
+    QVERIFY(gateway::HttpFront({}).secret() != front.secret());
 }
 
 void StoryTest::stripsPayloads()

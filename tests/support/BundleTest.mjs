@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { test } from 'node:test';
 import { Profile } from '../soak/programs.mjs';
 import { CARRIERS, Stage, rpc } from '../survival/stage.mjs';
@@ -105,6 +106,40 @@ test("another server's calls to the same address do not crowd this one's out", a
   fs.writeFileSync(desk.file('suite.json'), JSON.stringify({ steps: Array(200).fill({ tool: 'ping' }) }));
   await desk.profile.cli(['test', 'busy', desk.file('suite.json')]);
   assert.deepEqual(JSON.parse(await desk.bundle('s')).calls.map(({ tool, caller }) => [tool, caller]), [['act', 'suite']]);
+});
+
+test("secrets in a server's last words are masked, also where the quote cuts them", async () => {
+  const { profile, file, bundle } = await openDesk();
+  const random = (bytes) => randomBytes(bytes).toString('base64').replace(/\W/g, 'q');
+  const [known, named, told] = [random(30), random(30), random(30)];
+  const block = Array.from({ length: 12 }, () => random(48));
+  const edge = (end) => `-----${end} PRIVATE KEY-----`;
+  const logs = [
+    `${'Starting. '.repeat(18)}${known}`,
+    `{ apiKey: '${named}' }\nUsing token: ${told}`,
+    [edge('BEGIN'), ...block, edge('END')].join('\n'),
+  ];
+  for (const log of logs) {
+    fs.writeFileSync(file('log'), `${log}\nGiving up.\n`);
+    await profile.cli(['servers', 'add', 'dies', stdio('sh', '-c', 'cat "$0" >&2', file('log')), '--replace', '--env', `API_KEY=${known}`]);
+    for (const options of [[], ['--no-payloads']]) {
+      const written = await bundle('dies', ...options);
+      assert.match(written, /Giving up/);
+      assert.deepEqual([known, named, told, ...block].filter((secret) => written.includes(secret.slice(0, 16))), []);
+    }
+  }
+});
+
+test('a secret that an older release left in the history reaches no suite and no bundle', async () => {
+  const desk = await openDesk();
+  await desk.act({ note: 'to be replaced' });
+  const key = ['ghp', randomBytes(40).toString('base64').replace(/\W/g, 'q').slice(0, 36)].join('_');
+  const database = new DatabaseSync(path.join(desk.profile.home, 'history.sqlite'));
+  database.prepare('UPDATE calls SET arguments = ?').run(JSON.stringify({ note: `Push with ${key}`, n: 1 }));
+  database.close();
+  assert.deepEqual((await desk.profile.cli(['history', 'suite', '1'])).steps[0].arguments, { note: '${note}', n: 1 });
+  const [call] = JSON.parse(await desk.bundle()).calls;
+  assert.deepEqual([call.arguments.note, call.secretFields], [`Push with ${MASK}`, ['note']]);
 });
 
 test('with only shapes, an id is still carried, a replay compares nothing, and the mock says why it cannot answer', async () => {

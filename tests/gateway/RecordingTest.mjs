@@ -60,7 +60,7 @@ const FRONTS = {
   tap: (profile, url) => new StdioAssistant(profile, ['tap', url]),
   'tap --http': HttpAssistant.start,
 };
-const history = async (profile) => (await profile.cli(['history', '--limit', '100'])).reverse();
+const history = async (profile) => (await profile.cli(['history', '--limit', '1000'])).reverse();
 const outcomes = async (profile) => (await history(profile)).map(({ tool, outcome }) => [tool, outcome]);
 const expected = Object.entries(ANSWERS).flatMap(([name, [, write, read]]) => [[name, write], [`${name}_read`, read]]);
 
@@ -116,6 +116,18 @@ test('a cancelled write is unknown if it has left, and else never leaves', async
   assert.deepEqual(server.ran, ['hang']);
   assert.deepEqual(await outcomes(profile), [['hang', 'unknown']]);
   assert.equal(assistant.heard.length, 1);
+});
+
+test('forty proxies on one profile lose no record', async () => {
+  const [profile, server] = [new Profile(), await openServer()];
+  const tools = ['fine', 'fine_read', 'fine', 'fine_read', 'fine'];
+  await Promise.all(Array.from({ length: 40 }, async () => {
+    const assistant = await FRONTS.proxy(profile, server.url).shakeHands();
+    await Promise.all(tools.map((tool) => assistant.call(tool)));
+    await assistant.close();
+  }));
+  assert.deepEqual((await outcomes(profile)).map(([, outcome]) => outcome), Array(200).fill('ok'));
+  assert.equal(server.ran.length, 200);
 });
 
 test('a client past the limit ends an idle session, and never a busy one', async () => {

@@ -91,6 +91,15 @@ private:
     bool m_escaped = false;
 };
 
+QByteArray withMasksAt(const QByteArray &text, std::vector<Span> spans)
+{
+    std::ranges::sort(spans, {}, [](Span span) { return std::pair(span.begin, -span.end); });
+    MaskedText masked(text);
+    for (const Span span : spans)
+        masked.hide(span);
+    return std::move(masked).finish();
+}
+
 QByteArray maskedCookies(const QByteArray &value, char separator)
 {
     QByteArrayList cookies = value.split(separator);
@@ -218,13 +227,14 @@ QByteArray Redactor::redact(const QByteArray &text) const
     std::vector<Span> spans = findRecognisedSecrets(viewOf(text));
     std::ranges::copy(secrets.find(text), std::back_inserter(spans));
     std::ranges::copy(fields.find(text), std::back_inserter(spans));
-    if (spans.empty())
-        return text;
-    std::ranges::sort(spans, {}, [](Span span) { return std::pair(span.begin, -span.end); });
-    MaskedText masked(text);
-    for (const Span span : spans)
-        masked.hide(span);
-    return std::move(masked).finish();
+    QByteArray masked = text;
+    // A mask may bring a name within reach of a value. What is masked here must not change when it is masked again.
+    constexpr int mostRounds = 4;
+    for (int round = 0; round < mostRounds && !spans.empty(); ++round) {
+        masked = withMasksAt(masked, std::move(spans));
+        spans = findRecognisedSecrets(viewOf(masked));
+    }
+    return masked;
 }
 
 QString Redactor::redact(const QString &text) const

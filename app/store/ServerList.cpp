@@ -84,8 +84,10 @@ Result<> checkSecretsLast(const Server &server, const secrets::SecretStore &stor
         return {};
     return fail({.kind = Error::Kind::SignIn,
                  .step = Step::Keychain,
-                 .cause = Tr::tr("%1 is not saved, since no keychain takes its secrets.").arg(server.name),
-                 .advice = store.problem()->advice});
+                 .cause = Tr::tr("%1 is not saved, since no keychain takes its secrets: %2.")
+                              .arg(server.name, separatedParts(server).join(", ")),
+                 .advice = store.problem()->advice + u' ' +
+                           Tr::tr("A header or variable that is no secret can be marked so, with --plain NAME.")});
 }
 
 /// A change goes on when its caller has gone, so that the file and the keychain stay in step.

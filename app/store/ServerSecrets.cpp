@@ -280,9 +280,16 @@ QString shownValue(const Setting &setting)
     return CredentialMasker(Server()).setting(setting.value);
 }
 
-QString withMaskedPaths(const QString &address)
+QStringList separatedParts(const Server &separated)
 {
-    return CredentialMasker(Server()).paths(address);
+    QStringList parts;
+    for (const Setting &setting : separated.headers + separated.environment) {
+        if (setting.secret && setting.value.isEmpty())
+            parts += setting.name;
+    }
+    if (holdsMask(separated))
+        parts += Tr::tr("a part of its address (%1)").arg(separated.shownAddress());
+    return parts.isEmpty() ? QStringList{Tr::tr("its client secret")} : parts;
 }
 
 bool holdsMask(const Server &server)

@@ -19,8 +19,8 @@ SeparatedServer separateSecrets(Server server);
 Server restoreSecrets(Server server, const json::Value &secrets);
 /// The value of a header or variable with only its credentials masked, for a person who has to judge it.
 QString shownValue(const Setting &setting);
-/// A URL or `stdio:` address with only the keys in its paths masked.
-QString withMaskedPaths(const QString &address);
+/// Names what was taken out of a separated server, for a message.
+QStringList separatedParts(const Server &separated);
 /// Whether a URL or the command still has a mask where a credential belongs.
 bool holdsMask(const Server &server);
 /// The spelling that reads back as the same URL.

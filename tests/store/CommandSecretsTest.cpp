@@ -57,6 +57,9 @@ void CommandSecretsTest::restoresOnlyWhatWasNotEdited()
     store::SeparatedServer parts = store::separateSecrets({.url = QUrl("https://shop.example/mcp?api_key=1&debug=1")});
     parts.server.url.setQuery(parts.server.url.query().remove("&debug=1"));
     QVERIFY(store::holdsMask(store::restoreSecrets(parts.server, parts.secrets)));
+    parts.server.headers = {{"X-Tenant", ""}, {"Accept", "text/plain", false}};
+    QCOMPARE(store::separatedParts(parts.server),
+             QStringList({"X-Tenant", "a part of its address (https://shop.example/mcp?api_key=[redacted])"}));
 }
 
 void CommandSecretsTest::restoresWhatTheFirstReleaseMasked()

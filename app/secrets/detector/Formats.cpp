@@ -39,6 +39,7 @@ constexpr Prefix vendorPrefixes[] = {
     {"sntrys_", 20, true}, {"sntryu_"}, {"glsa_"}, {"glc_", 20, true}, {"NRAK-"}, {"phx_", 40},         // Sentry, Grafana, New Relic, PostHog
     {"ntn_", 40}, {"secret_", 43}, {"lin_api_"}, {"lin_oauth_"}, {"figd_"},         // Notion, Linear, Figma
     {"ATATT3"}, {"pat-na1-"}, {"pat-eu1-"}, {"PMAK-"}, {"CCIPAT_"},                 // Atlassian, HubSpot, Postman, CircleCI
+    {"pat", 78},                                                                    // Airtable
     {"tskey-"}, {"pul-", 40}, {"AGE-SECRET-KEY-1"},                                 // Tailscale, Pulumi, age
     // The first line of a PKCS #8, RSA and EC private key, in base64 once more.
     {"LS0tLS1CRUdJTiBQUklWQVRF", 16, true}, {"LS0tLS1CRUdJTiBSU0EgUFJJVkFURS", 16, true},

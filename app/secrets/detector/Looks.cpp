@@ -68,7 +68,8 @@ bool looksRandom(Text value)
             inWords += piece.size();
         else if (isLetter(piece.front()) && piece.find_first_not_of(piece.back(), 1) != Text::npos)
             longestUnspeakable = std::max(longestUnspeakable, piece.size());
-        total += piece.size();
+        // A number in a name, as in Ed25519PrivateKey, says little.
+        total += isDigit(piece.front()) ? std::min<size_t>(piece.size(), 2) : piece.size();
         at += piece.size();
     }
     const bool changesOften = changes >= 3 && changes * 8 >= total;
@@ -100,8 +101,8 @@ bool isPlaceholder(Text value)
 
 bool isStandIn(Text value)
 {
-    static constexpr Text anywhere[] = {"...",      "\xE2\x80\xA6", "***", "xxxxx", "your", "placeholder",
-                                        "redacted", "/^",           "^[",  "/[",    "]+$"};
+    static constexpr Text anywhere[] = {"...", "\xE2\x80\xA6", "***", "xxxxx", "your", "placeholder", "redacted",
+                                        "/^",  "^[",           "/[",  "]+$",   "(?:",  "d25519",      "\\x"};
     static constexpr Text inWords[] = {"pass", "pwd", "secret", "token", "key", "example", "change", "here"};
     static constexpr Text whole[] = {"null",  "none", "nil", "true", "false", "yes",  "no",   "undefined", "string",
                                      "value", "foo",  "bar", "baz",  "xxx",   "xxxx", "test", "empty"};

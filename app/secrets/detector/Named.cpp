@@ -135,7 +135,7 @@ bool isFillerWord(Text word)
     return std::ranges::any_of(fillers, [word](Text filler) { return isWord(word, filler); });
 }
 
-/// The word before `end`, past a little punctuation. A line break is passed only after a colon or an equals sign.
+/// The word before `end`, past a little punctuation. A line break is passed only after `:`, `=` or `>`.
 Range wordBefore(Text text, size_t end)
 {
     bool passedLine = false;
@@ -144,23 +144,37 @@ Range wordBefore(Text text, size_t end)
         const Character before = characterBefore(text, end);
         if (isAlnum(before.value))
             return passedLine && !passedSeparator ? Range() : nameBefore(text, end);
-        if (!isOneOf(before.value, " \t\n\"'`,(:=>|*&]-"))
+        const bool startsOperator = isOneOf(before.value, ".?+") && isOneOf(text[end], "=?");
+        if (!startsOperator && !isOneOf(before.value, " \t\n\"'`,(:=>|*&]-"))
             return {};
-        passedSeparator = isOneOf(before.value, ":=") || (passedSeparator && before.value != '\n');
+        passedSeparator = isOneOf(before.value, ":=>") || (passedSeparator && before.value != '\n');
         passedLine = passedLine || before.value == '\n';
         end -= before.size;
     }
     return {};
 }
 
-/// "API key" and "public key" are names of two words.
+/// "API key", "public key" and "page token" are names of two words.
 Role roleInProse(Text text, Range name)
 {
     const Role role = roleOf(name.in(text));
-    if (role != Role::Key || name.begin == 0 || text[name.begin - 1] != ' ')
+    if ((role != Role::Key && role != Role::Token) || name.begin == 0 || text[name.begin - 1] != ' ')
         return role;
     const Role whole = roleOf(Range{nameBefore(text, name.begin - 1).begin, name.end}.in(text));
     return whole == Role::Token ? role : whole;
+}
+
+/// Words that are no secret's name, and yet announce one: a scheme, an option, the user after `-u`, a JWK's `d`.
+bool isLabelOfToken(Text text, Range word, Text token)
+{
+    const Text name = word.in(text);
+    const bool isMixed = std::ranges::any_of(token, isUpper) && std::ranges::any_of(token, isLower);
+    if (name == "Basic" || (name.starts_with('-') && roleOf(name) == Role::Key) || (name == "-p" && isMixed))
+        return true;
+    if (name == "d")
+        return isMixed && contains(text.substr(word.begin - std::min(word.begin, oauthReach), 2 * oauthReach), "kty");
+    const Text before = text.substr(0, word.begin);
+    return (before.ends_with(" -u ") || before.ends_with(" --user ")) && text.substr(word.end).starts_with(':');
 }
 
 } // namespace
@@ -267,8 +281,9 @@ Range labelledTokenAt(Text text, size_t begin)
     if (isFillerWord(word.in(text)))
         word = wordBefore(text, word.begin);
     const Text name = word.in(text);
-    const bool isOption = name.starts_with('-') && roleOf(name) == Role::Key;
-    const Role role = name == "Basic" || isOption ? Role::Token : roleInProse(text, word);
+    const Role role = isLabelOfToken(text, word, head) ? Role::Token : roleInProse(text, word);
+    if (characterBefore(text, word.begin).value == '/' && text.substr(word.end).starts_with('>'))
+        return {};
     if (role != Role::Password && role != Role::ShortPassword && role != Role::Secret && role != Role::Token)
         return {};
     const Text start = Range{begin, skipWhile(text, begin, isTokenByte, judgedValueBytes)}.in(text);

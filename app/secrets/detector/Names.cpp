@@ -27,6 +27,8 @@ constexpr Ending roleEndings[] = {
     {"pwd", Role::ShortPassword},
     {"pw", Role::ShortPassword, true},
     {"psk", Role::ShortPassword, true},
+    {"bindpw", Role::ShortPassword},
+    {"rootpw", Role::ShortPassword},
     {"identified", Role::ShortPassword},
     {"accesstoken", Role::Secret},
     {"refreshtoken", Role::Secret},
@@ -75,8 +77,8 @@ constexpr Ending roleEndings[] = {
 };
 
 /// Words after a name that do not change its role, as in SECRET_KEY_BASE and client-key-data.
-constexpr Text qualifiers[] = {"base",    "data", "value", "prod", "production", "dev",
-                               "staging", "live", "test",  "hex",  "plain",      "confirmation"};
+constexpr Text qualifiers[] = {"base", "data", "value", "prod", "production", "dev",         "staging",
+                               "live", "test", "hex",   "str",  "plain",      "confirmation"};
 
 /// Words before `token` that make it a place in a list, or an id.
 constexpr Text plainTokens[] = {

@@ -129,7 +129,7 @@ bool isSecret(Role role, Text name, const Value &value)
         case Role::Token:
         case Role::Authorization:
         case Role::Cookie:
-            return isToken(text, value.place, isVariable && text.size() >= 16);
+            return isToken(text, value.place, isVariable && value.place == Place::Setting && text.size() >= 16);
         case Role::Key:
             return text.size() >= 20 && isTokenText(text) &&
                    (inQuery || (!isUuid(text) && text.find_first_of(".:") == Text::npos)) &&

@@ -26,7 +26,7 @@ void Authenticator::State::signIn(const SignInOptions &options, const std::optio
             wish.more = unite(heldScopes, wish.more);
             wish.followsServer = unnamed || heldScopes.isEmpty();
         }
-        const SignIn::Plan plan{flow, challenge, wish, departures, browser, signInTimeout};
+        const SignIn::Plan plan{flow, challenge, wish, departures, browser, precondition, signInTimeout};
         signingIn = new SignIn(grants, http, plan, [this](const Result<Grant> &grant) { endSignIn(grant); });
         waiterCount = 0;
         connect(signingIn, &SignIn::promptChanged, &owner, &Authenticator::promptChanged, Qt::QueuedConnection);
@@ -55,11 +55,43 @@ std::optional<Grant> Authenticator::State::currentGrant()
 {
     std::optional<Grant> grant = owner.grant();
     const QDateTime granted = grant ? grant->granted : QDateTime();
-    if (grant)
+    if (grant) {
         heldScopes = grant->scopes;
-    if (std::exchange(seenGranted, granted).value_or(granted) != granted)
+        hadGrant = true;
+    }
+    if (std::exchange(seenGranted, granted).value_or(granted) != granted) {
+        if (grant)
+            endLapse();
         later(&owner, [this] { emit owner.grantChanged(); });
+    }
     return grant;
+}
+
+void Authenticator::State::noteLapse(const Error &why)
+{
+    const bool saysMore = !lapse || (lapse->step == Step::Challenge && why.step == Step::Refresh);
+    if (!saysMore || isUnattended())
+        return;
+    lapse = why;
+    later(&owner, [this, why] {
+        emit owner.lapsed(why);
+        emit owner.promptChanged();
+    });
+}
+
+void Authenticator::State::endLapse()
+{
+    if (std::exchange(lapse, std::nullopt))
+        later(&owner, [this] { emit owner.promptChanged(); });
+}
+
+Error Authenticator::State::explained(const Error &failure, bool isIncidental)
+{
+    const bool refused = failure.step == Step::Challenge && hadGrant && !isIncidental;
+    if (failure.remedy != Error::Remedy::SignIn || (!refused && failure.step != Step::Refresh))
+        return failure;
+    noteLapse(failure);
+    return lapse && !owner.grant() ? *lapse : failure;
 }
 
 Authenticator::Authenticator(store::Server server, Grants &grants, QObject *parent)
@@ -70,6 +102,7 @@ Authenticator::Authenticator(store::Server server, Grants &grants, QObject *pare
                                         .http = std::make_shared<GuardedHttp>(grants.traffic(), std::move(server))}))
 {
     connect(m_state->http.get(), &GuardedHttp::tolerated, this, &Authenticator::tolerated);
+    connect(m_state->http.get(), &GuardedHttp::grantDied, this, [this](const Error &why) { m_state->noteLapse(why); });
     connect(&grants, &Grants::changed, this, [this] {
         if (!m_state->signingIn)
             m_state->currentGrant();
@@ -99,6 +132,11 @@ void Authenticator::setBrowser(Browser browser)
     m_state->browser = std::move(browser);
 }
 
+void Authenticator::setPrecondition(Precondition precondition)
+{
+    m_state->precondition = std::move(precondition);
+}
+
 void Authenticator::setSignInTimeout(std::chrono::milliseconds timeout)
 {
     m_state->signInTimeout = timeout;
@@ -106,10 +144,20 @@ void Authenticator::setSignInTimeout(std::chrono::milliseconds timeout)
 
 void Authenticator::stream(net::Request request, QObject *context, net::StreamHandlers handlers)
 {
-    if (net::sameOrigin(request.url, m_state->http->server().url))
-        new Attempt(*m_state, std::move(request), context, std::move(handlers));
-    else
-        plainHttp().stream(std::move(request), context, std::move(handlers));
+    if (!net::sameOrigin(request.url, m_state->http->server().url))
+        return plainHttp().stream(std::move(request), context, std::move(handlers));
+    // A gateway may refuse these to a token that is good.
+    const bool incidental = request.tentative || request.method != "POST";
+    handlers.onHead = [this, onHead = std::move(handlers.onHead)](const net::Response &head) {
+        if (m_state->lapse && head.ok() && grant())
+            m_state->endLapse();
+        if (onHead)
+            onHead(head);
+    };
+    handlers.onEnd = [this, incidental, onEnd = std::move(handlers.onEnd)](const Result<> &outcome) {
+        onEnd(outcome ? outcome : fail(m_state->explained(outcome.error(), incidental)));
+    };
+    new Attempt(*m_state, std::move(request), context, std::move(handlers));
 }
 
 net::Http &Authenticator::plainHttp()
@@ -161,7 +209,9 @@ void Authenticator::offeredScopes(QObject *context, Callback<ScopeOffer> done)
     discover(*m_state->http, std::nullopt, this, [this, done = deferred(context, std::move(done))](const auto &found) {
         done(found.map([this](const Discovery &discovery) {
             const Grant held = grant().value_or(Grant());
-            ScopeOffer offer{.suggested = chooseScopes(discovery, {m_state->http->server().oauth.scope}).asked,
+            const WantedScopes usual = chooseScopes(discovery, {m_state->http->server().oauth.scope});
+            ScopeOffer offer{.listed = usual.offered,
+                             .suggested = usual.asked,
                              .held = held.scopes,
                              .more = scopesBeyond(held.scopes, discovery)};
             // Some issuers leave it out of the scopes that they say they granted.
@@ -194,6 +244,11 @@ std::optional<Grant> Authenticator::grant() const
     return held;
 }
 
+const std::optional<Error> &Authenticator::lapse() const
+{
+    return m_state->lapse;
+}
+
 void Authenticator::refresh(QObject *context, Callback<Grant> done)
 {
     const Grant held = grant().value_or(Grant());
@@ -212,14 +267,21 @@ void Authenticator::setIdentity(const Identity &identity)
 void Authenticator::signOut(QObject *context, Callback<Revocation> done)
 {
     const QString id = m_state->currentGrant().value_or(Grant()).id;
-    endGrant(m_state->grants, m_state->http, id, &m_state->grants,
-             [self = QPointer(this), done = deferred(context, std::move(done))](const Result<Revocation> &revocation) {
-                 if (self) {
-                     self->m_state->heldScopes.clear();
-                     self->m_state->askedScopes.clear();
-                 }
-                 done(revocation);
-             });
+    done = deferred(context, std::move(done));
+    const auto conclude = [this, alive = QPointer(this), id, done](const Result<Revocation> &revocation) {
+        if (!alive)
+            return done(revocation);
+        // A sign-in for another resource may have left its grant beside this one.
+        if (const std::optional<Grant> older = grant(); revocation && revocation->forgotten && older && older->id != id)
+            return signOut(
+                this, [=](const Result<Revocation> &next) { done(next && next->confirmed() ? revocation : next); });
+        m_state->heldScopes.clear();
+        m_state->askedScopes.clear();
+        m_state->hadGrant = false;
+        m_state->endLapse();
+        done(revocation);
+    };
+    endGrant(m_state->grants, m_state->http, id, &m_state->grants, conclude);
 }
 
 } // namespace mcpdesk::auth

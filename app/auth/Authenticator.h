@@ -25,10 +25,14 @@ struct SignInOptions {
 /// What a scope picker shows.
 struct ScopeOffer {
     QStringList offered;   ///< All that the resource, its challenge and its authorization server name.
+    QStringList listed;    ///< Those of them that do not come from the settings or the grant alone.
     QStringList suggested; ///< What a sign-in asks for when nothing is picked.
     QStringList held;
     QStringList more; ///< Those of the resource that are not held, and may open more tools.
 };
+
+/// Fails where nobody could complete a sign-in at a server that offers these scopes.
+using Precondition = std::function<void(const QStringList &scopes, QObject *context, Callback<> done)>;
 
 /// The most sign-ins that one request may cause.
 constexpr int maxSignInsPerRequest = 2;
@@ -63,6 +67,8 @@ public:
     void setDepartures(Departures departures);
     /// net::openInBrowser at first; an empty one opens nothing.
     void setBrowser(Browser browser);
+    /// Checked before each sign-in that needs the user.
+    void setPrecondition(Precondition precondition);
     /// How long a sign-in waits for the user; ten minutes at first.
     void setSignInTimeout(std::chrono::milliseconds timeout);
 
@@ -87,16 +93,19 @@ public:
     void forgetRegistration(QObject *context, Callback<> done);
 
     std::optional<Grant> grant() const;
+    /// Why the server stopped taking a sign-in that was held. It is set until a new sign-in or a sign-out.
+    const std::optional<Error> &lapse() const;
     /// Refreshes the tokens now, whenever they expire.
     void refresh(QObject *context, Callback<Grant> done);
     /// Does nothing without a grant.
     void setIdentity(const Identity &identity);
-    /// Grants::revoke on the current grant.
+    /// Grants::revoke on the current grant, and on each older one that would take its place.
     void signOut(QObject *context, Callback<Revocation> done);
 
 signals:
-    /// prompt() or isSigningIn() has changed.
+    /// prompt(), isSigningIn() or lapse() has changed.
     void promptChanged();
+    void lapsed(const mcpdesk::Error &why);
     /// A sign-in or sign-out changed who is calling or what is allowed, so a catalog may be out of date.
     void grantChanged();
     void tolerated(const mcpdesk::net::SeenFault &fault);

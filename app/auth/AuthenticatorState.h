@@ -19,6 +19,11 @@ struct Authenticator::State {
     void endSignIn(const Result<Grant> &outcome);
     /// The grant to use now. Notices when another process has replaced or ended it.
     std::optional<Grant> currentGrant();
+    /// Keeps the first cause, unless that is a bare 401 and this is the issuer's word.
+    void noteLapse(const Error &why);
+    void endLapse();
+    /// Notes a lapse that a request's failure shows, and gives the failure with the lapse's cause.
+    Error explained(const Error &failure, bool isIncidental);
     bool isUnattended() const { return http->server().oauth.flow == store::OAuthSettings::Flow::ClientCredentials; }
 
     Authenticator &owner;
@@ -27,6 +32,7 @@ struct Authenticator::State {
     Policy policy = Policy::Never;
     Departures departures = Departures::Refuse;
     Browser browser = net::openInBrowser;
+    Precondition precondition;
     std::chrono::milliseconds signInTimeout = defaultSignInTimeout;
 
     SignIn *signingIn = nullptr;
@@ -36,6 +42,8 @@ struct Authenticator::State {
     QStringList heldScopes;               ///< Outlasts a grant that has died.
     QStringList askedScopes;              ///< By the last sign-in that succeeded.
     QStringList missingScopes;            ///< Named by the last `insufficient_scope`.
+    bool hadGrant = false;                ///< Since the last sign-out.
+    std::optional<Error> lapse;
     QByteArray dpopNonce;
 };
 

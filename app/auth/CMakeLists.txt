@@ -1,1 +1,1 @@
-mcpdesk_library(auth PUBLIC mcpdesk_store mcpdesk_net PRIVATE OpenSSL::Crypto)
+mcpdesk_library(auth PUBLIC mcpdesk_store mcpdesk_net PRIVATE mcpdesk_schema OpenSSL::Crypto)

@@ -81,6 +81,8 @@ void apply(GuardedHttp &http, const ServerMetadata &server, Application applicat
                 emit http.tolerated(fault);
             return done(client);
         }
+        if (const std::optional<UnknownScope> unknown = unknownScopeIn(client.error(), application.scopes))
+            return done(tl::unexpected(blamedOn(*unknown, client.error(), application.scopes.offered)));
         const std::optional<net::SeenFault> fault = application.amend(client.error(), http.server().oauth);
         if (!fault || application.faults.size() == maxRegistrationRetries)
             return done(client);

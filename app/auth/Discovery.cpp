@@ -98,6 +98,8 @@ void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Erro
 {
     const QString issuer = chooseIssuer(http.server(), discovery.resourceMetadata);
     fetchServerMetadata(http, issuer, context, [=, &http](const Result<std::optional<ServerMetadata>> &found) mutable {
+        if (discovery.challenge.noEndpoint && (!found || !*found))
+            return done(fail(*discovery.challenge.noEndpoint));
         if (!found || (!*found && trouble))
             return done(fail(trouble ? *trouble : found.error()));
         discovery.server = *found ? **found : defaultServerMetadata(issuer, discovery.resourceMetadata);
@@ -111,6 +113,48 @@ void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Erro
     });
 }
 
+/// Set where a reply to a POST is that of a website, or of a path that nothing serves.
+std::optional<Error> lackOfEndpoint(const net::Response &reply)
+{
+    const bool isPage = reply.ok() && reply.body.trimmed().startsWith('<');
+    if (!isPage && ((reply.status != 404 && reply.status != 405) || reply.body.contains("\"jsonrpc\"")))
+        return std::nullopt;
+    return Error{.kind = Error::Kind::Protocol,
+                 .step = Step::Challenge,
+                 .cause = isPage
+                              ? Tr::tr("This address has a web page, and no MCP endpoint to sign in to.")
+                              : Tr::tr("This address has no MCP endpoint to sign in to (HTTP %1).").arg(reply.status),
+                 .advice = Tr::tr("Check the URL; an MCP endpoint often ends in /mcp."),
+                 .remedy = Error::Remedy::EditServer,
+                 .exchange = reply.exchange,
+                 .httpStatus = reply.status};
+}
+
+/// An HTTP+SSE server takes no POST at its address, so only a GET can show that `lack` is true.
+void probeForStream(GuardedHttp &http, const QUrl &url, const Error &lack, QObject *context,
+                    Callback<AccessChallenge> done)
+{
+    net::Request request{.url = url,
+                         .headers = http.customHeaders(),
+                         .step = Step::Challenge,
+                         .timeout = std::chrono::seconds(5),
+                         .repeatable = true,
+                         .followRedirects = false};
+    request.headers.unset("Authorization");
+    request.headers.set("Accept", "text/event-stream");
+    auto *listening = new QObject(context);
+    const auto conclude = [listening, context, done = std::move(done)](const AccessChallenge &challenge) {
+        deliver(context, done, Result<AccessChallenge>(challenge));
+        delete listening;
+    };
+    const auto takeHead = [conclude, lack](const net::Response &head) {
+        const bool streams = head.ok() && head.mediaType() == "text/event-stream";
+        conclude(streams || head.status == 401 ? challengeOf(head) : AccessChallenge{.noEndpoint = lack});
+    };
+    http.plain().stream(request, listening,
+                        {.onHead = takeHead, .onEnd = [conclude](const Result<> &) { conclude({}); }});
+}
+
 /// Some servers answer a ping, and even a handshake, for anyone.
 void probe(GuardedHttp &http, QObject *context, Callback<AccessChallenge> done)
 {
@@ -120,7 +164,12 @@ void probe(GuardedHttp &http, QObject *context, Callback<AccessChallenge> done)
                .body = R"({"jsonrpc":"2.0","id":0,"method":"tools/list"})",
                .step = Step::Challenge,
                .repeatable = true},
-              context, [done = std::move(done)](const Result<net::Response> &reply) { done(reply.map(challengeOf)); });
+              context, [&http, context, done = std::move(done)](const Result<net::Response> &reply) {
+                  if (const std::optional<Error> lack = reply ? lackOfEndpoint(*reply) : std::nullopt)
+                      probeForStream(http, reply->url, *lack, context, done);
+                  else
+                      done(reply.map(challengeOf));
+              });
 }
 
 /// Empty unless a gateway has put a prefix before the header's name, as Amazon's does.
@@ -290,6 +339,10 @@ void discover(GuardedHttp &http, const std::optional<AccessChallenge> &challenge
             if (!metadata)
                 return done(fail(metadata.error()));
             discovery.resourceMetadata = *metadata;
+            // Metadata about this very path vouches for an endpoint that hides from strangers.
+            const QString path = pathWithoutSlash(QUrl(metadata->resource));
+            if (!path.isEmpty() && path == pathWithoutSlash(http.server().url))
+                discovery.challenge.noEndpoint.reset();
         }
         // A failure that may pass says nothing about where the issuer is.
         if (!fetched && (fetched.error().kind == Error::Kind::Timeout || fetched.error().httpStatus == 429))

@@ -19,7 +19,8 @@ struct AccessChallenge {
     QString error; ///< From the header, else from the body.
     QString description;
     bool dpopOnly = false;
-    QByteArray renamedHeader; ///< Set where a gateway has renamed WWW-Authenticate.
+    QByteArray renamedHeader;        ///< Set where a gateway has renamed WWW-Authenticate.
+    std::optional<Error> noEndpoint; ///< Set where the address, when asked for a challenge, served no MCP at all.
 };
 
 /// Empty for any other status.

@@ -8,16 +8,19 @@
 namespace mcpdesk::auth {
 namespace {
 
-using Leftover = std::function<void(QList<Credentials>)>;
+/// The sign-ins whose revocation is worth another try, and why the last of them failed.
+struct Leftover {
+    QList<Credentials> signIns;
+    std::optional<Revocation> setback;
+};
 
-/// Gives `left` and those whose revocation is worth another try.
-void revokeEach(Vault::Turn *turn, QList<Credentials> due, QList<Credentials> left, Leftover done)
+void revokeEach(Vault::Turn *turn, QList<Credentials> due, const Leftover &left, std::function<void(Leftover)> done)
 {
     if (due.isEmpty())
         return done(left);
     const Credentials next = due.takeFirst();
     revokeTokens(*turn->http, next.binding, next.tokens, turn, [=](const Revocation &revocation) {
-        revokeEach(turn, due, revocation.forgotten ? left : left + QList{next}, done);
+        revokeEach(turn, due, revocation.forgotten ? left : Leftover{left.signIns + QList{next}, revocation}, done);
     });
 }
 
@@ -31,13 +34,17 @@ void revokeRecord(Vault &vault, const QString &id, Vault::Turn *turn, Callback<R
 {
     // The newest goes first: on some servers, revoking a dead token ends its siblings unconfirmed.
     const Record record = *turn->record;
-    revokeTokens(
-        *turn->http, record.current.binding, record.current.tokens, turn, [=, &vault](const Revocation &revocation) {
-            if (!revocation.forgotten)
-                return done(revocation);
-            revokeEach(turn, record.replaced, {},
-                       [=, &vault](const QList<Credentials> &) { eraseGrant(vault, id, turn, revocation, done); });
-        });
+    revokeTokens(*turn->http, record.current.binding, record.current.tokens, turn,
+                 [=, &vault](const Revocation &revocation) {
+                     if (!revocation.forgotten)
+                         return done(revocation);
+                     const Binding &binding = record.current.binding;
+                     if (revocation.outcome == Revocation::Outcome::ClientGone && binding.client.isDynamic())
+                         vault.forgetClients(turn->http->server(), binding.issuer, binding.client.id);
+                     revokeEach(turn, record.replaced, {}, [=, &vault](const Leftover &left) {
+                         left.setback ? done(*left.setback) : eraseGrant(vault, id, turn, revocation, done);
+                     });
+                 });
 }
 
 Grant describeGrant(const GuardedHttp &http, const Binding &binding)
@@ -71,8 +78,8 @@ void saveAndRevoke(Vault &vault, const Grant &grant, Record record, bool sharesG
     vault.save(grant, record, turn, [=, &vault](const Result<Grant> &saved) {
         if (!saved || due.isEmpty())
             return done(saved);
-        revokeEach(turn, due, kept, [=, &vault](const QList<Credentials> &left) {
-            vault.save(grant, {record.current, left, record.server}, turn, done);
+        revokeEach(turn, due, {kept}, [=, &vault](const Leftover &left) {
+            vault.save(grant, {record.current, left.signIns, record.server}, turn, done);
         });
     });
 }

@@ -20,6 +20,10 @@ QString Revocation::toString() const
                           : Tr::tr("The server did not confirm the revocation. %1 The grant is kept, so that you can "
                                    "try again."))
             .arg(failure ? failure->cause : QString());
+    case Outcome::ClientGone:
+        return Tr::tr("The server no longer knows this client, so the sign-in had already ended. The tokens are erased "
+                      "here.") +
+               lingering;
     case Outcome::NoGrant:
         return Tr::tr("There is no sign-in to revoke.");
     }

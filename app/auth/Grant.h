@@ -43,6 +43,7 @@ struct Revocation {
         Confirmed,
         Unsupported, ///< The server offers no revocation.
         Failed,      ///< The server refused, or could not be reached; see `failure`.
+        ClientGone,  ///< The server no longer knows the client, so it has no grant to revoke.
         NoGrant,     ///< There was nothing to revoke.
     };
 

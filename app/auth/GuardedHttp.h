@@ -47,6 +47,8 @@ public:
 signals:
     /// Emitted by each step of a sign-in that gets through a fault.
     void tolerated(const mcpdesk::net::SeenFault &fault);
+    /// Emitted by a refresh that finds the grant ended.
+    void grantDied(const mcpdesk::Error &why);
 
 private:
     struct Progress {

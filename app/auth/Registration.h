@@ -27,6 +27,7 @@ struct Client {
     QDateTime expires;
     ExchangeId exchange = 0;
 
+    bool isDynamic() const { return !callback.isEmpty(); }
     bool operator==(const Client &) const = default;
 };
 

@@ -74,9 +74,11 @@ struct Refresh {
             return finish(fail(tryAgain(refusal, Tr::tr("The sign-in is kept. Try again."))));
         if (refusal.mayHaveRun)
             return finish(fail(signInAgain(refusal.cause + u' ' + unknownOutcome(), refusal.exchange)));
-        if (refusesNamedScopes(refusal, held))
+        // A pre-registered client may only have an outdated secret, and then its grant lives on.
+        const bool dynamic = turn->record->current.binding.client.isDynamic();
+        const bool forgotten = saysClientIsGone(refusal) || (dynamic && refusal.code == u"invalid_client");
+        if (!forgotten && refusesNamedScopes(refusal, held))
             return stopNamingScopes(refusal);
-        const bool forgotten = refusal.code == u"invalid_client";
         if (!forgotten && refusal.code != u"invalid_grant") {
             vault->unmarkSpent(grant.id);
             if (refusal.httpStatus == 403) {
@@ -88,9 +90,11 @@ struct Refresh {
             const bool refused = refusal.kind == Error::Kind::SignIn && refusal.httpStatus != 0;
             return finish(fail(refused ? signInAgain(refusal.cause, refusal.exchange) : Error(refusal)));
         }
-        if (forgotten)
-            vault->forgetClients(turn->http->server(), grant.issuer);
-        drop(signInAgain(Tr::tr("The sign-in has expired or was revoked. %1").arg(refusal.cause), refusal.exchange));
+        if (forgotten && dynamic)
+            vault->forgetClients(turn->http->server(), grant.issuer, grant.clientId);
+        const QString cause = forgotten ? Tr::tr("The server no longer knows this client, so the sign-in has ended. %1")
+                                        : Tr::tr("The sign-in has expired or was revoked. %1");
+        drop(signInAgain(cause.arg(refusal.cause), refusal.exchange));
     }
 
     /// The token is not sent again here, since it may rotate; the user's next request does that.
@@ -108,6 +112,7 @@ struct Refresh {
     /// A dead grant stays listed only while it stands for earlier ones that may be alive.
     void drop(const Error &error) const
     {
+        emit turn->http->grantDied(error);
         Record record = *turn->record;
         record.current.tokens.refresh.clear();
         const auto report = [*this, error](const auto &) { finish(fail(error)); };

@@ -19,6 +19,7 @@ struct WantedScopes {
     QStringList asked;
     QStringList optional; ///< Those of them that neither the user nor the challenge named.
     QStringList closed;   ///< Optional ones that the issuer has refused.
+    QStringList offered;  ///< All that the resource, its challenge and its issuer name.
 
     /// Stops asking for the optional ones among `refused`. Gives nothing if there is none.
     std::optional<net::SeenFault> drop(const QStringList &refused, ExchangeId exchange = 0);
@@ -34,5 +35,20 @@ QStringList scopesBeyond(const QStringList &held, const Discovery &discovery);
 
 /// Those of `asked` that a refusal singles out.
 QStringList scopesBlamedBy(const Refusal &refusal, const QStringList &asked);
+
+/// A scope that was asked for and that the server does not offer.
+struct UnknownScope {
+    QString name;
+    QString closest; ///< The offered one that it most likely means; it may be empty.
+
+    QString toString() const;
+};
+
+/// None where the server names no scopes at all.
+QList<UnknownScope> unknownScopes(const QStringList &asked, const QStringList &offered);
+/// The unknown scope that a refusal is about, if it is about one.
+std::optional<UnknownScope> unknownScopeIn(const Refusal &refusal, const WantedScopes &scopes);
+/// The refusal, with that scope as its cause.
+Refusal blamedOn(const UnknownScope &scope, Refusal refusal, const QStringList &offered);
 
 } // namespace mcpdesk::auth

@@ -40,13 +40,15 @@ SignIn::SignIn(Grants &grants, std::shared_ptr<GuardedHttp> http, Plan plan, Cal
     m_settings.flow = m_plan.flow;
     discover(*m_http, m_plan.challenge, this, [this](const Result<Discovery> &discovery) {
         const Result<> usable = discovery.and_then([this](const Discovery &found) { return takeDiscovery(found); });
-        usable ? vetIssuer() : finish(fail(usable.error()));
+        usable ? checkPrecondition() : finish(fail(usable.error()));
     });
 }
 
 /// Finds what would stop the sign-in before the user is asked anything.
 Result<> SignIn::takeDiscovery(const Discovery &discovery)
 {
+    if (discovery.challenge.noEndpoint)
+        return fail(*discovery.challenge.noEndpoint);
     m_discovery = discovery;
     m_departure = departureOf(discovery.server, m_plan.flow);
     m_scopes = chooseScopes(discovery, m_plan.scopes);
@@ -56,6 +58,14 @@ Result<> SignIn::takeDiscovery(const Discovery &discovery)
         .and_then([this] { return checkFlow(m_discovery.server, m_plan.flow); })
         .and_then([this] { return configuredClient(m_settings, m_discovery.server); })
         .map([this](const std::optional<Client> &client) { m_configured = client; });
+}
+
+void SignIn::checkPrecondition()
+{
+    if (!m_plan.precondition || m_plan.flow == Flow::ClientCredentials)
+        return vetIssuer();
+    m_plan.precondition(m_scopes.offered, this,
+                        [this](const Result<> &met) { met ? vetIssuer() : finish(fail(met.error())); });
 }
 
 void SignIn::vetIssuer()
@@ -208,7 +218,7 @@ void SignIn::authorizeInBrowser()
     }
     askUser(prompt);
     // A client that was registered a moment ago is known, and some issuers limit the requests that are pending.
-    if (!m_mayRegisterAgain && !m_configured)
+    if (!m_mayRegisterAgain && !m_configured && unknownScopes(m_scopes.asked, m_scopes.offered).isEmpty())
         return;
     QTimer::singleShot(hiddenRefusalDelay, m_wait, [this, page] {
         checkPage(*m_http, page, m_wait, [this](const PageCheck &check) {
@@ -301,6 +311,10 @@ void SignIn::takeRefusal(const Refusal &refusal)
     const Client client = m_binding.client;
     if (std::exchange(m_mayHaveLostCode, false) && refusal.code == u"invalid_grant")
         return authorize(client);
+    // An unlisted scope that looks like no typo may only lie beyond the stored registration.
+    if (const std::optional<UnknownScope> unknown = unknownScopeIn(refusal, m_scopes);
+        unknown && !(m_mayRegisterAgain && unknown->closest.isEmpty()))
+        return finish(fail(blamedOn(*unknown, refusal, m_scopes.offered)));
     if (m_mayRegisterAgain && aboutTheClient.contains(refusal.code))
         return registerAnew();
     const std::optional<net::SeenFault> conceded = concede(refusal, m_http->server(), m_discovery, m_scopes);

@@ -22,6 +22,7 @@ public:
         ScopeWish scopes;
         Authenticator::Departures departures = Authenticator::Departures::Refuse;
         Browser browser;
+        Precondition precondition;
         std::chrono::milliseconds timeout{};
     };
 
@@ -39,6 +40,7 @@ signals:
 
 private:
     Result<> takeDiscovery(const Discovery &discovery);
+    void checkPrecondition();
     void vetIssuer();
     void endDoubtfulGrant();
     void chooseClient();

@@ -75,8 +75,16 @@ bool saysTokenIsDead(const Refusal &refusal)
 {
     static const QRegularExpression dead(R"(token (\w+ ){0,3}(not found|revoked|expired|inactive))",
                                          QRegularExpression::CaseInsensitiveOption);
-    return refusal.httpStatus == 400 && !refusal.code.contains(u"client") &&
+    return (refusal.httpStatus == 200 || refusal.httpStatus == 400) && !refusal.code.contains(u"client") &&
            (refusal.code == u"invalid_token" || refusal.description.contains(dead));
+}
+
+/// Some issuers refuse with HTTP 200, and a website may answer any path with its home page.
+bool confirmsRevocation(const net::Response &reply)
+{
+    const QByteArray start = reply.body.left(100).trimmed().toLower();
+    return reply.ok() && !start.startsWith("<!doctype html") && !start.startsWith("<html") &&
+           firstText(json::parse(reply.body).value_or(json::Value()), {"error"}).isEmpty();
 }
 
 void postRevocation(GuardedHttp &http, const Binding &binding, Post post, Revocation revocation, QObject *context,
@@ -85,7 +93,7 @@ void postRevocation(GuardedHttp &http, const Binding &binding, Post post, Revoca
     postAsClient(http, binding, post, context, [=, &http](const Result<net::Response> &reply) mutable {
         revocation.exchange = reply ? reply->exchange : reply.error().exchange;
         revocation.outcome = Revocation::Outcome::Confirmed;
-        if (reply && reply->ok()) {
+        if (reply && confirmsRevocation(*reply)) {
             if (post.withEmptySecret)
                 emit http.tolerated({net::Fault::RevocationWantsSecret, {}, revocation.exchange});
             return done(revocation);
@@ -93,6 +101,10 @@ void postRevocation(GuardedHttp &http, const Binding &binding, Post post, Revoca
         const Refusal refusal = reply ? refusalOf(Step::Revocation, *reply) : Refusal(reply.error());
         if (saysTokenIsDead(refusal)) {
             emit http.tolerated({net::Fault::DeadTokenRefused, {}, revocation.exchange});
+            return done(revocation);
+        }
+        if (saysClientIsGone(refusal)) {
+            revocation.outcome = Revocation::Outcome::ClientGone;
             return done(revocation);
         }
         const bool mayMissSecret =
@@ -103,7 +115,7 @@ void postRevocation(GuardedHttp &http, const Binding &binding, Post post, Revoca
         revocation.failure = refusal;
         revocation.failure->cause = http.redactor().redact(refusal.cause);
         revocation.failure->mayHaveRun = false;
-        revocation.forgotten = reply && reply->status != 429 && reply->status < 500;
+        revocation.forgotten = reply && reply->status != 408 && reply->status != 429 && reply->status < 500;
         done(revocation);
     });
 }
@@ -152,7 +164,7 @@ void refreshTokens(GuardedHttp &http, const Binding &binding, const Tokens &toke
     requestTokens(http, binding, form, context, [old = tokens, done = std::move(done)](Answer<Tokens> fresh) {
         if (fresh) {
             fresh->refresh = fresh->refresh.isEmpty() ? old.refresh : fresh->refresh;
-            fresh->scopes = fresh->scopes ? fresh->scopes : old.scopes;
+            fresh->scopes = fresh->scopes && !fresh->scopes->isEmpty() ? fresh->scopes : old.scopes;
             fresh->refreshNamesScopes = old.refreshNamesScopes;
             fresh->refreshIsReusable = fresh->refresh == old.refresh;
         }
@@ -165,6 +177,15 @@ bool refusesNamedScopes(const Refusal &refusal, const Tokens &tokens)
     const bool named = tokens.refreshNamesScopes && !tokens.scopes.value_or(QStringList()).isEmpty();
     return named && !refusal.mayHaveRun && (refusal.code == u"invalid_request" || refusal.mentions(u"scope")) &&
            refusal.code != u"invalid_grant";
+}
+
+bool saysClientIsGone(const Refusal &refusal)
+{
+    static const QRegularExpression gone(
+        R"(^(invalid client.id|missing client)\.?$|unknown client\b(?! auth)|client (is |was )?not found|)"
+        R"(client (no longer exists|does not exist))",
+        QRegularExpression::CaseInsensitiveOption);
+    return (refusal.httpStatus == 400 || refusal.httpStatus == 401) && refusal.description.contains(gone);
 }
 
 void revokeTokens(GuardedHttp &http, const Binding &binding, const Tokens &tokens, QObject *context,

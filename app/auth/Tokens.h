@@ -43,6 +43,8 @@ void refreshTokens(GuardedHttp &http, const Binding &binding, const Tokens &toke
                    Answered<Tokens> done);
 /// Whether a refresh of `tokens` was refused only because it named their scopes.
 bool refusesNamedScopes(const Refusal &refusal, const Tokens &tokens);
+/// Whether the issuer says that it has no such client, as against refusing the client's proof.
+bool saysClientIsGone(const Refusal &refusal);
 /// Revokes the refresh token, else the access token.
 void revokeTokens(GuardedHttp &http, const Binding &binding, const Tokens &tokens, QObject *context,
                   std::function<void(Revocation)> done);

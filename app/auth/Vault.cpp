@@ -282,11 +282,14 @@ void Vault::saveClient(const QString &key, Client client, QObject *context, Call
         m_secrets.write(key, secret.toUtf8(), context, list);
 }
 
-void Vault::forgetClients(const store::Server &server, const QString &issuer)
+void Vault::forgetClients(const store::Server &server, const QString &issuer, const QString &clientId)
 {
     for (const auto flow : {store::OAuthSettings::Flow::Browser, store::OAuthSettings::Flow::Device}) {
         const QString key = clientKey(server, issuer, flow);
-        if (hasSecret(m_shelf.read(key)))
+        const json::Value listed = m_shelf.read(key);
+        if (!clientId.isEmpty() && clientFrom(listed).id != clientId)
+            continue;
+        if (hasSecret(listed))
             m_secrets.remove(key, this, [](const Result<> &) {});
         m_shelf.remove(key);
     }

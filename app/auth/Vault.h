@@ -54,7 +54,8 @@ public:
 
     void loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done);
     void saveClient(const QString &key, Client client, QObject *context, Callback<> done);
-    void forgetClients(const store::Server &server, const QString &issuer);
+    /// With `clientId`, only that one: a newer registration may have taken its place.
+    void forgetClients(const store::Server &server, const QString &issuer, const QString &clientId = {});
     /// Where the registration for this server is kept, or is to be.
     QString clientKey(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow) const;
     /// The issuer that this server's client, registered either way, is known to.

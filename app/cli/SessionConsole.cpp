@@ -127,7 +127,7 @@ void SessionConsole::showLog(const mcp::LogEntry &entry) const
         // An error also fails the command, which reports it.
         if (entry.level == u"warning")
             printWarning(entry.text);
-        else if (entry.level != u"error")
+        else if (entry.level != u"error" && (m_verbose || entry.level != u"debug"))
             printNote({entry.text, Style::Dim});
         break;
     }

@@ -90,6 +90,12 @@ void Session::adopt(store::Server withSecrets)
     authenticator->setDepartures(m_options.departures);
     if (m_options.browser)
         authenticator->setBrowser(*m_options.browser);
+    authenticator->setPrecondition(
+        [&http = authenticator->plainHttp(), url = m_prepared->server.url](const QStringList &scopes, auto... rest) {
+            services::checkForAccounts(services::recognise(url, {}, scopes), http, url, rest...);
+        });
+    connect(authenticator, &auth::Authenticator::lapsed, this,
+            [this](const Error &why) { addToLog({.level = "error", .text = why.cause}); });
     connect(authenticator, &auth::Authenticator::promptChanged, this, &Session::promptChanged);
     connect(authenticator, &auth::Authenticator::tolerated, this, &Session::noteFault);
     connect(authenticator, &auth::Authenticator::grantChanged, this, [this] {
@@ -275,7 +281,8 @@ void Session::noteFault(const net::SeenFault &fault)
     if (std::ranges::count(m_faults, fault.fault, &net::SeenFault::fault) > 0)
         return;
     m_faults += fault;
-    addToLog({.level = "warning", .text = fault.toString()});
+    // A load balancer's cookie is no sign that anything is wrong.
+    addToLog({.level = fault.fault == net::Fault::StickyCookie ? "debug" : "warning", .text = fault.toString()});
 }
 
 void Session::addToLog(mcp::LogEntry entry)

@@ -1,5 +1,6 @@
 #include "app/services/Service.h"
 
+#include "app/Async.h"
 #include "app/net/Address.h"
 
 namespace mcpdesk::services {
@@ -87,6 +88,22 @@ std::optional<Error> missingPaperclipAccounts(const json::Value &health)
                                  "can approve or list assistant connections."),
                  .advice = Tr::tr("Its administrator can switch it to authenticated mode."),
                  .remedy = Error::Remedy::Retry};
+}
+
+void checkForAccounts(Service service, net::Http &http, const QUrl &url, QObject *context, Callback<> done)
+{
+    if (service != Service::Paperclip)
+        return deliver(context, std::move(done), Result<>());
+    const net::Request request{.url = QUrl(net::originOf(url) + "/api/health"),
+                               .step = Step::Account,
+                               .timeout = std::chrono::seconds(5),
+                               .repeatable = true,
+                               .followRedirects = false};
+    http.send(request, context, [done = std::move(done)](const Result<net::Response> &reply) {
+        const json::Value health = reply ? json::parse(reply->body).value_or(json::Value()) : json::Value();
+        const std::optional<Error> lack = missingPaperclipAccounts(health);
+        done(lack ? fail(*lack) : Result<>());
+    });
 }
 
 QUrl managementPage(Service service, const QUrl &url)

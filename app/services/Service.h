@@ -2,6 +2,7 @@
 
 #include "app/auth/Grant.h"
 #include "app/mcp/Catalog.h"
+#include "app/net/Http.h"
 
 namespace mcpdesk::services {
 
@@ -31,6 +32,8 @@ Error explained(Service service, Error error, const QUrl &url = {});
 Error missingPaperclipEndpoint();
 /// What is wrong with a Paperclip instance, given its answer at /api/health, if nobody can sign in to it.
 std::optional<Error> missingPaperclipAccounts(const json::Value &health);
+/// Fails where the service says that nobody can sign in to it. A server of no known service is not asked.
+void checkForAccounts(Service service, net::Http &http, const QUrl &url, QObject *context, Callback<> done);
 
 /// The service's own page for managing connections, else its home page.
 QUrl managementPage(Service service, const QUrl &url);

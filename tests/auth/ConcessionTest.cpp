@@ -25,6 +25,7 @@ private slots:
     void keepsTheCallbackThatTheUserSet();
     void authorizesWithoutAnOptionalScope();
     void findsTheScopesThatARefusalBlames();
+    void namesAMistypedScope();
     void namesNoResourceOnlyToAServerThatIsItsOwnIssuer();
     void registersTheMethodThatIssuersAgreeOn();
     void findsTheProofThatWorks_data();
@@ -210,6 +211,7 @@ void ConcessionTest::findsTheScopesThatARefusalBlames()
     QCOMPARE(blamed("The scope 'api://a/b' does not exist"), "api://a/b");
     QCOMPARE(blamed("Unknown scope admin. Allowed scopes: read"), "admin");
     QCOMPARE(blamed("scope must be one of: read"), "");
+    QCOMPARE(blamed("This client may ask for: read admin"), "");
     QCOMPARE(blamed("Invalid scopes: read files.read api://a/b admin"), "");
 }
 
@@ -319,6 +321,27 @@ void ConcessionTest::signsForTheEndpointWhereTheIssuerIsRefused()
     QCOMPARE(header["kid"].toString(), "key-1");
     QCOMPARE(header["x5t"].toUtf8(),
              auth::base64Url(QSslCertificate::fromPath(pem).first().digest(QCryptographicHash::Sha1)));
+}
+
+void ConcessionTest::namesAMistypedScope()
+{
+    MockServer strict;
+    strict.always["/register"] =
+        MockServer::replying(400, R"({"error":"invalid_scope","error_description":"cannot request scope wirte"})");
+    Rig early(folder(), {.url = strict.url()});
+    VERIFY_FAILS(early.signIn({.scope = "read wirte"}), "no scope named wirte. Did you mean write?");
+    QCOMPARE(strict.seen("/register").size(), 1);
+    QVERIFY(early.pages.isEmpty() && early.faults.isEmpty());
+
+    MockServer terse;
+    refuseInBrowser(terse, "scope", "wirte", {{"error", "invalid_scope"}});
+    Rig late(folder(), {.url = terse.url()});
+    VERIFY_OK(late.signIn({.scope = ""}));
+    VERIFY_FAILS(late.signIn({.moreScopes = {"wirte"}}), "Did you mean write?");
+    QCOMPARE(terse.seen("/register").size(), 1);
+    QCOMPARE(late.pages.size(), 2);
+    // A server may take a scope that it does not list.
+    QCOMPARE(late.signIn({.scope = "writer"}).value().scopes, QStringList{"writer"});
 }
 
 MCPDESK_TEST(ConcessionTest)

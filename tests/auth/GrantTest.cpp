@@ -33,6 +33,9 @@ private slots:
     void keepsTheOldSignInIfTheNewIsDeclined();
     void givesEachServerOfAnIssuerItsOwnClient();
     void usesWhatTheFirstReleaseStored();
+    void tellsAForgottenClientFromARefusedOne();
+    void signsOutOfEveryGrantOrSaysSo();
+    void remembersWhyASignInLapsed();
 
 private:
     QString folder() const { return m_folder->path(); }
@@ -228,6 +231,8 @@ void GrantTest::readsOddTokenReplies()
     server.once["/token"] = MockServer::replying(200, R"({"access_token":"opaque-b","scope":["read"],"error":""})");
     QCOMPARE(rig.refresh().value().scopes, QStringList{"read"});
     QCOMPARE(server.seen("/token").last().fields["refresh_token"], "opaque-r");
+    server.once["/token"] = MockServer::replying(200, R"({"access_token":"opaque-c","scope":""})");
+    QCOMPARE(rig.refresh().value().scopes, QStringList{"read"});
 }
 
 void GrantTest::triesAgainWithATokenThatDoesNotRotate()
@@ -374,6 +379,88 @@ void GrantTest::usesWhatTheFirstReleaseStored()
     for (const MockServer::Seen &request : server.seen("/token"))
         QCOMPARE(request.incoming.headers.value("Authorization"),
                  server.seen("/token")[0].incoming.headers.value("Authorization"));
+}
+
+void GrantTest::tellsAForgottenClientFromARefusedOne()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    const auto refusal = [](const QByteArray &words) {
+        return MockServer::replying(401, R"({"error":"unauthorized_client","error_description":")" + words + "\"}");
+    };
+    const auto isGoneAfter = [&](const QByteArray &words) {
+        server.always["/revoke"] = refusal(words);
+        return rig.signIn() && rig.signOut().value().outcome == auth::Revocation::Outcome::ClientGone;
+    };
+    for (const char *words : {"Invalid client_secret", "client authentication failed", "missing client credentials"})
+        QVERIFY2(!isGoneAfter(words), words);
+    QCOMPARE(server.seen("/register").size(), 1);
+    for (const char *words : {"Invalid client_id", "Client not found", "missing client"})
+        QVERIFY2(isGoneAfter(words), words);
+    VERIFY_OK(rig.signIn());
+    QCOMPARE(server.seen("/register").size(), 4);
+
+    server.once["/token"] = refusal("Invalid client_id");
+    VERIFY_FAILS(rig.refresh(), "no longer knows this client");
+    QVERIFY(rig.grants.list().isEmpty());
+
+    // A secret that has run out leaves the grant alive, so it stays in sight.
+    server.clients += "own";
+    Rig own(folder(), {.url = server.url(), .oauth = {.clientId = "own", .clientSecret = "opaque-own"}});
+    VERIFY_OK(own.signIn());
+    server.once["/token"] = MockServer::replying(401, R"({"error":"invalid_client"})");
+    VERIFY_FAILS(own.refresh(), "invalid_client");
+    VERIFY_OK(own.refresh());
+}
+
+void GrantTest::signsOutOfEveryGrantOrSaysSo()
+{
+    MockServer server;
+    server.serverMetadata.set("id_token_signing_alg_values_supported", QStringList{"RS256"});
+    VERIFY_OK(Rig(folder(), {.url = server.url(), .oauth = {.resource = ""}}).signIn());
+    Rig rig(folder(), {.url = server.url()});
+    VERIFY_OK(rig.signIn());
+    const QString replaced = server.refreshTokens.keys().join(' ');
+    VERIFY_OK(rig.signIn());
+    QCOMPARE(server.refreshTokens.size(), 3);
+
+    server.refuseUnless(
+        "/revoke", [&](const auto &request) { return !replaced.contains(request.fields["token"]); },
+        MockServer::replying(503, {}));
+    VERIFY_CONTAINS(rig.signOut().value().toString(), "The grant is kept");
+    server.always.clear();
+    QVERIFY(rig.signOut().value().confirmed());
+    QVERIFY(server.refreshTokens.isEmpty() && rig.grants.list().isEmpty());
+
+    for (const char *body : {R"({"ok":false,"error":"invalid_auth"})", "<!DOCTYPE html><title>Home</title>"}) {
+        server.once["/revoke"] = MockServer::replying(200, body);
+        VERIFY_OK(rig.signIn());
+        QCOMPARE(rig.signOut().value().outcome, auth::Revocation::Outcome::Failed);
+    }
+}
+
+void GrantTest::remembersWhyASignInLapsed()
+{
+    MockServer server;
+    Rig rig(folder(), {.url = server.url()});
+    const QSignalSpy lapsed(&rig.authenticator, &auth::Authenticator::lapsed);
+    VERIFY_FAILS(rig.call(), "needs a sign-in");
+    QVERIFY(!rig.authenticator.lapse());
+    VERIFY_OK(rig.signIn());
+    server.accessTokens.clear();
+    server.refreshTokens.clear();
+    VERIFY_FAILS(rig.call(), "expired or was revoked");
+    VERIFY_FAILS(rig.call(), "expired or was revoked");
+    QCOMPARE(lapsed.size(), 1);
+    VERIFY_OK(rig.signIn({.scope = "read"}));
+    QVERIFY(!rig.authenticator.lapse());
+
+    // One refusal of a token that goes on working.
+    server.once["/mcp"] = MockServer::replying(401, {});
+    QVERIFY(!rig.call() && rig.authenticator.lapse());
+    QVERIFY(rig.call() && !rig.authenticator.lapse());
+    VERIFY_OK(rig.signOut());
+    QVERIFY(!rig.call() && !rig.authenticator.lapse());
 }
 
 MCPDESK_TEST(GrantTest)

@@ -31,6 +31,7 @@ private slots:
     void canBeCancelled();
     void stepsUpKeepingItsScopes();
     void usesAHeaderInPlaceOfOAuth();
+    void stopsWhereNoEndpointIs();
 
 private:
     QString folder() const { return m_folder->path(); }
@@ -317,6 +318,34 @@ void SignInTest::usesAHeaderInPlaceOfOAuth()
     server.accessTokens["mine"] = "read";
     QCOMPARE(rig.call()->status, 200);
     QVERIFY(rig.pages.isEmpty());
+}
+
+void SignInTest::stopsWhereNoEndpointIs()
+{
+    MockServer server;
+    const auto signIn = [&](const QString &path) { return Rig(folder(), {.url = server.resourceUrl(path)}).signIn(); };
+    VERIFY_FAILS(signIn(""), "no MCP endpoint");
+    server.serverMetadata.set("issuer", server.resourceUrl("").toString());
+    server.iss = server.serverMetadata["issuer"].toString();
+    server.always["/.well-known/oauth-authorization-server"] =
+        MockServer::replying(200, json::print(server.serverMetadata));
+    VERIFY_FAILS(signIn(""), "often ends in /mcp");
+    server.always["/site"] = MockServer::replying(200, "<!doctype html>");
+    VERIFY_FAILS(signIn("/site"), "a web page");
+    server.always["/.well-known/oauth-protected-resource"] =
+        MockServer::replying(200, json::print(json::Value::object({{"resource", server.iss}})));
+    VERIFY_FAILS(signIn(""), "no MCP endpoint");
+    VERIFY_FAILS(signIn("/mpc"), "no MCP endpoint");
+    QVERIFY(server.seen("/register").isEmpty());
+
+    server.always["/sse"] = [](const net::Incoming &incoming, net::Reply *reply) {
+        reply->send(incoming.method == "GET" ? 401 : 405, {{"WWW-Authenticate", "Bearer scope=streams"}});
+    };
+    VERIFY_CONTAINS(signIn("/sse").value().scopes.join(' '), "streams");
+    server.always["/hidden"] = MockServer::replying(404, {});
+    server.always["/.well-known/oauth-protected-resource/hidden"] =
+        MockServer::replying(200, json::print(json::Value::object({{"resource", server.iss + "/hidden"}})));
+    VERIFY_OK(signIn("/hidden"));
 }
 
 MCPDESK_TEST(SignInTest)

@@ -22,6 +22,7 @@ private slots:
     void lostMembershipNeedsASignIn();
     void aMissingEndpointIsExplained();
     void anInstanceWithoutAccountsIsExplained();
+    void aMistypedScopeIsNamed();
     void configuringTakesItsOwnScope();
     void callApiGetsTheIdsOfItsOperation();
     void runningAgainWithATypedIdSaysSo();
@@ -241,6 +242,12 @@ void PaperclipTest::anInstanceWithoutAccountsIsExplained()
     VERIFY_EXIT(listing, 4);
     VERIFY_CONTAINS(listing.err, "authenticated mode");
     QVERIFY(!customer.everythingWritten().contains("sign-in/email"));
+    customer.useCurlAsBrowser();
+    for (const char *command : {"login", "tools"}) {
+        const test::CliRun refused = customer.run({command, "it"});
+        VERIFY_EXIT(refused, 4);
+        VERIFY_CONTAINS(refused.err, "local_trusted mode");
+    }
     const test::CliRun checkup = customer.run({"doctor", "it", "--json"});
     VERIFY_EXIT(checkup, 1);
     VERIFY_CONTAINS(checkup.out, "no-accounts");
@@ -367,6 +374,15 @@ void PaperclipTest::aSlowSignInOpensNoRequestOfItsOwn()
     // The time limit is past the moment at which a client would look for a refusal that the page hides.
     VERIFY_EXIT(customer.run({"login", "it", "--timeout", "4"}), 4);
     QCOMPARE(server.count("authorizations"), 0);
+}
+
+void PaperclipTest::aMistypedScopeIsNamed()
+{
+    const test::Practice server("paperclip");
+    test::Customer customer(server.url());
+    customer.useCurlAsBrowser();
+    VERIFY_CONTAINS(customer.run({"login", "it", "--scope", "paperclip:read paperclip:wirte"}).err,
+                    "Did you mean paperclip:write?");
 }
 
 MCPDESK_TEST(PaperclipTest)

@@ -90,6 +90,7 @@ const faults = {
   'forgotten-client': { routes: { '/authorize': () => refusal('invalid_client') } },
   'wants-secret': { routes: { '/token': () => refusal('invalid_client', 401) } },
   'token-clock': { accessToken: () => jwt({ iat: Math.round(Date.now() / 1000) + 3600 }) },
+  'scope-withheld': { tokens: { scope: 'mcp' } },
   'no-refresh-token': { tokens: { refresh_token: undefined } },
   'refresh-refused': { routes: { '/token': ({ body }) => (body.includes('refresh_token') ? refusal('invalid_grant') : undefined) } },
   'no-revocation': { issuer: () => ({ revocation_endpoint: undefined }) },

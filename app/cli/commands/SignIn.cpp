@@ -80,7 +80,22 @@ class LoginCommand : public ServerCommand {
     {
         m_session->authenticator()->setPolicy(auth::Authenticator::Policy::Never);
         desk::AccountHolder::of(*m_session).identify(this, [this, grant](const Result<auth::Identity> &) {
-            show(m_session->grant().value_or(grant));
+            warnOfTypos(m_session->grant().value_or(grant));
+        });
+    }
+
+    /// Some issuers leave out a scope that they do not know, and say nothing.
+    void warnOfTypos(const auth::Grant &grant)
+    {
+        const QString typed = m_session->server().oauth.scope.value_or(QString()) + u' ' + m_moreScopes.join(u' ');
+        const QStringList withheld =
+            auth::without(auth::splitScopes(typed), grant.scopes + QStringList{auth::offlineScope});
+        if (withheld.isEmpty())
+            return show(grant);
+        m_session->authenticator()->offeredScopes(this, [=, this](const Result<auth::ScopeOffer> &offer) {
+            for (const auth::UnknownScope &scope : auth::unknownScopes(withheld, offer ? offer->listed : QStringList()))
+                printWarning(scope.toString());
+            show(grant);
         });
     }
 

@@ -70,8 +70,13 @@ void printToolResult(const json::Value &result)
         printLine(contentText(content));
     else if (!structured.exists())
         printNote(Tr::tr("The result has no content."));
+    // The Python SDKs put a value that is no object under "result".
+    const json::Value &bare =
+        structured.size() == 1 && structured["result"].exists() ? structured["result"] : structured;
     const auto repeatsIt = [&](const json::Value &block) {
-        return json::equivalent(json::parse(block["text"].toUtf8()).value_or(json::Value()), structured);
+        const json::Value read = json::parse(block["text"].toUtf8()).value_or(json::Value());
+        return json::equivalent(read, structured) || json::equivalent(read, bare) ||
+               json::equivalent(block["text"], bare);
     };
     if (structured.exists() && std::ranges::none_of(content.items(), repeatsIt))
         printIndentedJson(structured);

@@ -10,6 +10,7 @@ private slots:
     void savesTheExactBytes_data();
     void savesTheExactBytes();
     void savesNothingOfBadBase64();
+    void printsAWrappedValueOnce();
 
 private:
     static CliRun saving(Served &served, const QByteArray &blocks)
@@ -56,6 +57,21 @@ void ContentTest::savesNothingOfBadBase64()
     VERIFY_EXIT(run, 5);
     VERIFY_CONTAINS(run.err, "not valid base64");
     QVERIFY(!QFile::exists(served.cli.scratch("saved")));
+}
+
+void ContentTest::printsAWrappedValueOnce()
+{
+    Served served;
+    const auto printed = [&](const QString &text, const QString &structured) {
+        return served
+            .call({"mirror", "content:=[{\"type\":\"text\",\"text\":\"" + text + "\"}]",
+                   "structuredContent:=" + structured})
+            .out;
+    };
+    QCOMPARE(printed("hello", R"({"result":"hello"})"), "hello\n");
+    QCOMPARE(printed("[1,2]", R"({"result":[1,2]})"), "[1,2]\n");
+    VERIFY_CONTAINS(printed("hello", R"({"result":"other"})"), "other");
+    VERIFY_CONTAINS(printed("hello", R"({"result":"hello","more":1})"), "more");
 }
 
 MCPDESK_TEST(ContentTest)

@@ -21,6 +21,7 @@ private slots:
     void aSavedHeaderLivesInTheKeychain();
     void asksOnceAboutAProvider();
     void anEmptyCatalogOffersScopes();
+    void namesATypoThatTheIssuerIgnores();
     void savesTheSignInSettings();
 };
 
@@ -254,8 +255,21 @@ void SignInTest::anEmptyCatalogOffersScopes()
     QVERIFY2(
         QString(empty.err).contains(QRegularExpression("mcpdesk-cli login .* --add-scope .notes:read notes:write")),
         empty.err);
+    const CliRun hidden = patient.call({"echo"});
+    VERIFY_EXIT(hidden, 2);
+    VERIFY_CONTAINS(hidden.err, "no tool named echo");
+    VERIFY_CONTAINS(hidden.err, "lacks: notes:read notes:write");
     VERIFY_EXIT(patient.cli.run({"login", patient.url, "--add-scope", "notes:read notes:write"}), 0);
     VERIFY_CONTAINS(patient.cli.run({"tools", patient.url}).out, "echo");
+}
+
+void SignInTest::namesATypoThatTheIssuerIgnores()
+{
+    Patient patient("scope-withheld");
+    const CliRun login = patient.cli.run({"login", patient.url, "--scope", "mcp admni"});
+    VERIFY_EXIT(login, 0);
+    VERIFY_CONTAINS(login.err, "no scope named admni. Did you mean admin?");
+    QVERIFY(!patient.cli.run({"login", patient.url, "--scope", "mcp admin"}).err.contains("warning"));
 }
 
 void SignInTest::savesTheSignInSettings()

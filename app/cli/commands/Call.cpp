@@ -1,6 +1,7 @@
 #include "app/cli/Calling.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
+#include "app/cli/Listings.h"
 #include "app/cli/services/Advising.h"
 #include "app/desk/StoredCall.h"
 #include "app/desk/Targets.h"
@@ -27,7 +28,7 @@ class CallCommand : public ServerCommand {
 
     void runOn(desk::Session &session) override
     {
-        session.tool(m_tool, this, then<mcp::Tool>([this, &session](const mcp::Tool &tool) { call(session, tool); }));
+        withTool(*this, session, m_tool, [this, &session](const mcp::Tool &tool) { call(session, tool); });
     }
 
     void call(desk::Session &session, const mcp::Tool &tool)

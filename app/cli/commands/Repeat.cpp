@@ -1,5 +1,6 @@
 #include "app/cli/Calling.h"
 #include "app/cli/Commands.h"
+#include "app/cli/Listings.h"
 #include "app/cli/Questions.h"
 #include "app/desk/Gate.h"
 #include "app/desk/Targets.h"
@@ -30,18 +31,18 @@ protected:
         const QStringList chosen = store::differingSettings(store::targetOf(*found, desk().profile()),
                                                             store::targetOf(*server, desk().profile()));
         withSession(*server, m_connection, m_connection.sessionOptions(), [this, call, chosen](desk::Session &session) {
-            session.tool(call.tool, this, then<mcp::Tool>([this, call, chosen, &session](const mcp::Tool &tool) {
-                             Result<desk::CallRequest> request = makeRequest(call, tool, m_call.fields);
-                             if (!request)
-                                 return failWith(request.error());
-                             // What the user changes on this very line needs no question, except in a retry.
-                             if (request->retryOf == 0) {
-                                 request->chosenSettings = chosen;
-                                 if (!m_server.isEmpty() && !isOwnServer(call, session.server()))
-                                     request->origin.reset();
-                             }
-                             askForSecrets(session, *request);
-                         }));
+            withTool(*this, session, call.tool, [this, call, chosen, &session](const mcp::Tool &tool) {
+                Result<desk::CallRequest> request = makeRequest(call, tool, m_call.fields);
+                if (!request)
+                    return failWith(request.error());
+                // What the user changes on this very line needs no question, except in a retry.
+                if (request->retryOf == 0) {
+                    request->chosenSettings = chosen;
+                    if (!m_server.isEmpty() && !isOwnServer(call, session.server()))
+                        request->origin.reset();
+                }
+                askForSecrets(session, *request);
+            });
         });
     }
 

@@ -74,24 +74,12 @@ class ToolsCommand : public ServerCommand {
         if (m_tool.isEmpty()) {
             withList(*this, session, mcp::ListKind::Tools, [this, &session](const mcp::Listing &listing) {
                 wantsJson() ? printJson(listing.entries) : printToolTable(listing.entries);
-                listing.entries.size() == 0 && session.grant() ? offerScopes(session) : finish();
+                listing.entries.size() == 0 ? finishWithScopeOffer(*this, session, Exit::Done) : finish();
             });
             return;
         }
-        session.tool(m_tool, this, then<mcp::Tool>([this](const mcp::Tool &tool) {
-                         wantsJson() ? printJson(tool.definition) : printTool(tool);
-                         finish();
-                     }));
-    }
-
-    void offerScopes(desk::Session &session)
-    {
-        session.authenticator()->offeredScopes(this, [this, &session](const Result<auth::ScopeOffer> &offer) {
-            if (offer && !offer->more.isEmpty()) {
-                const QString more = offer->more.join(u' ');
-                printNote(Tr::tr("Its tools may need scopes that this sign-in lacks: %1").arg(more));
-                printNote(Tr::tr("To ask for them: %1").arg(loginCommand(session.server(), {"--add-scope", more})));
-            }
+        withTool(*this, session, m_tool, [this](const mcp::Tool &tool) {
+            wantsJson() ? printJson(tool.definition) : printTool(tool);
             finish();
         });
     }

@@ -2,6 +2,7 @@
 
 #include "app/cli/Calling.h"
 #include "app/cli/Files.h"
+#include "app/cli/Listings.h"
 #include "app/cli/support/SupportCommands.h"
 
 namespace mcpdesk::cli {
@@ -27,7 +28,7 @@ class BenchCommand : public ServerCommand {
 
     void runOn(desk::Session &session) override
     {
-        session.tool(m_tool, this, then<mcp::Tool>([this, &session](const mcp::Tool &tool) { start(session, tool); }));
+        withTool(*this, session, m_tool, [this, &session](const mcp::Tool &tool) { start(session, tool); });
     }
 
     void start(desk::Session &session, const mcp::Tool &tool)

@@ -98,6 +98,16 @@ bool answersARequest(const json::Value &message)
     return message["id"].isNumber() || (message["id"].isString() && !message["id"].is("server-error"));
 }
 
+Error cutOff(Error refusal)
+{
+    refusal.cause = Tr::tr("The stream was cut before the answer came, perhaps by a proxy's limit on quiet streams, "
+                           "and could not be resumed. %1")
+                        .arg(refusal.cause);
+    refusal.advice = Tr::tr("Raise the proxy's limit (proxy_read_timeout in nginx), or have the tool report progress.");
+    refusal.remedy = Error::Remedy::Retry;
+    return refusal;
+}
+
 bool suggestsOldTransport(const Error &error)
 {
     // A 200 or 403 with another remedy came from something that understood the request.

@@ -7,6 +7,8 @@ namespace mcpdesk::mcp {
 
 /// Explains an HTTP reply that holds no answer. `unreadable` says why a successful one could not be used.
 Error httpFailure(const net::Response &response, Step step, const QString &unreadable = {});
+/// Puts the cut of an answer's stream before the server's refusal to resume it.
+Error cutOff(Error refusal);
 
 /// Whether this failure of `initialize` over Streamable HTTP is one that an HTTP+SSE server may give.
 bool suggestsOldTransport(const Error &error);

@@ -177,6 +177,8 @@ private:
         Error error = !outcome                       ? outcome.error()
                       : loss == SessionLoss::Certain ? lostSession(response, m_outgoing.step)
                                                      : httpFailure(response, m_outgoing.step, whyNoAnswer());
+        if (m_resuming && outcome && !response.ok() && loss != SessionLoss::Certain)
+            error = cutOff(error);
         error.mayHaveRun = error.mayHaveRun || m_resuming;
         if (response.status == 202 && !isModern() && !initializes() && !m_transport.m_refusesListening)
             awaitOnListener(error);

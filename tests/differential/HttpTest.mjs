@@ -119,7 +119,7 @@ compare('sessions', {
     sdkFails: true, refused: { says: /No such customer/ }, quirk: inSession(on('tools/call', (x) => x.answer() && x.reply(404, x.error(-32000, 'No such customer')))),
   },
   'a load balancer wants its cookie back': {
-    sdkFails: true, fault: 'sticky-cookie',
+    sdkFails: true, fault: 'sticky-cookie', quiet: true,
     quirk: inSession((x) => {
       if (x.rpc === 'initialize') x.response.setHeader('set-cookie', ['theme=dark; Expires=Wed, 21 Oct 2099 07:28:00 GMT', 'NODE=one; Path=/; HttpOnly']);
       return x.session && !x.headers.cookie?.includes('NODE=one') && x.reply(404, 'Session not found');
@@ -138,6 +138,13 @@ compare('replies', {
     quirk: (x) => {
       if (x.headers['last-event-id']) return x.reply(200, event(x.state.answer), EVENTS_TYPE);
       return x.rpc === 'tools/call' && (x.state.answer = x.answer()) && x.reply(200, 'id: 1\nretry: 20\ndata: working\n\n', EVENTS_TYPE);
+    },
+  },
+  'a stream that a proxy cuts, and that the server does not resume': {
+    sdkFails: true, refused: { says: /stream was cut before the answer.*proxy.*Unknown stream/ },
+    quirk: (x) => {
+      if (x.headers['last-event-id']) return x.reply(400, 'Unknown stream for event ID');
+      return x.rpc === 'tools/call' && x.answer() && x.reply(200, 'id: 1\nretry: 20\ndata:\n\n', EVENTS_TYPE);
     },
   },
   'events labelled as JSON': { sdkFails: true, fault: 'wrong-content-type', quirk: onRequests((x) => x.reply(200, event(x.answer()), JSON_TYPE)) },

@@ -35,7 +35,7 @@ const rows = {
   'pings as messages': { quirk: (x) => void x.state.events?.write('data: ping\n\n') },
   'an id in quotes': { fault: 'id-as-text', quirk: atMessages((x) => x.asks && x.send({ ...x.answer(), id: String(x.id) })) },
   'a load balancer wants its cookie back': {
-    sdkFails: true, fault: 'sticky-cookie',
+    sdkFails: true, fault: 'sticky-cookie', quiet: true,
     quirk: (x) => (x.verb === 'GET' ? !x.response.setHeader('set-cookie', 'NODE=one; Path=/') : atMessages(() => x.headers.cookie !== 'NODE=one' && x.reply(404, 'Unknown session'))(x)),
   },
 };

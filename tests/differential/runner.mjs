@@ -9,6 +9,7 @@
 //   login      further words for `mcpdesk-cli login`
 //   sdkFails   the SDK does not get through. That is checked too, so that the table stays true.
 //   fault      the id in docs/compatibility.md of the fault that MCP Desk names once, and that its doctor finds
+//   quiet      the CLI names that fault only with -v
 //   unseen     the doctor does not meet that fault, since it makes no call or sign-in
 //   warns      a pattern for a warning that is no such fault. With neither, there must be no warning.
 //   refused    { says, because }: a pattern for MCP Desk's error, and the sentence in docs/ with the reason, which is
@@ -115,6 +116,10 @@ async function checkDesk(row, server, profile) {
   assert.match(stdout, /noted.* hello/);
   assert.equal(server.writes, 1);
   const printed = runs.map((run) => run.stderr).join('');
+  if (row.quiet) {
+    assert.equal(printed, '');
+    runs.push(await profile.attempt(['tools', server.address, '-v']));
+  }
   if (row.fault) assert.equal(Math.max(...runs.map((run) => run.stderr.split(sentenceOf(row.fault)).length - 1)), 1, `${row.fault} is not named once: ${printed}`);
   else if (row.warns) assert.match(printed, row.warns);
   else assert.doesNotMatch(printed, /^warning/im);

@@ -210,6 +210,13 @@ void DiagnoseTest::importsAndAsksBeforeRunning()
     desktop.choose("Import from an assistant…");
     EVENTUALLY_EQUAL(cells(desktop, "Servers found", 2), (QStringList{"new", "new", "failed"}));
     snapshot(desktop.window(), "import");
+    // A row with no check box leaves room for one.
+    const auto &table = awaited<QAbstractItemView>(desktop.window(), "Servers found");
+    const auto indentOf = [&table](int row) {
+        const QModelIndex name = table.model()->index(row, 0);
+        return table.sizeHintForIndex(name).width() - table.fontMetrics().horizontalAdvance(name.data().toString());
+    };
+    QVERIFY(std::abs(indentOf(2) - indentOf(0)) <= 1);
     press(desktop.window(), "Import");
     desktop.awaitText("Imported 1 of 1");
     desktop.window().openServer(*desktop.desk().servers().resolve("mirror"));

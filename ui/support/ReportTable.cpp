@@ -7,6 +7,17 @@
 #include <QTableView>
 
 namespace mcpdesk::ui {
+namespace {
+
+/// Keeps the text of a row with no check box in line with the others.
+QVariant blankOfBoxSize(const QWidget &view)
+{
+    QPixmap blank(view.style()->pixelMetric(QStyle::PM_IndicatorWidth, nullptr, &view), 1);
+    blank.fill(Qt::transparent);
+    return blank;
+}
+
+} // namespace
 
 ReportTable::ReportTable(const QString &name, const QList<Column> &columns) : m_columns(columns)
 {
@@ -33,6 +44,7 @@ void ReportTable::setRows(QList<ReportRow> rows, qsizetype chosen)
 {
     beginResetModel();
     m_rows = std::move(rows);
+    m_hasBoxes = std::ranges::any_of(m_rows, [](const ReportRow &row) { return row.value(0).ticked.has_value(); });
     endResetModel();
     m_view->setCurrentIndex(index(static_cast<int>(chosen), 0));
 }
@@ -71,6 +83,8 @@ QVariant ReportTable::data(const QModelIndex &index, int role) const
         return color(cell.tint);
     case Qt::CheckStateRole:
         return cell.ticked ? QVariant(*cell.ticked ? Qt::Checked : Qt::Unchecked) : QVariant();
+    case Qt::DecorationRole:
+        return m_hasBoxes && index.column() == 0 && !cell.ticked ? blankOfBoxSize(*m_view) : QVariant();
     case toneRole:
         return cell.tone ? QVariant(static_cast<int>(*cell.tone)) : QVariant();
     default:

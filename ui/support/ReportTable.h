@@ -55,6 +55,7 @@ signals:
 private:
     QList<Column> m_columns;
     QList<ReportRow> m_rows;
+    bool m_hasBoxes = false; ///< In its first column.
     QTableView *m_view = nullptr;
     QWidget *m_frame = nullptr;
 };

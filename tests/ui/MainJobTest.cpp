@@ -22,6 +22,7 @@ private slots:
     void signsInThroughAnIdentityProvider();
     void asksOnceAboutAProvider();
     void anEmptyCatalogOffersScopes();
+    void aSignInThatEndsElsewhereShowsOnce();
 };
 
 namespace {
@@ -255,9 +256,32 @@ void MainJobTest::anEmptyCatalogOffersScopes()
     Desktop desktop;
     desktop.enter(patientWith(clinic, "tools-behind-scope"));
     desktop.awaitText("lacks: notes:read, notes:write");
+    const auto readsMetadata = [](const net::Exchange &exchange) { return exchange.step == Step::ResourceMetadata; };
+    // Once for the sign-in, and once for the offer.
+    QCOMPARE(std::ranges::count_if(desktop.desk().traffic().exchanges(), readsMetadata), 2);
     snapshot(desktop.window(), "no-tools");
     press(desktop.window(), "Ask for these");
     awaited<QAbstractButton>(desktop.window(), "Run");
+}
+
+void MainJobTest::aSignInThatEndsElsewhereShowsOnce()
+{
+    const test::ServerProcess server = approvingPaperclip();
+    Desktop desktop;
+    QWidget &window = desktop.window();
+    desktop.connectTo(server.url().toString());
+    desktop.pickTool("paperclip_connection");
+    const QString id = desktop.desk().grants().list().first().id;
+    VERIFY_OK(test::await<auth::Revocation>([&](auto... rest) { desktop.desk().grants().revoke(id, rest...); }));
+    desktop.awaitText("Sign-in needed");
+    const auto callEnded = [&] { return labelsOf(window).split('\n').contains("No result"); };
+    press(window, "Run");
+    EVENTUALLY(callEnded());
+    QCOMPARE(labelsOf(window).count("needs a sign-in"), 1);
+    press(window, "Sign in");
+    desktop.awaitText("Connected");
+    QVERIFY(test::runTool(desktop).isObject());
+    QVERIFY(!visible<QAbstractButton>(window, "Sign in"));
 }
 
 MCPDESK_TEST(MainJobTest)

@@ -144,10 +144,10 @@ void OwnGrants::report(const auth::Grant &grant, const Result<auth::Revocation> 
 {
     if (!revocation)
         return m_banner->showError(revocation.error());
-    m_banner->showNotice(
-        revocation->confirmed() ? Tone::Success : Tone::Warning,
-        (revocation->confirmed() ? Tr::tr("Revoked: %1") : Tr::tr("Not confirmed by the server: %1")).arg(grant.server),
-        desk::describeRevocation(grant, *revocation));
+    const bool ended = revocation->confirmed() || revocation->outcome == auth::Revocation::Outcome::ClientGone;
+    m_banner->showNotice(ended ? Tone::Success : Tone::Warning,
+                         (ended ? Tr::tr("Revoked: %1") : Tr::tr("Not confirmed by the server: %1")).arg(grant.server),
+                         desk::describeRevocation(grant, *revocation));
     if (!revocation->forgotten) {
         m_banner->addButton(Tr::tr("Erase the tokens anyway"), [this, grant] {
             m_session.desk().grants().forget(grant.id, this, [this](const Result<> &forgotten) {

@@ -31,7 +31,8 @@ void ConnectionPane::refresh()
     } else if (m_connector.signInFailure()) {
         showFailure(*m_connector.signInFailure(), [this] { m_connector.signIn(); });
     } else if (needsSignIn(session)) {
-        showEmpty("lock", Tr::tr("Sign in to %1").arg(session.server().label()), session.failure().cause.left(400));
+        showEmpty("lock", Tr::tr("Sign in to %1").arg(session.server().label()),
+                  lapseOf(session).value_or(session.failure()).cause.left(400));
         addButton(onClick(primaryButton(Tr::tr("Sign in"), "sign-in"), this, [this] { m_connector.signIn(); }));
         addButton(onClick(secondaryButton(Tr::tr("Choose access…")), this,
                           [this] { m_shell.showSheet(Tr::tr("Choose access"), makeScopePicker(m_connector)); }));

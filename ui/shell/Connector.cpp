@@ -12,7 +12,8 @@ Status statusOf(const desk::Session *session)
     case SessionState::Opening:
         return {Tr::tr("Connecting"), Tone::Accent};
     case SessionState::Open:
-        return {Tr::tr("Connected"), Tone::Success};
+        return lapseOf(*session) ? Status{Tr::tr("Sign-in needed"), Tone::Warning}
+                                 : Status{Tr::tr("Connected"), Tone::Success};
     case SessionState::Failed:
         return needsSignIn(*session) ? Status{Tr::tr("Sign-in needed"), Tone::Warning}
                                      : Status{Tr::tr("Failed"), Tone::Danger};
@@ -30,6 +31,12 @@ bool isSigningIn(const desk::Session &session)
 bool needsSignIn(const desk::Session &session)
 {
     return session.state() == SessionState::Failed && session.failure().remedy == Error::Remedy::SignIn;
+}
+
+std::optional<Error> lapseOf(const desk::Session &session)
+{
+    const bool matters = session.state() == SessionState::Open || needsSignIn(session);
+    return matters && session.authenticator() ? session.authenticator()->lapse() : std::nullopt;
 }
 
 Connector::Connector(desk::Session &session) : m_session(session)

@@ -3,6 +3,7 @@
 #include "ui/shell/ConnectionPane.h"
 #include "ui/shell/Sections.h"
 #include "ui/shell/ServerHeader.h"
+#include "ui/shell/Shell.h"
 #include "ui/shell/WindowState.h"
 #include "ui/tools/ToolHost.h"
 #include "ui/tools/ToolsPage.h"
@@ -57,6 +58,12 @@ ServerView::ServerView(Shell &shell, desk::Session &session, WindowState &state,
         // The title and the palette need the tools, whichever page is open.
         if (this->session().state() == desk::Session::State::Open)
             this->session().list(mcp::ListKind::Tools, this, [](const Result<mcp::Listing> & /*listing*/) {});
+    });
+    connect(&session, &desk::Session::grantChanged, this, [this] {
+        if (!this->session().grant())
+            return;
+        for (const QWidget *page : std::as_const(m_widgets))
+            std::ranges::for_each(page->findChildren<Banner *>(), &Banner::takeSignIn);
     });
     connect(&session, &desk::Session::listFetched, this, &ServerView::announceCatalog, Qt::QueuedConnection);
     refresh();
@@ -151,6 +158,11 @@ void ServerView::refreshBanner(bool pageShown, bool needsConnection)
     if (pageShown && m_connector.signInFailure()) {
         m_banner->showError(*m_connector.signInFailure());
         m_banner->addDismiss();
+    } else if (const std::optional<Error> lapse = lapseOf(session()); lapse && pageShown && needsConnection) {
+        m_banner->showNotice(Tone::Warning, Tr::tr("Sign in again to go on"), lapse->cause);
+        m_banner->addButton(Tr::tr("Sign in"), [this] { m_connector.signIn({.keepScopes = true}); });
+        if (lapse->exchange != 0)
+            m_banner->addButton(Tr::tr("Show exchange"), [this, lapse] { m_shell.showExchange(lapse->exchange); });
     } else if (pageShown && needsConnection && session().state() == desk::Session::State::Failed) {
         m_banner->showError(session().failure(), [this] { m_connector.open(); });
         m_banner->addButton(Tr::tr("Diagnose"), [this] { showPage("diagnose/doctor"); });

@@ -1,5 +1,6 @@
 #include "ui/tools/ToolRun.h"
 
+#include "ui/shell/Connector.h"
 #include "ui/tools/ConfirmCall.h"
 
 namespace mcpdesk::ui {
@@ -19,6 +20,12 @@ void ToolRun::start(desk::Session &session, desk::CallRequest request, QWidget *
             answer(yes);
         });
     };
+    if (std::exchange(m_session, &session) != &session) {
+        connect(&session, &desk::Session::grantChanged, this, [this] {
+            if (m_session->grant())
+                dropSignInError();
+        });
+    }
     m_asking = false;
     m_declined = false;
     m_progress = {};
@@ -53,8 +60,21 @@ void ToolRun::finish(const desk::CallReport &report)
         m_request = call->request();
         m_report = report;
     }
+    // The banner above the page gives the cause, and the way to sign in.
+    if (lapseOf(*m_session))
+        dropSignInError();
     emit finished(report);
     emit changed();
+}
+
+void ToolRun::dropSignInError()
+{
+    if (!m_report || !m_report->error || m_report->error->mayHaveRun)
+        return;
+    if (m_report->error->remedy == Error::Remedy::SignIn || m_report->error->remedy == Error::Remedy::MoreScope) {
+        m_report->error.reset();
+        emit changed();
+    }
 }
 
 } // namespace mcpdesk::ui

@@ -37,7 +37,10 @@ signals:
 
 private:
     void finish(const desk::CallReport &report);
+    /// Drops the report's error if it only asks for a sign-in.
+    void dropSignInError();
 
+    desk::Session *m_session = nullptr;
     desk::Call *m_call = nullptr;
     desk::CallRequest m_request;
     mcp::Progress m_progress;

@@ -1,6 +1,7 @@
 #include "ui/tools/ToolsPage.h"
 #include "app/support/catalog/LastVisit.h"
 
+#include "ui/shell/Connector.h"
 #include "ui/shell/Shell.h"
 #include "ui/tools/ToolEditor.h"
 #include "ui/tools/ToolList.h"
@@ -36,7 +37,10 @@ ToolsPage::ToolsPage(Shell &shell, desk::Session &session)
         if (kind == mcp::ListKind::Tools)
             load();
     });
-    connect(&session, &desk::Session::stateChanged, this, [this] { load(); });
+    connect(&session, &desk::Session::stateChanged, this, [this] {
+        m_askingForScopes.reset();
+        load();
+    });
 
     m_states->showLoading(Tr::tr("Loading the tools…"), [this] { m_session.close(); });
     load();
@@ -101,12 +105,15 @@ void ToolsPage::showCatalog()
     }
     if (listing->entries.size() == 0) {
         showNoTools({});
-        if (!m_session.authenticator() || !m_session.grant())
+        if (!m_session.authenticator() || !m_session.grant() || m_askingForScopes)
             return;
-        m_session.authenticator()->offeredScopes(this, [this](const Result<auth::ScopeOffer> &offer) {
+        const auto show = [this](const Result<auth::ScopeOffer> &offer) {
+            m_askingForScopes.release()->deleteLater();
             if (offer && count(m_session) == 0)
                 showNoTools(offer->more);
-        });
+        };
+        m_askingForScopes = std::make_unique<QObject>();
+        m_session.authenticator()->offeredScopes(m_askingForScopes.get(), show);
         return;
     }
     m_list->setTools(listing->entries);
@@ -139,7 +146,9 @@ void ToolsPage::showNoTools(const QStringList &lackingScopes)
 
 void ToolsPage::showFailure(const Error &error)
 {
-    if (error.kind == Error::Kind::Cancelled)
+    const bool shownAbove =
+        error.remedy == Error::Remedy::SignIn && lapseOf(m_session) && m_states->currentIndex() == 0;
+    if (error.kind == Error::Kind::Cancelled || shownAbove)
         return m_banner->hide();
     const auto retry = [this] { load(desk::Session::Freshness::Reload); };
     if (m_states->currentIndex() == 0)

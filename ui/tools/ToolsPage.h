@@ -43,6 +43,7 @@ private:
     Banner *m_banner;
     StateView *m_states;
     QString m_preferred;
+    std::unique_ptr<QObject> m_askingForScopes; ///< The context of that work, while it runs.
 };
 
 } // namespace mcpdesk::ui

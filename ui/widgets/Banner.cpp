@@ -72,6 +72,7 @@ void Banner::showError(const Error &error, std::function<void()> retry)
     const QString failed = Tr::tr("%1 failed").arg(describe(error.step));
     showNotice(calm ? Tone::Neutral : Tone::Danger, calm || error.mayHaveRun ? describe(error.step) : failed,
                bannerText(error.cause));
+    m_asksForSignIn = error.remedy == Error::Remedy::SignIn || error.remedy == Error::Remedy::MoreScope;
     if (!error.advice.isEmpty())
         m_text->setText(m_text->text() + '\n' + bannerText(error.advice));
     if (error.remedy != Error::Remedy::None && error.remedy != Error::Remedy::Retry) {
@@ -93,6 +94,7 @@ void Banner::showError(const Error &error, std::function<void()> retry)
 void Banner::showNotice(Tone tone, const QString &title, const QString &text)
 {
     m_tone = tone;
+    m_asksForSignIn = false;
     delete std::exchange(m_spinner, nullptr);
     m_icon->set(toneIcon(tone), ink(tone));
     m_icon->show();
@@ -147,6 +149,12 @@ QPushButton *Banner::addButton(const QString &text, std::function<void()> action
 void Banner::addDismiss()
 {
     m_corner->addWidget(onClick(iconButton("close", Tr::tr("Dismiss")), this, [this] { hide(); }));
+}
+
+void Banner::takeSignIn()
+{
+    if (m_asksForSignIn && !isHidden())
+        showNotice(Tone::Neutral, Tr::tr("You have signed in since this was refused"), Tr::tr("Try it again."));
 }
 
 void Banner::resizeEvent(QResizeEvent * /*event*/)

@@ -33,6 +33,8 @@ public:
     QPushButton *addButton(const QString &text, std::function<void()> action);
     /// Adds a cross that hides the banner, to what is shown now.
     void addDismiss();
+    /// The user has signed in, so an error that asks for that gives way to a notice.
+    void takeSignIn();
 
     void setVisible(bool visible) override;
 
@@ -42,6 +44,7 @@ protected:
 
 private:
     Tone m_tone = Tone::Neutral;
+    bool m_asksForSignIn = false;
     IconLabel *m_icon;
     QBoxLayout *m_mark;
     QWidget *m_spinner = nullptr;

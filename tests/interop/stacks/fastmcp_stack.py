@@ -54,6 +54,14 @@ async def revoke(_request):
     return Response()
 
 
+@server.custom_route("/_stack/forget", methods=["POST"])
+async def forget(_request):
+    # What a restart does to this provider.
+    for kept in (provider.clients, provider.access_tokens, provider.refresh_tokens):
+        kept.clear()
+    return Response()
+
+
 def watched(app):
     async def watch(scope, receive, send):
         if scope.get("method") != "POST" or scope["path"].startswith(("/mcp", "/_")):

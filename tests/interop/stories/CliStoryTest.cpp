@@ -18,6 +18,8 @@ private slots:
     void goesOnAfterARevocationOnTheServer();
     void theDoctorsTrialLeavesNoGrant_data() { Stack::addRows(); }
     void theDoctorsTrialLeavesNoGrant();
+    void aUrlWithoutItsPathIsNotSignedInTo_data() { Stack::addRows(); }
+    void aUrlWithoutItsPathIsNotSignedInTo();
 };
 
 void CliStoryTest::theMainJob()
@@ -100,6 +102,16 @@ void CliStoryTest::theDoctorsTrialLeavesNoGrant()
     VERIFY_CONTAINS(doctor.out, "Tools: 2,");
     QCOMPARE(stack.granted(), "1 registered, 1 signed in, 1 refreshed");
     QCOMPARE(stack.honouredTokens(), stack.outlivingRevocation());
+}
+
+void CliStoryTest::aUrlWithoutItsPathIsNotSignedInTo()
+{
+    QFETCH(QString, name);
+    const Stack stack(name);
+    StackUser user;
+    const test::CliRun login = user.login(stack.url("/"));
+    QVERIFY2(login.exit != 0 && login.err.contains("/mcp"), login.toString().constData());
+    QCOMPARE(stack.granted(), "0 registered, 0 signed in, 0 refreshed");
 }
 
 MCPDESK_TEST(CliStoryTest)

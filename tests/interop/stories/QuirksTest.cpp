@@ -22,6 +22,8 @@ private slots:
     void haproxyNeedsItsCookie();
     void theProxyOutlivesANodeBehindHaproxy_data();
     void theProxyOutlivesANodeBehindHaproxy();
+    void betterAuthsScopesAreSpeltOut();
+    void fastMcpForgetsItsClients();
 };
 
 namespace {
@@ -129,6 +131,8 @@ void QuirksTest::haproxyNeedsItsCookie()
     const QString ping = R"({"jsonrpc":"2.0","id":1,"method":"ping"})";
     VERIFY_CONTAINS(stack.post(ping, {bearer, session}), "Session not found");
     VERIFY_CONTAINS(stack.post(ping, {bearer, session, cookie}), R"("result":{})");
+    QCOMPARE(user.echo(stack.url()).err, "");
+    VERIFY_CONTAINS(user.run({"tools", stack.url(), "-v"}).err, "sets a cookie");
 }
 
 void QuirksTest::theProxyOutlivesANodeBehindHaproxy_data()
@@ -162,6 +166,34 @@ void QuirksTest::theProxyOutlivesANodeBehindHaproxy()
     proxy->closeWriteChannel();
     VERIFY_EXIT(user.finish(*proxy), 0);
     QCOMPARE(stack.granted(), "1 registered, 1 signed in, 1 refreshed");
+}
+
+void QuirksTest::betterAuthsScopesAreSpeltOut()
+{
+    const Stack stack("Better Auth");
+    StackUser user;
+    const test::CliRun typo = user.runWithBrowser({"login", stack.url(), "--scope", "mcp agents:raed"});
+    VERIFY_EXIT(typo, 4);
+    VERIFY_CONTAINS(typo.err, "Did you mean agents:read?");
+    QCOMPARE(stack.granted(), "0 registered, 0 signed in, 0 refreshed");
+    VERIFY_EXIT(user.runWithBrowser({"login", stack.url(), "--scope", "mcp agents:write"}), 0);
+    VERIFY_CONTAINS(user.echo(stack.url()).err, "--add-scope agents:read");
+}
+
+void QuirksTest::fastMcpForgetsItsClients()
+{
+    const Stack stack("FastMCP");
+    StackUser user;
+    VERIFY_EXIT(user.login(stack.url()), 0);
+    stack.control("forget");
+    const test::CliRun logout = user.run({"logout", stack.url()});
+    VERIFY_EXIT(logout, 0);
+    VERIFY_CONTAINS(logout.out, "no longer knows this client");
+    VERIFY_EXIT(user.login(stack.url()), 0);
+    stack.control("forget");
+    VERIFY_CONTAINS(user.echo(stack.url()).err, "no longer knows this client");
+    VERIFY_EXIT(user.login(stack.url()), 0);
+    VERIFY_PRINTS(user.echo(stack.url()), "hello");
 }
 
 MCPDESK_TEST(QuirksTest)

@@ -3,11 +3,11 @@
 #include "tests/harness/Cli.h"
 #include "tests/harness/Test.h"
 
-/// Checks that a CliRun succeeded and printed this line first. FastMCP's structured copy of it follows.
+/// Checks that a CliRun succeeded and printed only this line.
 #define VERIFY_PRINTS(run, line)                                                                                       \
     do {                                                                                                               \
         const mcpdesk::test::CliRun &printingRun = (run);                                                              \
-        QVERIFY2(printingRun.exit == 0 && printingRun.out.startsWith(line "\n"), printingRun.toString().constData());  \
+        QVERIFY2(printingRun.exit == 0 && printingRun.out == line "\n", printingRun.toString().constData());           \
     } while (false)
 
 namespace mcpdesk::test {

@@ -14,6 +14,8 @@ private slots:
     void theMainJob_data() { Stack::addRows(); }
     void theMainJob();
     void outlivesANodeBehindTheBalancer();
+    void saysOnceWhyTheSignInEnded_data();
+    void saysOnceWhyTheSignInEnded();
 };
 
 namespace {
@@ -85,6 +87,45 @@ void WindowStoryTest::outlivesANodeBehindTheBalancer()
     VERIFY_SHOWS(desktop, "add_note", "c", "note 3");
     QCOMPARE(stack.sessionsOpened(), 3);
     QCOMPARE(stack.granted(), "1 registered, 1 signed in, 0 refreshed");
+}
+
+void WindowStoryTest::saysOnceWhyTheSignInEnded_data()
+{
+    QTest::addColumn<QString>("name");
+    QTest::addColumn<QString>("mishap");
+    QTest::addColumn<QString>("cause");
+    QTest::newRow("revoked") << "Better Auth" << "revoke" << "expired or was revoked";
+    QTest::newRow("restarted") << "FastMCP" << "forget" << "no longer knows this client";
+}
+
+void WindowStoryTest::saysOnceWhyTheSignInEnded()
+{
+    QFETCH(QString, name);
+    QFETCH(QString, mishap);
+    QFETCH(QString, cause);
+    const Stack stack(name);
+    Desktop desktop;
+    const auto said = [&] { return test::driving::labelsOf(desktop.window()); };
+    QVERIFY2(connectsAndListsBothTools(desktop, stack), qPrintable(said()));
+    VERIFY_SHOWS(desktop, "echo", "hello", "hello");
+    stack.control(mishap);
+    stack.control("expire");
+    // The second run finds no grant left to refresh.
+    for (int run = 0; run < 2; ++run) {
+        test::driving::press(desktop.window(), "Run");
+        desktop.awaitText("Nothing was sent");
+        desktop.awaitText("Sign-in needed");
+        QVERIFY2(said().count(cause) == 1 && !said().contains("failed"), qPrintable(said()));
+    }
+    const auto names = [&](const mcp::LogEntry &entry) { return entry.text.contains(cause); };
+    QCOMPARE(std::ranges::count_if(desktop.window().currentSession()->log(), names), 1);
+    test::driving::snapshot(desktop.window(), name + " lapsed");
+
+    test::driving::press(desktop.window(), "Sign in");
+    desktop.awaitText("Connected");
+    test::driving::awaited<QAbstractButton>(desktop.window(), "Run");
+    QVERIFY2(!said().contains("Sign in") && !said().contains(cause), qPrintable(said()));
+    VERIFY_SHOWS(desktop, "echo", "again", "again");
 }
 
 MCPDESK_TEST(WindowStoryTest)

@@ -26,8 +26,8 @@ async function openSticky() {
   return Object.assign(server, { value, cookies });
 }
 
-test('a cookie goes back through the proxy, which says so once', async () => {
-  const proxy = throughProxy(new Profile(), [(await openSticky()).url]);
+test('a cookie goes back through the proxy, which says so once with -v', async () => {
+  const proxy = throughProxy(new Profile(), [(await openSticky()).url, '-v']);
   await withSdk(proxy, async (client) => [await note(client), await note(client)]);
   assert.equal(proxy.printed.match(/sets a cookie/g).length, 1);
 });

@@ -164,7 +164,17 @@ void KeptTextTest::tellsWritesApartByTheirSecrets()
         VERIFY_EXIT(m_cli->run(QStringList{"call", "s", "send"} + fields), 0);
     VERIFY_EXIT(m_cli->run({"history", "rerun", "1", "content=[redacted]", "pin=12"}), 0);
     QCOMPARE(received().last()["content"], secrets::mask);
+
+    store::Database database{store::Profile(m_cli->home())};
+    store::History history(database);
+    const auto hasDigest = [&history](store::CallId id) {
+        const auto entry =
+            test::await<store::HistoryEntry>([&](QObject *context, auto done) { history.get(id, context, done); });
+        return !entry.value().call.digest.isEmpty();
+    };
+    QVERIFY(hasDigest(1) && !hasDigest(2));
     VERIFY_EXIT(m_cli->run({"history", "retry", "1", "--yes", content, "pin=12"}), 0);
+    QVERIFY(!hasDigest(1));
 }
 
 void KeptTextTest::keepsReturnedSecretsOutOfEveryFile()

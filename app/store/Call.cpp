@@ -53,7 +53,9 @@ QString keyword(Outcome outcome)
 QString keyword(const Caller &caller)
 {
     static constexpr std::array names{"", "person", "suite", "replay", "assistant"};
-    return caller.name.isEmpty() ? names.at(static_cast<size_t>(caller.kind)) : caller.name;
+    // An assistant chooses its own name, and must not pass for a person by that.
+    const bool isReserved = std::ranges::any_of(names, [&caller](const char *name) { return caller.name == name; });
+    return isReserved ? names.at(static_cast<size_t>(caller.kind)) : caller.name;
 }
 
 QString describe(Outcome outcome)

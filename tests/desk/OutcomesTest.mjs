@@ -5,6 +5,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { OddServer } from '../differential/odd-server.mjs';
 import { Provider } from '../differential/provider.mjs';
+import { CLIENT, HttpAssistant, StdioAssistant } from '../gateway/assistants.mjs';
 import { Profile } from '../soak/programs.mjs';
 
 const error = (code, message, status = 200, more = {}) => (x) => x.reply(status, x.error(code, message, more));
@@ -46,6 +47,12 @@ function writeFile(profile, name, content) {
 // One earlier call, which succeeds, for the callers that repeat one.
 const prepare = (profile, server, ...words) => profile.cli(['call', server.url, 'note', 'text=first', ...words]);
 
+const through = (start) => [CLIENT.name, async (profile, server, arm) => {
+  const assistant = await (await start(profile, server.url)).shakeHands();
+  await assistant.call(arm('note'));
+  await assistant.close();
+}];
+
 // Each sends one write after `arm`, and yields its exit code where that is the call's own.
 const CALLERS = {
   call: ['person', async (profile, server, arm) => (await profile.attempt(['call', arm(server.url), 'note', 'text=a'])).code],
@@ -65,6 +72,9 @@ const CALLERS = {
     await profile.expect(['bundle', '-o', bundle], 0, /.*/);
     await profile.attempt(['replay', bundle, arm(server.url), '--yes']);
   }],
+  proxy: through((profile, url) => new StdioAssistant(profile, ['proxy', url])),
+  tap: through((profile, url) => new StdioAssistant(profile, ['tap', url])),
+  'tap --http': through(HttpAssistant.start),
 };
 
 async function check([outcome, answer, { signsIn } = {}], [caller, send]) {

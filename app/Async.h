@@ -35,11 +35,11 @@ void inBackground(QObject *context, Work work, Done done, QThreadPool *pool = QT
 /// Work on fewer bytes than this ends within a frame, and is not worth a thread.
 constexpr qsizetype backgroundThreshold = qsizetype{256} * 1024;
 
-/// Like inBackground, but runs small work in place and calls `done` before returning.
+/// Like inBackground, but runs small work in place. Either way, `done` is called later.
 template <class Work, class Done> void bySize(qsizetype bytes, QObject *context, Work work, Done done)
 {
     if (bytes < backgroundThreshold)
-        done(work());
+        deliver(context, std::move(done), work());
     else
         inBackground(context, std::move(work), std::move(done));
 }

@@ -1,5 +1,6 @@
 #include "app/cli/Program.h"
 
+#include "app/cli/Heap.h"
 #include "app/cli/Help.h"
 #include "app/schema/ClosestName.h"
 
@@ -76,6 +77,9 @@ bool takeHelpRequest(QStringList &words)
 
 int runCommand(const CommandInfo &info, const QStringList &words)
 {
+    // These end with one reply. A command that stays, such as proxy, must give its memory back.
+    if (info.name == u"call" || info.name == u"tools")
+        tuneHeap();
     const std::unique_ptr<Command> command = info.make();
     Options options;
     command->declareAll(options);

@@ -1,5 +1,4 @@
 #include "app/cli/Command.h"
-#include "app/cli/Heap.h"
 #include "app/cli/Program.h"
 #include "app/cli/Terminal.h"
 
@@ -10,7 +9,6 @@ using namespace mcpdesk;
 
 int main(int argc, char **argv)
 {
-    cli::tuneHeap();
     cli::prepareStreams();
     // Decoding would replace such bytes, and something else would be sent than was typed.
     for (int i = 1; i < argc; ++i) {

@@ -337,6 +337,11 @@ void MainWindow::applyRemedy(const Error &error)
     }
 }
 
+QList<ToolPanel> MainWindow::toolPanels() const
+{
+    return ui::toolPanels();
+}
+
 void MainWindow::askForScopes(const QStringList &more)
 {
     if (m_view && more.isEmpty())

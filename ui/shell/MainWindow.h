@@ -42,6 +42,7 @@ public:
     void retryCall(qint64 id) override;
     void applyRemedy(const Error &error) override;
     void askForScopes(const QStringList &more) override;
+    QList<ToolPanel> toolPanels() const override;
     void toast(const QString &text, const QString &actionText = {}, std::function<void()> action = {}) override;
 
     Workspace &workspace() { return m_workspace; }

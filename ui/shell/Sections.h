@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/store/Server.h"
-#include "ui/shell/Pages.h"
+#include "ui/shell/PageKinds.h"
 
 #include <QHash>
 

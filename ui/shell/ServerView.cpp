@@ -147,6 +147,7 @@ void ServerView::announceCatalog()
     const std::optional<mcp::Listing> &tools = session().listed(mcp::ListKind::Tools);
     if (!tools || !m_connector.wasOpen())
         return;
+    // The title counts the tools, and a screen reader or a script may rely on their being on screen by then.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     repaint();
     m_toolsOnScreen = tools->entries.size();

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "app/json/Value.h"
-
-#include <QMainWindow>
+#include "ui/widgets/NoticeWindow.h"
 
 namespace mcpdesk::desk {
 class Desk;
@@ -15,13 +14,15 @@ struct Server;
 
 namespace mcpdesk::ui {
 
+struct ToolPanel;
+
 /// What a page may ask of the window around it.
-class Shell : public QMainWindow {
+class Shell : public NoticeWindow {
     Q_OBJECT
 
 public:
     /// The window that holds `widget`; null where there is none.
-    static Shell *around(const QWidget *widget);
+    static Shell *around(const QWidget *widget) { return windowAround<Shell>(widget); }
 
     virtual desk::Desk &desk() = 0;
     /// The server on screen; null on the welcome page.
@@ -39,15 +40,13 @@ public:
     virtual void openCall(const store::Call &call, bool run = false) = 0;
     /// Sends an unknown write, named by its id in the history, once more with the same ids.
     virtual void retryCall(qint64 id) = 0;
-    /// Carries out an error's remedy on the current server.
-    virtual void applyRemedy(const Error &error) = 0;
     /// Signs in to the current server again, for these scopes on top of those held; with none, the user picks.
     virtual void askForScopes(const QStringList &more) = 0;
-    /// A short message that fades; with `actionText`, it has a button.
-    virtual void toast(const QString &text, const QString &actionText = {}, std::function<void()> action = {}) = 0;
+    /// The strips that other pages add to the Tools page.
+    virtual QList<ToolPanel> toolPanels() const = 0;
 
     /// These show the "traffic" dock or the "resources" page, and then emit the signal that it listens to.
-    void showExchange(ExchangeId id);
+    void showExchange(ExchangeId id) override;
     void openResource(const QString &uri);
 
 signals:

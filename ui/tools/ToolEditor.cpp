@@ -6,7 +6,7 @@
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
 #include "app/desk/Targets.h"
-#include "ui/shell/Pages.h"
+#include "ui/shell/PageKinds.h"
 #include "ui/tools/ResultPane.h"
 #include "ui/tools/SavedCallsMenu.h"
 #include "ui/tools/SchemaView.h"
@@ -77,7 +77,7 @@ ToolEditor::ToolEditor(Shell &shell, desk::Session &session)
     connect(m_resultPane, &ResultPane::valueSent, this, &ToolEditor::sendToField);
     connect(m_resultPane, &ResultPane::nextPageRequested, this, &ToolEditor::turnPage);
 
-    for (const ToolPanel &panel : toolPanels()) {
+    for (const ToolPanel &panel : shell.toolPanels()) {
         if (panel.place == ToolPanel::Place::AboveForm)
             m_formPanels->addWidget(panel.create(shell, *this));
         else

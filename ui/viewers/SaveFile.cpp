@@ -2,7 +2,7 @@
 
 #include "app/Async.h"
 #include "app/support/Files.h"
-#include "ui/shell/Shell.h"
+#include "ui/widgets/NoticeWindow.h"
 
 #include <QFileDialog>
 #include <QPointer>
@@ -38,7 +38,7 @@ QFileDialog *fileDialogOf(QWidget *window, const QString &title)
 void writeInBackground(QWidget *window, const QString &path, const std::function<Result<QByteArray>()> &produce)
 {
     const QString name = QFileInfo(path).fileName();
-    const QPointer shell(qobject_cast<Shell *>(window));
+    const QPointer shell(qobject_cast<NoticeWindow *>(window));
     const auto cancelled = std::make_shared<std::atomic_bool>(false);
     auto *slow = new QTimer(window);
     slow->setSingleShot(true);

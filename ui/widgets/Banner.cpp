@@ -1,10 +1,10 @@
 #include "ui/widgets/Banner.h"
 
-#include "ui/shell/Shell.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/NoticeWindow.h"
 
 #include <QPainter>
 #include <QTimer>
@@ -77,16 +77,16 @@ void Banner::showError(const Error &error, std::function<void()> retry)
         m_text->setText(m_text->text() + '\n' + bannerText(error.advice));
     if (error.remedy != Error::Remedy::None && error.remedy != Error::Remedy::Retry) {
         addButton(remedyText(error.remedy), [this, error] {
-            if (Shell *shell = Shell::around(this))
-                shell->applyRemedy(error);
+            if (auto *window = windowAround<NoticeWindow>(this))
+                window->applyRemedy(error);
         });
     } else if (retry) {
         addButton(remedyText(Error::Remedy::Retry), std::move(retry));
     }
     if (error.exchange != 0) {
         addButton(Tr::tr("Show exchange"), [this, id = error.exchange] {
-            if (Shell *shell = Shell::around(this))
-                shell->showExchange(id);
+            if (auto *window = windowAround<NoticeWindow>(this))
+                window->showExchange(id);
         });
     }
 }

@@ -28,7 +28,8 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 include(cmake/Targets.cmake)
 
 # Each folder links only to those before it.
-foreach(folder json schema secrets net store auth mcp services desk gateway support cli sandbox)
+foreach(folder base json schema secrets net store auth mcp vendors desk gateway reports assistants checks diagnose cli
+        sandbox)
     add_subdirectory(app/${folder})
 endforeach()
 add_subdirectory(ui)

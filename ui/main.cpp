@@ -1,6 +1,6 @@
 #include "app/desk/Desk.h"
 #include "app/store/UserEnvironment.h"
-#include "ui/CursorRest.h"
+#include "ui/shell/CursorRest.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Translation.h"
 

@@ -1,9 +1,9 @@
 #include "app/auth/Authenticator.h"
 
-#include "app/Deferred.h"
 #include "app/auth/Attempt.h"
 #include "app/auth/Ending.h"
 #include "app/auth/Renewal.h"
+#include "app/base/Deferred.h"
 #include "app/net/Address.h"
 
 namespace mcpdesk::auth {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/Waiters.h"
 #include "app/auth/Authenticator.h"
 #include "app/auth/Grants.h"
 #include "app/auth/GuardedHttp.h"
 #include "app/auth/SignIn.h"
+#include "app/base/Waiters.h"
 #include "app/net/Browser.h"
 
 namespace mcpdesk::auth {

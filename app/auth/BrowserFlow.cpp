@@ -1,10 +1,10 @@
 #include "app/auth/BrowserFlow.h"
 
-#include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
 #include "app/auth/Parameters.h"
 #include "app/auth/Provider.h"
 #include "app/auth/Scopes.h"
+#include "app/base/Async.h"
 #include "app/net/Listener.h"
 
 namespace mcpdesk::auth {

@@ -1,8 +1,8 @@
 #include "app/auth/ClientProof.h"
 
-#include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
 #include "app/auth/Jwt.h"
+#include "app/base/Async.h"
 
 #include <QFile>
 

@@ -1,7 +1,7 @@
 #include "app/auth/Ending.h"
 
-#include "app/Deferred.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/base/Deferred.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
 

@@ -1,7 +1,7 @@
 #include "app/auth/Grants.h"
 
-#include "app/Deferred.h"
 #include "app/auth/Ending.h"
+#include "app/base/Deferred.h"
 
 namespace mcpdesk::auth {
 

@@ -1,6 +1,6 @@
 #include "app/auth/GuardedHttp.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/net/Address.h"
 #include "app/net/RouteSettings.h"
 #include "app/net/Traffic.h"

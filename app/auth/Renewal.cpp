@@ -1,7 +1,7 @@
 #include "app/auth/Renewal.h"
 
-#include "app/Deferred.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/base/Deferred.h"
 
 namespace mcpdesk::auth {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/auth/Scopes.h"
 
-#include "app/schema/ClosestName.h"
+#include "app/base/ClosestName.h"
 
 #include <QRegularExpression>
 
@@ -87,7 +87,7 @@ QList<UnknownScope> unknownScopes(const QStringList &asked, const QStringList &o
 {
     QList<UnknownScope> unknown;
     for (const QString &name : offered.isEmpty() ? QStringList() : without(asked, offered))
-        unknown += UnknownScope{name, schema::closestName(name, without(offered, asked))};
+        unknown += UnknownScope{name, closestName(name, without(offered, asked))};
     return unknown;
 }
 

@@ -1,6 +1,6 @@
 #include "app/auth/Shelf.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/secrets/PrivateFile.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "app/auth/Tokens.h"
 
-#include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/base/Async.h"
 #include "app/secrets/Redactor.h"
 
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "app/auth/Unattended.h"
 
-#include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
 #include "app/auth/Parameters.h"
+#include "app/base/Async.h"
 #include "app/secrets/Redactor.h"
 
 #include <QFile>

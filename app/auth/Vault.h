@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/Waiters.h"
 #include "app/auth/Provider.h"
 #include "app/auth/Records.h"
 #include "app/auth/Shelf.h"
+#include "app/base/Waiters.h"
 
 namespace mcpdesk::secrets {
 class SecretStore;

@@ -1,8 +1,8 @@
 #include "app/cli/Approval.h"
 
+#include "app/assistants/import/Import.h"
 #include "app/cli/Output.h"
 #include "app/cli/Questions.h"
-#include "app/support/import/Import.h"
 
 namespace mcpdesk::cli {
 
@@ -13,7 +13,7 @@ void showForApproval(desk::Desk &desk, const store::Server &server, QObject *con
         if (!read)
             return done(fail(read.error()));
         printNote({Tr::tr("%1 was imported from %2.").arg(read->name, read->importedFrom), Style::Bold});
-        for (const QString &line : support::approvalLines(*read))
+        for (const QString &line : assistants::approvalLines(*read))
             printNote("  " + line);
         done({});
     });
@@ -22,7 +22,7 @@ void showForApproval(desk::Desk &desk, const store::Server &server, QObject *con
 void askForApproval(desk::Desk &desk, const store::Server &server, QObject *context, Callback<> done)
 {
     const auto take = [&desk, name = server.name, done](bool yes) {
-        const QString command = store::joinWords({"mcpdesk-cli", "servers", "approve", name, "--yes"});
+        const QString command = joinWords({"mcpdesk-cli", "servers", "approve", name, "--yes"});
         done(yes ? desk.servers().approve(name)
                  : fail(Error::Kind::Refused, Step::Input, Tr::tr("%1 has not been approved.").arg(name),
                         Tr::tr("If you trust it, run: %1").arg(command)));

@@ -2,7 +2,7 @@
 
 #include "app/cli/Content.h"
 #include "app/cli/Questions.h"
-#include "app/cli/services/Advising.h"
+#include "app/cli/vendors/Advising.h"
 #include "app/schema/Arguments.h"
 
 #include <QFileInfo>

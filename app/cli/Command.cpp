@@ -3,7 +3,7 @@
 #include "app/cli/Approval.h"
 #include "app/cli/SessionConsole.h"
 #include "app/cli/Terminal.h"
-#include "app/cli/services/Advising.h"
+#include "app/cli/vendors/Advising.h"
 #include "app/desk/Sessions.h"
 
 #include <QCoreApplication>
@@ -40,7 +40,7 @@ QString loginCommand(const store::Server &server, const QStringList &options)
     QStringList words{"mcpdesk-cli", "login", server.label()};
     if (!server.account.isEmpty())
         words << "--account" << server.account;
-    return store::joinWords(words + options);
+    return joinWords(words + options);
 }
 
 Exit exitFor(const Error &error)

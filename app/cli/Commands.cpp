@@ -1,6 +1,6 @@
 #include "app/cli/Commands.h"
 
-#include "app/cli/support/SupportCommands.h"
+#include "app/cli/diagnose/SupportCommands.h"
 
 namespace mcpdesk::cli {
 

@@ -1,6 +1,6 @@
 #include "app/cli/Options.h"
 
-#include "app/schema/ClosestName.h"
+#include "app/base/ClosestName.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -126,7 +126,7 @@ void Options::choice(const QString &names, const QString &value, const QStringLi
     const auto take = [names, choices, &target](const QString &text) -> Result<> {
         if (!choices.contains(text))
             return wrongUsage(Tr::tr("%1 takes one of %2, not \"%3\".").arg(names, choices.join(", "), text),
-                              schema::didYouMean(text, choices));
+                              didYouMean(text, choices));
         target = text;
         return {};
     };
@@ -186,7 +186,7 @@ Result<> Options::takePositionals(const QStringList &rest) const
         for (const Entry &entry : m_entries)
             names += entry.names.split(u',', Qt::SkipEmptyParts);
         const QString name = unknown->section(u'=', 0, 0);
-        return wrongUsage(Tr::tr("There is no option %1 here.").arg(name), schema::didYouMean(name, names));
+        return wrongUsage(Tr::tr("There is no option %1 here.").arg(name), didYouMean(name, names));
     }
     if (mark >= 0)
         words += rest.mid(mark + 1);

@@ -1,8 +1,8 @@
 #include "app/cli/Program.h"
 
+#include "app/base/ClosestName.h"
 #include "app/cli/Heap.h"
 #include "app/cli/Help.h"
-#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -120,8 +120,8 @@ int runProgram(QStringList words)
         const bool inGroup = !seconds.isEmpty() && hasSecond;
         const Error error{.cause = Tr::tr("There is no command \"%1\".")
                                        .arg(inGroup ? first + u' ' + words.first() : first.section(u'=', 0, 0)),
-                          .advice = inGroup ? schema::didYouMean(words.first(), seconds)
-                                            : schema::didYouMean(first, finder.wordsAfter({}) + finder.names())};
+                          .advice = inGroup ? didYouMean(words.first(), seconds)
+                                            : didYouMean(first, finder.wordsAfter({}) + finder.names())};
         return refuseUsage(error, Tr::tr("For the list of commands: mcpdesk-cli --help"));
     }
     if (!wantsHelp)

@@ -1,6 +1,6 @@
 #include "app/cli/Questions.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/cli/Output.h"
 
 namespace mcpdesk::cli {

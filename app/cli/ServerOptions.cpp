@@ -1,10 +1,10 @@
 #include "app/cli/ServerOptions.h"
 
+#include "app/assistants/Imitation.h"
 #include "app/auth/Parameters.h"
 #include "app/cli/Questions.h"
 #include "app/net/Address.h"
 #include "app/secrets/Redactor.h"
-#include "app/support/clients/Imitation.h"
 
 #include <QFileInfo>
 #include <cmath>
@@ -130,10 +130,10 @@ Result<store::Server> ServerOptions::appliedTo(store::Server server) const
     server.inheritsEnvironment |= m_inheritsEnvironment;
     overrideText(server.protocolVersion, m_protocol);
     if (!m_assistant.isEmpty()) {
-        const Result<support::Preset> preset = support::findAssistant(m_assistant);
+        const Result<assistants::Preset> preset = assistants::findAssistant(m_assistant);
         if (!preset)
             return fail(preset.error());
-        server = support::imitating(*preset, server);
+        server = assistants::imitating(*preset, server);
     }
     server.transport = store::transportNamed(m_transport).value_or(server.transport);
     server.caution = store::cautionNamed(m_caution).value_or(server.caution);
@@ -238,16 +238,16 @@ desk::SessionOptions ServerOptions::sessionOptions() const
         options.departures = auth::Authenticator::Departures::Ask;
     if (m_noBrowser)
         options.browser = auth::Browser();
-    if (const std::optional<support::Preset> preset = assistant())
-        options.client.identity = support::identityOf(*preset);
+    if (const std::optional<assistants::Preset> preset = assistant())
+        options.client.identity = assistants::identityOf(*preset);
     return options;
 }
 
-std::optional<support::Preset> ServerOptions::assistant() const
+std::optional<assistants::Preset> ServerOptions::assistant() const
 {
     if (m_assistant.isEmpty())
         return {};
-    const Result<support::Preset> preset = support::findAssistant(m_assistant);
+    const Result<assistants::Preset> preset = assistants::findAssistant(m_assistant);
     return preset ? std::optional(*preset) : std::nullopt;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/assistants/Preset.h"
 #include "app/cli/Options.h"
 #include "app/desk/Session.h"
-#include "app/support/clients/Preset.h"
 
 namespace mcpdesk::cli {
 
@@ -21,7 +21,7 @@ public:
     desk::SessionOptions sessionOptions() const;
 
     /// The one that --as names.
-    std::optional<support::Preset> assistant() const;
+    std::optional<assistants::Preset> assistant() const;
     const QString &assistantName() const { return m_assistant; }
     bool hasTimeout() const { return m_timeout > 0.0; }
     bool opensBrowser() const { return !m_noBrowser; }

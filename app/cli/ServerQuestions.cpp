@@ -1,6 +1,6 @@
 #include "app/cli/ServerQuestions.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/cli/Content.h"
 #include "app/cli/Output.h"
 #include "app/cli/Questions.h"

@@ -1,4 +1,4 @@
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/cli/Terminal.h"
 
 #include <QCoreApplication>

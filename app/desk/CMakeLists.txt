@@ -1,1 +1,1 @@
-mcpdesk_library(desk PUBLIC mcpdesk_services)
+mcpdesk_library(desk PUBLIC mcpdesk_vendors)

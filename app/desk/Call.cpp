@@ -6,7 +6,7 @@
 #include "app/desk/Session.h"
 #include "app/desk/StoredCall.h"
 #include "app/desk/Targets.h"
-#include "app/desk/services/CurrentSet.h"
+#include "app/desk/vendors/CurrentSet.h"
 #include "app/json/Preview.h"
 
 namespace mcpdesk::desk {
@@ -247,7 +247,7 @@ void Call::take(const Result<mcp::Reply> &answer)
     m_report.outcome = ending.outcome;
     m_report.verdict = ending.verdict;
     if (ending.error) {
-        Error error = m_session ? services::explained(m_session->service(), *ending.error) : *ending.error;
+        Error error = m_session ? vendors::explained(m_session->service(), *ending.error) : *ending.error;
         // What to do about an unknown write outranks whatever the service advises.
         if (ending.outcome == Outcome::Unknown)
             error.advice = ending.error->advice;
@@ -310,7 +310,7 @@ void Call::record()
     m_desk.history().finish(m_entry);
     // A retry that failed may have failed for its own reasons, and says nothing of the first attempt.
     const bool conclusive =
-        m_report.outcome == Outcome::Ok || m_report.verdict.kind == services::Verdict::Kind::Rejected;
+        m_report.outcome == Outcome::Ok || m_report.verdict.kind == vendors::Verdict::Kind::Rejected;
     if (m_entry.retryOf != 0 && conclusive)
         m_desk.history().settle(m_entry.retryOf, &m_desk, [](const Result<> &) {});
 }

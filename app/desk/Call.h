@@ -2,7 +2,7 @@
 
 #include "app/desk/CallRequest.h"
 #include "app/schema/Schema.h"
-#include "app/services/Verdict.h"
+#include "app/vendors/Verdict.h"
 
 #include <QElapsedTimer>
 #include <QPointer>
@@ -16,7 +16,7 @@ class Session;
 struct CallReport {
     store::Outcome outcome = store::Outcome::NotSent;
     mcp::Reply reply; ///< The result as sent, with its raw bytes and exchange.
-    services::Verdict verdict;
+    vendors::Verdict verdict;
     std::optional<Error> error;
     /// What checking the arguments found; problems here are why it was not sent.
     schema::Report input;

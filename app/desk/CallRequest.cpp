@@ -1,7 +1,7 @@
 #include "app/desk/CallRequest.h"
 
 #include "app/desk/StoredCall.h"
-#include "app/services/calls/Ids.h"
+#include "app/vendors/calls/Ids.h"
 
 #include <QUuid>
 
@@ -39,7 +39,7 @@ QString Confirmation::question() const
 
 void CallRequest::generateIds(const mcp::Listing &catalog)
 {
-    for (const json::Path &path : services::generatedIdPaths(tool, arguments, catalog)) {
+    for (const json::Path &path : vendors::generatedIdPaths(tool, arguments, catalog)) {
         if (!arguments.isObject() || json::find(arguments, path).exists())
             continue;
         if (const Result<json::Value> filled = json::withValueAt(arguments, path, freshId())) {
@@ -57,7 +57,7 @@ void CallRequest::renewIds()
 
 QList<json::Path> CallRequest::reusedIds() const
 {
-    QList<json::Path> reused = services::givenIdPaths(tool, earlierArguments);
+    QList<json::Path> reused = vendors::givenIdPaths(tool, earlierArguments);
     reused.removeIf(
         [this](const json::Path &path) { return json::find(arguments, path) != json::find(earlierArguments, path); });
     return reused;
@@ -65,7 +65,7 @@ QList<json::Path> CallRequest::reusedIds() const
 
 bool CallRequest::isSafeToRetry() const
 {
-    return !generatedPaths.isEmpty() || !services::givenIdPaths(tool, arguments).isEmpty();
+    return !generatedPaths.isEmpty() || !vendors::givenIdPaths(tool, arguments).isEmpty();
 }
 
 QList<json::Path> CallRequest::absentSecrets() const

@@ -23,7 +23,7 @@ QString headerFromVariable(const QString &start, QString variable)
 {
     for (QChar &letter : variable)
         letter = letter.unicode() < 128 && letter.isLetterOrNumber() ? letter.toUpper() : QChar('_');
-    return " -H " + store::joinWords({start}) + "\"$" + variable + '"';
+    return " -H " + joinWords({start}) + "\"$" + variable + '"';
 }
 
 QString credentialHeaders(Session &session)
@@ -32,7 +32,7 @@ QString credentialHeaders(Session &session)
     for (const store::Setting &header : session.server().headers) {
         const bool secret = header.secret || session.desk().redactor().redact(header.value) != header.value;
         options += secret ? headerFromVariable(header.name + ": ", "MCP_" + header.name)
-                          : " -H " + store::joinWords({header.name + ": " + header.value});
+                          : " -H " + joinWords({header.name + ": " + header.value});
     }
     if (session.grant())
         options += headerFromVariable("Authorization: Bearer ", "MCP_TOKEN");
@@ -50,13 +50,14 @@ CopiedCommand asCliCommand(Session &session, const CallRequest &request)
     const store::Call call = storable(server, request, session.desk().redactor());
     const bool saved = !server.name.isEmpty() && session.desk().servers().resolve(server.name).has_value();
     QStringList words{saved ? server.name : server.shownAddress(), call.tool};
-    const json::Value arguments = withoutGeneratedIds(withoutFields(call.arguments, call.secretPaths), call.generatedPaths);
+    const json::Value arguments =
+        withoutGeneratedIds(withoutFields(call.arguments, call.secretPaths), call.generatedPaths);
     for (const json::Member &member : arguments.members())
         words.append(fieldWord(request.tool, member));
     // A server chooses these names, and none of them may pass for an option.
     if (std::ranges::any_of(words, [](const QString &word) { return word.startsWith('-'); }))
         words.prepend("--");
-    return {store::joinWords(QStringList{"mcpdesk-cli", "call"} + words), call.secretPaths};
+    return {joinWords(QStringList{"mcpdesk-cli", "call"} + words), call.secretPaths};
 }
 
 bool offersCurl(const Session &session)
@@ -82,8 +83,8 @@ CopiedCommand asCurlCommand(Session &session, const CallRequest &request)
     QStringList words{"curl", "--globoff", session.server().shownAddress()};
     for (const net::Header &header : std::as_const(headers))
         words << "-H" << QString::fromUtf8(header.name + ": " + header.value);
-    const QString body = store::joinWords({"--data-raw", QString::fromUtf8(json::print(message))});
-    return {store::joinWords(words) + credentialHeaders(session) + ' ' + body, call.secretPaths};
+    const QString body = joinWords({"--data-raw", QString::fromUtf8(json::print(message))});
+    return {joinWords(words) + credentialHeaders(session) + ' ' + body, call.secretPaths};
 }
 
 } // namespace mcpdesk::desk

@@ -5,7 +5,7 @@ namespace {
 
 using store::Outcome;
 
-Ending unknownEnding(Error error, services::Verdict verdict = {})
+Ending unknownEnding(Error error, vendors::Verdict verdict = {})
 {
     error.advice = Tr::tr("The write may or may not have run. Read the current state first, then retry it or mark it "
                           "settled in the history.");
@@ -16,8 +16,8 @@ Ending unknownEnding(Error error, services::Verdict verdict = {})
 
 Ending endingOfResult(const mcp::Reply &reply, bool isWrite)
 {
-    using Kind = services::Verdict::Kind;
-    const services::Verdict verdict = services::readVerdict(reply.result);
+    using Kind = vendors::Verdict::Kind;
+    const vendors::Verdict verdict = vendors::readVerdict(reply.result);
     if (verdict.kind == Kind::Unsure && isWrite) {
         return unknownEnding({.kind = Error::Kind::Protocol,
                               .step = Step::Call,

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "app/mcp/Request.h"
-#include "app/services/Verdict.h"
 #include "app/store/History.h"
+#include "app/vendors/Verdict.h"
 
 namespace mcpdesk::desk {
 
 /// What an answer, or the lack of one, shows of a call.
 struct Ending {
     store::Outcome outcome = store::Outcome::NotSent;
-    services::Verdict verdict;
+    vendors::Verdict verdict;
     /// Set unless there is a result that leaves no doubt. Its `mayHaveRun` is set for an unknown write alone.
     std::optional<Error> error;
 };

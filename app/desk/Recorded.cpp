@@ -2,7 +2,7 @@
 
 #include "app/desk/StoredCall.h"
 #include "app/secrets/Redactor.h"
-#include "app/services/calls/Ids.h"
+#include "app/vendors/calls/Ids.h"
 
 #include <ranges>
 
@@ -129,7 +129,7 @@ CallRequest callFrom(const mcp::Request &recorded, const mcp::Tool &tool)
     QList<json::Path> whole = call.neededSecrets;
     whole.removeIf([&call](const json::Path &path) { return !json::find(call.arguments, path).is(secrets::mask); });
     call.arguments = withoutFields(call.arguments, whole);
-    call.generatedPaths = services::givenIdPaths(tool, call.arguments);
+    call.generatedPaths = vendors::givenIdPaths(tool, call.arguments);
     return call;
 }
 

@@ -92,7 +92,7 @@ void Session::adopt(store::Server withSecrets)
         authenticator->setBrowser(*m_options.browser);
     authenticator->setPrecondition(
         [&http = authenticator->plainHttp(), url = m_prepared->server.url](const QStringList &scopes, auto... rest) {
-            services::checkForAccounts(services::recognise(url, {}, scopes), http, url, rest...);
+            vendors::checkForAccounts(vendors::recognise(url, {}, scopes), http, url, rest...);
         });
     connect(authenticator, &auth::Authenticator::lapsed, this,
             [this](const Error &why) { addToLog({.level = "error", .text = why.cause}); });
@@ -171,7 +171,7 @@ void Session::opened(const Result<> &outcome)
 
 Error Session::explained(const Error &error) const
 {
-    return m_desk.masked(services::explained(service(), error, m_server.url));
+    return m_desk.masked(vendors::explained(service(), error, m_server.url));
 }
 
 void Session::failWith(const Error &error)
@@ -238,7 +238,7 @@ void Session::signIn(const auth::SignInOptions &options, QObject *context, Callb
                       Tr::tr("Give it its credentials as environment variables.")));
         } else {
             authenticator()->signIn(options, context, [done, service = service()](const Result<auth::Grant> &grant) {
-                done(grant.map_error([service](const Error &error) { return services::explained(service, error); }));
+                done(grant.map_error([service](const Error &error) { return vendors::explained(service, error); }));
             });
         }
     });

@@ -3,7 +3,7 @@
 #include "app/desk/CallRequest.h"
 #include "app/desk/PreparedServer.h"
 #include "app/mcp/Client.h"
-#include "app/services/Service.h"
+#include "app/vendors/Service.h"
 
 #include <QDeadlineTimer>
 #include <array>
@@ -61,7 +61,7 @@ public:
     /// Empty until Open.
     const mcp::ServerInfo &info() const { return m_info; }
     /// Whose conventions apply, by what the server has advertised so far.
-    services::Service service() const { return services::recognise(m_server.url, m_info); }
+    vendors::Service service() const { return vendors::recognise(m_server.url, m_info); }
     /// `error` as a user should read it: in the service's terms, and with secrets masked.
     Error explained(const Error &error) const;
 

@@ -1,8 +1,8 @@
 // What a session asks of its server, and keeps of the answers. Opening and closing are in Session.cpp.
+#include "app/base/ClosestName.h"
 #include "app/desk/Call.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
-#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::desk {
 namespace {
@@ -15,7 +15,7 @@ constexpr qsizetype maxKeptReads = 64;
 
 Error noSuchTool(const QString &name, const mcp::Listing &listing)
 {
-    const QString closest = schema::closestName(name, listing.names());
+    const QString closest = closestName(name, listing.names());
     const QString hint = closest.isEmpty() ? Tr::tr("Check its name, and the scopes that were granted.")
                                            : Tr::tr("Did you mean %1?").arg(closest);
     return {.kind = Error::Kind::Usage,
@@ -30,7 +30,7 @@ template <class T, class Action> void Session::whenOpen(QObject *context, Callba
 {
     const Callback<T> masking = [&desk = m_desk, service = service(), done = std::move(done)](Result<T> outcome) {
         if (!outcome)
-            outcome.error() = desk.masked(services::explained(service, outcome.error()));
+            outcome.error() = desk.masked(vendors::explained(service, outcome.error()));
         done(std::move(outcome));
     };
     open(context, [self = QPointer(this), masking, action](const Result<> &opened) {

@@ -1,6 +1,6 @@
 #include "app/desk/ShutdownTask.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/desk/Desk.h"
 
 namespace mcpdesk::desk {

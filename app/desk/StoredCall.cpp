@@ -32,8 +32,10 @@ void collectChanged(const json::Value &exact, const json::Value &masked, json::P
     if (exact == masked)
         return;
     const auto name = [](const json::Member &member) { return member.name(); };
-    const bool sameShape = exact.size() == masked.size() && ((exact.isArray() && masked.isArray()) ||
-                           (exact.isObject() && masked.isObject() && std::ranges::equal(exact.members(), masked.members(), {}, name, name)));
+    const bool sameShape =
+        exact.size() == masked.size() && ((exact.isArray() && masked.isArray()) ||
+                                          (exact.isObject() && masked.isObject() &&
+                                           std::ranges::equal(exact.members(), masked.members(), {}, name, name)));
     if (!sameShape) {
         found.append(path);
         return;
@@ -41,7 +43,8 @@ void collectChanged(const json::Value &exact, const json::Value &masked, json::P
     for (qsizetype i = 0; i < exact.size(); ++i) {
         const bool isMember = exact.isObject();
         path.append(isMember ? json::PathStep(exact.members()[i].name()) : json::PathStep(i));
-        collectChanged(isMember ? exact.members()[i].value : exact.at(i), isMember ? masked.members()[i].value : masked.at(i), path, found);
+        collectChanged(isMember ? exact.members()[i].value : exact.at(i),
+                       isMember ? masked.members()[i].value : masked.at(i), path, found);
         path.removeLast();
     }
 }

@@ -4,7 +4,7 @@
 #include "app/mcp/Headers.h"
 #include "app/mcp/ResultKind.h"
 #include "app/mcp/TimeLimit.h"
-#include "app/services/calls/Ids.h"
+#include "app/vendors/calls/Ids.h"
 
 namespace mcpdesk::gateway {
 namespace {
@@ -51,7 +51,7 @@ void ForwardedCall::start(desk::Session &session, const mcp::Tool &tool, const s
     m_tool = tool;
     desk::CallRequest request{.tool = tool, .arguments = argumentsOf(message()), .validates = false, .caller = caller};
     // A replay must not reuse the assistant's id, or the stored receipt would pass for a write.
-    request.generatedPaths = services::givenIdPaths(tool, request.arguments);
+    request.generatedPaths = vendors::givenIdPaths(tool, request.arguments);
     request.forward = [this](std::function<void(bool)> onInFlight, QObject *work, Callback<mcp::Reply> onOutcome) {
         m_onInFlight = std::move(onInFlight);
         m_work = work;

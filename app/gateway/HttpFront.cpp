@@ -1,6 +1,6 @@
 #include "app/gateway/HttpFront.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/gateway/Conversation.h"
 #include "app/gateway/Responses.h"
 

@@ -18,13 +18,13 @@ std::unique_ptr<Responder> makeRelay(Relay relay, desk::Session &session)
     return std::make_unique<Recorder>(session, std::move(server));
 }
 
-services::Launch launchOf(Relay relay, const desk::Session &session)
+vendors::Launch launchOf(Relay relay, const desk::Session &session)
 {
     const store::Server &server = session.server();
     const QString program = QDir(QCoreApplication::applicationDirPath()).filePath("mcpdesk-cli");
     // A practice server has a name in the window alone.
     const bool isSaved = !server.name.isEmpty() && session.desk().servers().resolve(server.name).has_value();
-    services::Launch launch{
+    vendors::Launch launch{
         server.name.isEmpty() ? server.url.host() : server.name,
         {program, relay == Relay::Proxy ? "proxy" : "tap", isSaved ? server.name : server.shownAddress()}};
     if (!server.account.isEmpty())

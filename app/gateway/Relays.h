@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gateway/Responder.h"
-#include "app/services/AssistantSetup.h"
+#include "app/vendors/AssistantSetup.h"
 
 namespace mcpdesk::desk {
 class Session;
@@ -18,6 +18,6 @@ enum class Relay {
 /// It must not outlive the session.
 std::unique_ptr<Responder> makeRelay(Relay relay, desk::Session &session);
 /// How an assistant starts that relay for this session's server, in this profile.
-services::Launch launchOf(Relay relay, const desk::Session &session);
+vendors::Launch launchOf(Relay relay, const desk::Session &session);
 
 } // namespace mcpdesk::gateway

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Waiters.h"
+#include "app/base/Waiters.h"
 #include "app/mcp/Catalog.h"
 #include "app/mcp/InputRequest.h"
 #include "app/net/ToleratedFaults.h"

@@ -1,6 +1,6 @@
 #include "app/mcp/Inbox.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 
 #include <QPointer>
 

@@ -1,6 +1,6 @@
 #include "app/mcp/Questions.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/mcp/Rpc.h"
 
 #include <QFileInfo>

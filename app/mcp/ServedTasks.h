@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Waiters.h"
+#include "app/base/Waiters.h"
 #include "app/json/Value.h"
 
 #include <QDateTime>

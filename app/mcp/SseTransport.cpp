@@ -1,6 +1,6 @@
 #include "app/mcp/SseTransport.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/HttpStream.h"
 #include "app/net/Address.h"

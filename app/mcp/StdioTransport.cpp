@@ -1,6 +1,6 @@
 #include "app/mcp/StdioTransport.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/mcp/ChildProcess.h"
 #include "app/net/Gather.h"
 #include "app/net/Traffic.h"

@@ -1,6 +1,6 @@
 #include "app/mcp/Transport.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 
 namespace mcpdesk::mcp {
 

@@ -1,7 +1,7 @@
 #include "app/net/Browser.h"
 
+#include "app/base/Words.h"
 #include "app/net/Address.h"
-#include "app/net/Words.h"
 
 #include <QProcess>
 

@@ -1,6 +1,6 @@
 #include "app/net/Listener.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/net/Peer.h"
 
 #include <QNetworkProxy>

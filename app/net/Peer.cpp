@@ -1,6 +1,6 @@
 #include "app/net/Peer.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 
 #include <QTcpSocket>
 #include <boost/beast/http/parser.hpp>

@@ -1,6 +1,6 @@
 #include "app/net/RouteSettings.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/net/Address.h"
 
 #include <QFile>

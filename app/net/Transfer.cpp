@@ -1,6 +1,6 @@
 #include "app/net/Transfer.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/net/Address.h"
 #include "app/net/Failure.h"
 #include "app/net/HttpClient.h"

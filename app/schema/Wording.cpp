@@ -1,7 +1,7 @@
 #include "app/schema/Wording.h"
 
+#include "app/base/ClosestName.h"
 #include "app/json/Preview.h"
-#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::schema::wording {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/secrets/LockedEntry.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 
 #ifdef QT_DBUS_LIB
 #include <QDBusConnection>

@@ -1,6 +1,6 @@
 #include "app/secrets/SecretStore.h"
 
-#include "app/Deferred.h"
+#include "app/base/Deferred.h"
 #include "app/secrets/Keychain.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/TokenFile.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/store/Profile.h"
 
 #include <QThreadPool>

@@ -1,6 +1,6 @@
 #include "app/store/SavedCalls.h"
 
-#include "app/schema/ClosestName.h"
+#include "app/base/ClosestName.h"
 #include "app/store/CallColumns.h"
 #include "app/store/Database.h"
 #include "app/store/Sql.h"
@@ -30,7 +30,7 @@ tl::unexpected<Error> noSavedCall(Sql &sql, const QString &name)
     QStringList names;
     for (Rows rows = sql.query("SELECT name FROM saved"); rows.next();)
         names.append(rows.text(0));
-    const QString guess = schema::didYouMean(name, names);
+    const QString guess = didYouMean(name, names);
     return fail(Error::Kind::Usage, Step::Input, Tr::tr("No call is saved as \"%1\".").arg(name),
                 guess.isEmpty() ? Tr::tr("List the saved calls to see their names.") : guess);
 }

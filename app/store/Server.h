@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/base/Words.h"
 #include "app/net/Http.h"
-#include "app/net/Words.h"
 
 #include <QStringList>
 #include <optional>
@@ -116,7 +116,5 @@ bool isAssignment(const QString &word);
 /// Reads an http(s) URL, or `stdio:COMMAND ARGS` split into words with quotes respected. Assignments before the
 /// command become its variables.
 Result<Server> parseAddress(const QString &text);
-using net::joinWords;
-using net::splitWords;
 
 } // namespace mcpdesk::store

@@ -1,7 +1,7 @@
 #include "app/store/ServerList.h"
 
-#include "app/Async.h"
-#include "app/schema/ClosestName.h"
+#include "app/base/Async.h"
+#include "app/base/ClosestName.h"
 #include "app/secrets/PrivateFile.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
@@ -35,7 +35,7 @@ Result<qsizetype> indexOfServer(const QList<Server> &servers, const QString &nam
     if (names.contains(name))
         return names.indexOf(name);
     constexpr qsizetype mostNamed = 12;
-    QString advice = schema::didYouMean(name, names);
+    QString advice = didYouMean(name, names);
     if (advice.isEmpty()) {
         advice = names.isEmpty() || names.size() > mostNamed
                      ? Tr::tr("Give a saved name, a URL that starts with https:// or http://, or \"stdio:COMMAND\".")

@@ -1,4 +1,4 @@
-#include "app/Waiters.h"
+#include "app/base/Waiters.h"
 #include "app/store/UserEnvironment.h"
 
 #include <QProcess>

@@ -1,5 +1,5 @@
-#include "app/Async.h"
 #include "app/auth/GuardedHttp.h"
+#include "app/base/Async.h"
 #include "tests/auth/MockServer.h"
 #include "tests/auth/Rig.h"
 

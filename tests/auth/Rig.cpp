@@ -1,7 +1,7 @@
 #include "tests/auth/Rig.h"
 
+#include "app/base/Words.h"
 #include "app/net/Browser.h"
-#include "app/net/Words.h"
 
 namespace mcpdesk::test {
 
@@ -13,7 +13,7 @@ Rig::Rig(const QString &folder, const store::Server &server)
                      [this](const net::SeenFault &fault) { faults += fault.entry().id; });
     authenticator.setBrowser([this, jar = folder + "/jar"](const QUrl &page) {
         pages += page;
-        qputenv("BROWSER", net::joinWords({"curl", "-sL", "--noproxy", "*", "-c", jar, "-b", jar}).toUtf8());
+        qputenv("BROWSER", joinWords({"curl", "-sL", "--noproxy", "*", "-c", jar, "-b", jar}).toUtf8());
         return net::openInBrowser(page);
     });
 }

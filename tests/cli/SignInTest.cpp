@@ -53,7 +53,7 @@ struct Watched {
 
 /// A server of the doctor's tests, with one fault.
 struct Patient : QTemporaryDir, Served {
-    explicit Patient(const QString &fault) : Served("tests/support/clinic.mjs", {"SCRATCH=" + path()})
+    explicit Patient(const QString &fault) : Served("tests/diagnose/clinic.mjs", {"SCRATCH=" + path()})
     {
         url = parsed(outputOf("curl", {"-s", server.url('/' + fault).toString()}))["url"].toString();
         cli.useCurlAsBrowser();

@@ -1,6 +1,6 @@
 #include "app/mcp/Protocol.h"
 #include "app/store/Server.h"
-#include "tests/services/Customer.h"
+#include "tests/vendors/Customer.h"
 
 using namespace mcpdesk;
 using json::Value;
@@ -74,7 +74,7 @@ Value askAndWait(QProcess &proxy, int id, const QByteArray &lines)
 
 QString asStdio(const char *script)
 {
-    return "stdio:" + store::joinWords({test::npmProgramPath("node"), test::sourcePath(script), "--stdio"});
+    return "stdio:" + joinWords({test::npmProgramPath("node"), test::sourcePath(script), "--stdio"});
 }
 
 } // namespace

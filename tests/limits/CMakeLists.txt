@@ -2,5 +2,5 @@
 include(../soak/ScriptTests.cmake)
 mcpdesk_script_tests(limits)
 if(LINUX)
-    mcpdesk_tests(limits WIDGETS LINK mcpdesk_ui)
+    mcpdesk_tests(limits WIDGETS LINK mcpdesk_shell)
 endif()

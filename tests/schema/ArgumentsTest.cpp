@@ -1,5 +1,5 @@
 #include "app/schema/Arguments.h"
-#include "app/schema/ClosestName.h"
+#include "app/base/ClosestName.h"
 #include "app/schema/Table.h"
 #include "tests/harness/Test.h"
 #include "tests/schema/FormCases.h"
@@ -160,10 +160,10 @@ void ArgumentsTest::findsSecrets()
 void ArgumentsTest::findsTheClosestName()
 {
     const QStringList names{"get_task", "get_tasks", "create_task", "id", "title"};
-    QCOMPARE(schema::closestName("getTask", names), "get_task");
-    QCOMPARE(schema::closestName("titel", names), "title");
-    QCOMPARE(schema::closestName("create", names), "create_task");
-    QCOMPARE(schema::closestName("weather", names), "");
+    QCOMPARE(closestName("getTask", names), "get_task");
+    QCOMPARE(closestName("titel", names), "title");
+    QCOMPARE(closestName("create", names), "create_task");
+    QCOMPARE(closestName("weather", names), "");
 }
 
 void ArgumentsTest::listsFields()

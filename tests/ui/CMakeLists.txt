@@ -1,1 +1,3 @@
-mcpdesk_tests(ui WIDGETS KEYRING LINK mcpdesk_ui NEEDS mcpdesk mcpdesk-cli mcpdesk-sandbox)
+foreach(folder viewers forms pages/docks pages/connections pages/diagnose shell)
+    add_subdirectory(${folder})
+endforeach()

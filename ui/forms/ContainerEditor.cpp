@@ -1,6 +1,6 @@
 #include "ui/forms/ContainerEditor.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "ui/forms/FieldView.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"

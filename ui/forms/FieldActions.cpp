@@ -1,6 +1,6 @@
 #include "ui/forms/FieldActions.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "ui/forms/FieldView.h"
 #include "ui/forms/ObjectEditor.h"
 #include "ui/viewers/SaveFile.h"

@@ -1,6 +1,6 @@
 #include "ui/forms/JsonText.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/json/Preview.h"
 #include "ui/forms/FieldShape.h"
 #include "ui/theme/Theme.h"

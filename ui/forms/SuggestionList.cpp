@@ -1,6 +1,6 @@
 #include "ui/forms/SuggestionList.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/json/Preview.h"
 #include "ui/viewers/LatestJob.h"
 #include "ui/widgets/Controls.h"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/support/ServerName.h"
+#include "app/assistants/import/ServerName.h"
 
 namespace mcpdesk::ui {
 
-using support::nameFromAddress;
+using assistants::nameFromAddress;
 /// Reads what a user pasted: a URL, `stdio:COMMAND`, or just the command.
 Result<store::Server> parsePasted(const QString &text);
 

@@ -1,10 +1,10 @@
 #include "ui/shell/ConnectionPane.h"
 
+#include "app/assistants/import/Import.h"
 #include "app/desk/Desk.h"
-#include "app/support/import/Import.h"
+#include "ui/pages/Shell.h"
 #include "ui/shell/Connector.h"
 #include "ui/shell/ScopePicker.h"
-#include "ui/shell/Shell.h"
 #include "ui/shell/SignInPanel.h"
 #include "ui/widgets/Confirm.h"
 #include "ui/widgets/Controls.h"
@@ -87,7 +87,7 @@ void ConnectionPane::askForTrust(const store::Server &withSecrets)
 {
     const store::Server &server = m_connector.session().server();
     showEmpty("shield", Tr::tr("Do you trust this server?"), Tr::tr("It comes from %1.").arg(server.importedFrom));
-    addDetails(detailsBox(support::approvalLines(withSecrets).join('\n')));
+    addDetails(detailsBox(assistants::approvalLines(withSecrets).join('\n')));
     addButton(onClick(primaryButton(Tr::tr("Trust and connect")), this, [this, server] {
         if (const Result<> approved = m_shell.desk().servers().approve(server.name); approved)
             m_shell.openServer(server);

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/pages/Shell.h"
 #include "ui/shell/Connector.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/PracticeServers.h"
-#include "ui/shell/Shell.h"
 #include "ui/shell/WindowState.h"
 #include "ui/shell/Workspace.h"
 

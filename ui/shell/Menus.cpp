@@ -1,7 +1,5 @@
 #include "ui/shell/Menus.h"
 
-#include "ui/settings/HelpPages.h"
-#include "ui/settings/Preferences.h"
 #include "ui/shell/Dock.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/PaletteEntries.h"
@@ -9,6 +7,8 @@
 #include "ui/shell/ServerCommands.h"
 #include "ui/shell/ServerView.h"
 #include "ui/shell/Sidebar.h"
+#include "ui/shell/settings/HelpPages.h"
+#include "ui/shell/settings/Preferences.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/PageKinds.h"
+#include "ui/pages/PageKinds.h"
 
 // Everything that the window shows besides its own frame is listed in Pages.cpp, one line each.
 namespace mcpdesk::ui {

@@ -1,6 +1,6 @@
 #include "ui/shell/Toast.h"
 
-#include "app/Error.h"
+#include "app/base/Error.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"

@@ -1,9 +1,9 @@
 #include "ui/shell/WelcomePage.h"
 
-#include "app/support/import/Snippet.h"
+#include "app/assistants/import/Snippet.h"
+#include "ui/pages/diagnose/SupportPages.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Pages.h"
-#include "ui/support/SupportPages.h"
 #include "ui/theme/Paint.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
@@ -65,7 +65,7 @@ WelcomePage::WelcomePage(MainWindow &window)
         m_window.editServer(parsePasted(m_address->text()).value_or(store::Server()));
     });
     connect(m_address, &QLineEdit::textChanged, this, [open, options](const QString &text) {
-        const bool isSnippet = support::looksLikeSettings(text);
+        const bool isSnippet = assistants::looksLikeSettings(text);
         open->setText(isSnippet ? Tr::tr("Import…") : Tr::tr("Connect"));
         options->setEnabled(!isSnippet);
     });
@@ -107,7 +107,7 @@ void WelcomePage::showRefused(const QString &address, const Error &error)
 
 void WelcomePage::connectTyped()
 {
-    if (const QString text = m_address->text(); support::looksLikeSettings(text)) {
+    if (const QString text = m_address->text(); assistants::looksLikeSettings(text)) {
         m_banner->hide();
         m_address->clear();
         return showPastedImport(m_window, text);

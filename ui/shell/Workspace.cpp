@@ -1,7 +1,7 @@
 #include "ui/shell/Workspace.h"
 
 #include "app/desk/Desk.h"
-#include "app/desk/services/AccountHolder.h"
+#include "app/desk/vendors/AccountHolder.h"
 #include "ui/shell/Connector.h"
 #include "ui/widgets/Labels.h"
 

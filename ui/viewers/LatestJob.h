@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 
 namespace mcpdesk::ui {
 

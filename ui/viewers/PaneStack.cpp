@@ -1,6 +1,6 @@
 #include "ui/viewers/PaneStack.h"
 
-#include "app/Error.h"
+#include "app/base/Error.h"
 #include "ui/viewers/FindBar.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"

@@ -1,7 +1,7 @@
 #include "ui/viewers/SaveFile.h"
 
-#include "app/Async.h"
-#include "app/support/Files.h"
+#include "app/base/Async.h"
+#include "app/reports/Files.h"
 #include "ui/widgets/NoticeWindow.h"
 
 #include <QFileDialog>
@@ -51,7 +51,7 @@ void writeInBackground(QWidget *window, const QString &path, const std::function
         return produce().and_then([&](const QByteArray &bytes) -> Result<QString> {
             if (*cancelled)
                 return Tr::tr("Cancelled; %1 was not written.").arg(name);
-            return support::saveFile(path, bytes).map([&] { return Tr::tr("Saved %1").arg(name); });
+            return reports::saveFile(path, bytes).map([&] { return Tr::tr("Saved %1").arg(name); });
         });
     };
     inBackground(window, write, [=](const Result<QString> &outcome) {

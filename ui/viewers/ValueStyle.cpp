@@ -1,6 +1,6 @@
 #include "ui/viewers/ValueStyle.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/json/Preview.h"
 #include "ui/theme/Theme.h"
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/Confirm.h"
 
-#include "app/Error.h"
+#include "app/base/Error.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"

@@ -1,6 +1,6 @@
 #include "ui/widgets/Controls.h"
 
-#include "app/Error.h"
+#include "app/base/Error.h"
 #include "ui/theme/Paint.h"
 #include "ui/theme/Style.h"
 #include "ui/widgets/Labels.h"

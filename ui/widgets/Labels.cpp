@@ -1,6 +1,6 @@
 #include "ui/widgets/Labels.h"
 
-#include "app/Error.h"
+#include "app/base/Error.h"
 #include "ui/theme/Paint.h"
 
 #include <QDateTime>

@@ -2,10 +2,10 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
 #include "app/cli/Listings.h"
-#include "app/cli/services/Advising.h"
+#include "app/cli/vendors/Advising.h"
 #include "app/desk/StoredCall.h"
 #include "app/desk/Targets.h"
-#include "app/desk/services/Reads.h"
+#include "app/desk/vendors/Reads.h"
 
 namespace mcpdesk::cli {
 namespace {

@@ -1,7 +1,7 @@
+#include "app/base/ClosestName.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Content.h"
 #include "app/cli/Listings.h"
-#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -26,8 +26,8 @@ Result<> checkPromptArguments(const json::Value &prompt, const json::Value &give
     }
     for (const json::Member &member : given.members()) {
         if (!names.contains(member.name()))
-            printWarning(Tr::tr("The prompt lists no argument \"%1\". %2")
-                             .arg(member.name(), schema::didYouMean(member.name(), names)));
+            printWarning(
+                Tr::tr("The prompt lists no argument \"%1\". %2").arg(member.name(), didYouMean(member.name(), names)));
     }
     if (missing.isEmpty())
         return {};
@@ -71,7 +71,7 @@ class PromptCommand : public ServerCommand {
                 std::ranges::find(prompts, m_name, [](const auto &each) { return each["name"].toString(); });
             if (found == prompts.end()) {
                 return failWith(wrongUsage(Tr::tr("The server lists no prompt \"%1\".").arg(m_name),
-                                           schema::didYouMean(m_name, listing.names())));
+                                           didYouMean(m_name, listing.names())));
             }
             if (const Result<> checked = checkPromptArguments(*found, m_arguments); !checked)
                 return failWith(checked.error());

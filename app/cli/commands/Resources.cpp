@@ -1,8 +1,8 @@
+#include "app/base/ClosestName.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Content.h"
 #include "app/cli/Listings.h"
 #include "app/mcp/UriTemplate.h"
-#include "app/schema/ClosestName.h"
 
 namespace mcpdesk::cli {
 namespace {
@@ -73,7 +73,7 @@ class ReadCommand : public ServerCommand {
             for (const json::Member &member : given.members()) {
                 if (!variables.contains(member.name())) {
                     return wrongUsage(Tr::tr("The template has no variable \"%1\".").arg(member.name()),
-                                      schema::didYouMean(member.name(), variables));
+                                      didYouMean(member.name(), variables));
                 }
                 values.insert(member.name(), member.value.toString());
             }

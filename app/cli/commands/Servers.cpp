@@ -2,7 +2,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Files.h"
 #include "app/cli/Questions.h"
-#include "app/cli/services/Advising.h"
+#include "app/cli/vendors/Advising.h"
 #include "app/desk/RemoveServer.h"
 #include "app/store/ServerExport.h"
 

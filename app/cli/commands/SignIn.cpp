@@ -1,8 +1,8 @@
 #include "app/auth/Registration.h"
 #include "app/auth/Scopes.h"
 #include "app/cli/Commands.h"
-#include "app/desk/services/AccountHolder.h"
-#include "app/desk/services/Connections.h"
+#include "app/desk/vendors/AccountHolder.h"
+#include "app/desk/vendors/Connections.h"
 
 namespace mcpdesk::cli {
 namespace {

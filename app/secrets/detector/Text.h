@@ -82,7 +82,8 @@ constexpr bool contains(Text text, Text part)
 /// `lower` is in small letters, and the case of `text` is ignored.
 constexpr bool endsWithWord(Text text, Text lower)
 {
-    return text.size() >= lower.size() && std::ranges::equal(text.substr(text.size() - lower.size()), lower, {}, lowered);
+    return text.size() >= lower.size() &&
+           std::ranges::equal(text.substr(text.size() - lower.size()), lower, {}, lowered);
 }
 
 constexpr bool isWord(Text text, Text lower)

@@ -2,4 +2,4 @@
 add_executable(bench-window main.cpp)
 mcpdesk_folder_sources(bench-window WIDGETS)
 set_target_properties(bench-window PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-window PRIVATE mcpdesk_ui mcpdesk_harness)
+target_link_libraries(bench-window PRIVATE mcpdesk_shell mcpdesk_harness)

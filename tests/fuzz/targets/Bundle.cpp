@@ -1,10 +1,10 @@
-#include "app/support/bundle/Bundle.h"
+#include "app/diagnose/bundle/Bundle.h"
 
+#include "app/checks/catalog/CatalogDiff.h"
+#include "app/checks/catalog/Lint.h"
+#include "app/diagnose/bundle/Recording.h"
+#include "app/diagnose/bundle/Replay.h"
 #include "app/secrets/Redactor.h"
-#include "app/support/bundle/Recording.h"
-#include "app/support/bundle/Replay.h"
-#include "app/support/catalog/CatalogDiff.h"
-#include "app/support/catalog/Lint.h"
 #include "tests/fuzz/targets/Target.h"
 
 #include <QRegularExpression>
@@ -19,14 +19,14 @@ void checkMarkdownIsInert(const QString &markdown)
     require(!QString::fromLatin1(markdown.toUtf8()).contains(live), "outside text makes no link, image or tag");
 }
 
-void checkBundleRewrite(const support::Bundle &bundle)
+void checkBundleRewrite(const diagnose::Bundle &bundle)
 {
     const QByteArray file = json::print(toJson(bundle, secrets::Redactor()));
     const Result<json::Value> document = json::parse(file);
     // Older forms of a catalog are wrapped anew, which can pass the limit.
     if (!document && document.error().cause.contains(u"levels deep"))
         return;
-    const support::Bundle again = support::readBundle(document.value(), "bundle.json").value();
+    const diagnose::Bundle again = diagnose::readBundle(document.value(), "bundle.json").value();
     require(again.calls.size() == bundle.calls.size() && again.traffic.size() == bundle.traffic.size() &&
                 again.catalogs.size() == bundle.catalogs.size() && again.diagnoses.size() == bundle.diagnoses.size(),
             "a bundle that is written again keeps all its parts");
@@ -38,15 +38,15 @@ void checkBundleRewrite(const support::Bundle &bundle)
     }
 }
 
-void checkBundleCatalogs(const support::Bundle &bundle)
+void checkBundleCatalogs(const diagnose::Bundle &bundle)
 {
-    const support::Snapshot seen = support::recordedSnapshot("seen", support::recordedRequests(bundle.traffic));
-    support::Snapshot earlier = seen;
-    for (const support::Snapshot &catalog : bundle.catalogs) {
-        require(support::diffCatalogs(catalog, catalog).isEmpty(), "a catalog does not differ from itself");
-        for (const support::CatalogChange &change : support::diffCatalogs(std::exchange(earlier, catalog), catalog))
+    const checks::Snapshot seen = diagnose::recordedSnapshot("seen", diagnose::recordedRequests(bundle.traffic));
+    checks::Snapshot earlier = seen;
+    for (const checks::Snapshot &catalog : bundle.catalogs) {
+        require(checks::diffCatalogs(catalog, catalog).isEmpty(), "a catalog does not differ from itself");
+        for (const checks::CatalogChange &change : checks::diffCatalogs(std::exchange(earlier, catalog), catalog))
             require(!change.message.isEmpty(), "a change is described");
-        for (const support::LintFinding &finding : support::lint(catalog).findings)
+        for (const checks::LintFinding &finding : checks::lint(catalog).findings)
             require(!finding.rule.isEmpty() && !finding.message.isEmpty(), "a finding has a rule and a message");
         checkMarkdownIsInert(toMarkdown(catalog));
     }
@@ -54,8 +54,8 @@ void checkBundleCatalogs(const support::Bundle &bundle)
 
 void runBundle(const QByteArray &input)
 {
-    const Result<support::Bundle> bundle =
-        support::readBundle(json::parse(input).value_or(json::Value()), "bundle.json");
+    const Result<diagnose::Bundle> bundle =
+        diagnose::readBundle(json::parse(input).value_or(json::Value()), "bundle.json");
     if (!bundle)
         return;
     QSet<ExchangeId> ids;
@@ -66,13 +66,13 @@ void runBundle(const QByteArray &input)
     checkBundleRewrite(*bundle);
     checkBundleCatalogs(*bundle);
 
-    using enum support::Bundle::Contents;
+    using enum diagnose::Bundle::Contents;
     checkBundleRewrite(reducedTo(Shapes, *bundle, secrets::Redactor()));
-    const support::Bundle bare = reducedTo(NoPayloads, *bundle, secrets::Redactor());
+    const diagnose::Bundle bare = reducedTo(NoPayloads, *bundle, secrets::Redactor());
     for (const store::HistoryEntry &entry : bare.calls)
         require(!entry.call.arguments.exists() && !entry.result.exists(), "stripping leaves no payload");
-    if (const Result<support::Suite> suite = support::suiteFromBundle(*bundle, "replay")) {
-        const Result<support::Suite> read = support::readSuite(toJson(*suite), "suite.json");
+    if (const Result<checks::Suite> suite = diagnose::suiteFromBundle(*bundle, "replay")) {
+        const Result<checks::Suite> read = checks::readSuite(toJson(*suite), "suite.json");
         require(read && toJson(*read) == toJson(*suite), "the suite of a bundle's calls is read back as written");
     }
 }

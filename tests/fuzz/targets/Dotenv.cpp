@@ -1,5 +1,5 @@
+#include "app/assistants/import/EnvFile.h"
 #include "app/store/References.h"
-#include "app/support/import/EnvFile.h"
 #include "tests/fuzz/targets/Target.h"
 
 namespace mcpdesk::fuzz {
@@ -12,19 +12,19 @@ void checkEnvValue(const QString &name, const QString &value)
     require(server.variables().isEmpty() && store::expandReferences(server).value().environment.first().value == value,
             "a value reaches the server as it is");
     if (!value.contains(u'\'') && !value.contains(u'\r')) {
-        const auto again = support::parseEnvFile(QString(name + "='" + value + '\'').toUtf8()).variables;
+        const auto again = assistants::parseEnvFile(QString(name + "='" + value + '\'').toUtf8()).variables;
         require(again == QList{std::pair(name, value)}, "single quotes keep any text");
     }
 }
 
 void runDotenv(const QByteArray &input)
 {
-    const auto variables = support::parseEnvFile(input).variables;
+    const auto variables = assistants::parseEnvFile(input).variables;
     for (const auto &[name, value] : variables)
         checkEnvValue(name, value);
-    require(support::parseEnvFile("# note\n" + input).variables == variables, "a comment changes nothing");
+    require(assistants::parseEnvFile("# note\n" + input).variables == variables, "a comment changes nothing");
     if (!input.contains('\r')) {
-        require(support::parseEnvFile(QByteArray(input).replace("\n", "\r\n")).variables == variables,
+        require(assistants::parseEnvFile(QByteArray(input).replace("\n", "\r\n")).variables == variables,
                 "CRLF means the same as LF");
     }
 }

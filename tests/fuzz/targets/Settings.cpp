@@ -1,7 +1,7 @@
+#include "app/assistants/import/Import.h"
+#include "app/assistants/import/SettingsText.h"
+#include "app/reports/Text.h"
 #include "app/store/ServerJson.h"
-#include "app/support/Text.h"
-#include "app/support/import/Import.h"
-#include "app/support/import/SettingsText.h"
 #include "tests/fuzz/targets/Target.h"
 
 #include <QSet>
@@ -9,7 +9,7 @@
 namespace mcpdesk::fuzz {
 namespace {
 
-using ImportState = support::FoundServer::State;
+using ImportState = assistants::FoundServer::State;
 
 constexpr auto plantedToken = "planted-4f9c1b7e52d8a630";
 
@@ -17,7 +17,7 @@ constexpr auto plantedToken = "planted-4f9c1b7e52d8a630";
 json::Value withoutNulls(const json::Value &value)
 {
     if (value.isArray())
-        return support::jsonArray(value.items(), withoutNulls);
+        return reports::jsonArray(value.items(), withoutNulls);
     if (!value.isObject())
         return value.isNull() ? json::Value() : value;
     json::Value object = json::Value::object();
@@ -29,22 +29,22 @@ json::Value withoutNulls(const json::Value &value)
 void checkRelaxedReading(const QByteArray &input)
 {
     const Result<json::Value> strict = json::parse(input);
-    const Result<json::Value> relaxed = support::parseRelaxedJson(input, "mcp.json");
+    const Result<json::Value> relaxed = assistants::parseRelaxedJson(input, "mcp.json");
     if (!strict || !relaxed)
         return;
     // JsonCpp mends lone surrogates, and Qt drops a leading byte-order mark.
     const QByteArray lowered = input.toLower();
     if (!lowered.contains("\\ud") && !lowered.contains("\\ufeff") && !input.contains("\xEF\xBB\xBF"))
         require(json::equivalent(*relaxed, withoutNulls(*strict)), "plain JSON means the same to both readers");
-    require(support::parseRelaxedJson("// note\n" + input + "/* note */", "mcp.json").value() == *relaxed,
+    require(assistants::parseRelaxedJson("// note\n" + input + "/* note */", "mcp.json").value() == *relaxed,
             "comments change nothing");
 }
 
-void checkFoundServer(const support::FoundServer &entry)
+void checkFoundServer(const assistants::FoundServer &entry)
 {
     const store::Server &server = entry.server;
     require(!json::print(toJson(entry)).contains(plantedToken) &&
-                !support::approvalLines(server).join(u'\n').contains(plantedToken),
+                !assistants::approvalLines(server).join(u'\n').contains(plantedToken),
             "a secret is never shown");
     require((entry.state == ImportState::Failed) != entry.problem.isEmpty(), "an entry that fails says why");
     if (entry.state == ImportState::Failed)
@@ -54,11 +54,11 @@ void checkFoundServer(const support::FoundServer &entry)
     require(server.name.isEmpty() || store::serverFromJson(store::toJson(server)), "an entry can be saved and read");
 }
 
-void checkImportPlan(const QList<support::FoundServer> &found)
+void checkImportPlan(const QList<assistants::FoundServer> &found)
 {
     QList<store::Server> saved;
     QSet<QString> names;
-    for (const support::FoundServer &entry : support::planImport(found, {})) {
+    for (const assistants::FoundServer &entry : assistants::planImport(found, {})) {
         checkFoundServer(entry);
         if (entry.state == ImportState::New) {
             saved += entry.server;
@@ -66,7 +66,7 @@ void checkImportPlan(const QList<support::FoundServer> &found)
         }
     }
     require(names.size() == saved.size(), "each new server has a name of its own");
-    for (const support::FoundServer &entry : support::planImport(found, saved))
+    for (const assistants::FoundServer &entry : assistants::planImport(found, saved))
         require(entry.state != ImportState::New, "importing twice adds nothing");
 }
 
@@ -80,7 +80,7 @@ void runSettings(const QByteArray &input)
         const auto read = [&](const QString &wanted) -> Result<QByteArray> {
             return wanted.endsWith(u".json") ? input : "API_TOKEN=" + QByteArray(plantedToken) + '\n' + input;
         };
-        const Result<support::FoundSettings> found = support::readSettings(input, path, read);
+        const Result<assistants::FoundSettings> found = assistants::readSettings(input, path, read);
         require(found || found.error().cause.startsWith(path), "a refusal names the file");
         if (found)
             checkImportPlan(found->servers);

@@ -25,9 +25,9 @@ public:
         const QString jar = m_scratch.filePath("cookies");
         const QStringList command = browser == Browser::Curl ? QStringList{"curl", "-sL", "-b", jar, "-c", jar}
                                     : browser == Browser::Chromium
-                                        ? QStringList{npmProgramPath("node"), sourcePath("tests/ui/consent.mjs")}
+                                        ? QStringList{npmProgramPath("node"), sourcePath("tests/ui/shell/consent.mjs")}
                                         : QStringList{"true"};
-        qputenv("BROWSER", store::joinWords(command).toLocal8Bit());
+        qputenv("BROWSER", joinWords(command).toLocal8Bit());
         start();
     }
 

@@ -1,1 +1,1 @@
-mcpdesk_tests(interop WIDGETS KEYRING LINK mcpdesk_ui NEEDS mcpdesk-cli)
+mcpdesk_tests(interop WIDGETS KEYRING LINK mcpdesk_shell NEEDS mcpdesk-cli)

@@ -1,6 +1,6 @@
 #include "ui/viewers/result/BlockView.h"
 
-#include "app/Async.h"
+#include "app/base/Async.h"
 #include "app/json/Preview.h"
 #include "app/net/Address.h"
 #include "ui/viewers/JsonView.h"

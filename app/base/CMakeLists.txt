@@ -1,0 +1,1 @@
+mcpdesk_library(base PUBLIC Qt6::Concurrent)

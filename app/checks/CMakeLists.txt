@@ -1,0 +1,1 @@
+mcpdesk_library(checks PUBLIC mcpdesk_assistants)

@@ -1,0 +1,1 @@
+mcpdesk_library(diagnose PUBLIC mcpdesk_checks mcpdesk_gateway)

@@ -1,0 +1,1 @@
+mcpdesk_library(reports PUBLIC mcpdesk_json PRIVATE mcpdesk_secrets)

@@ -1,1 +1,0 @@
-mcpdesk_library(services PUBLIC mcpdesk_mcp mcpdesk_auth mcpdesk_schema PRIVATE OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+mcpdesk_tests(assistants KEYRING LINK mcpdesk_diagnose NEEDS mcpdesk-cli)

@@ -1,0 +1,1 @@
+mcpdesk_tests(checks KEYRING LINK mcpdesk_diagnose NEEDS mcpdesk-cli mcpdesk-sandbox)

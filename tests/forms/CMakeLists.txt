@@ -1,1 +1,0 @@
-mcpdesk_tests(forms WIDGETS LINK mcpdesk_ui)

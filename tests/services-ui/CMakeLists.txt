@@ -1,1 +1,0 @@
-mcpdesk_tests(services-ui WIDGETS LINK mcpdesk_ui NEEDS mcpdesk-sandbox)

@@ -1,1 +1,0 @@
-mcpdesk_tests(services KEYRING LINK mcpdesk_desk NEEDS mcpdesk-cli mcpdesk-sandbox)

@@ -1,1 +1,0 @@
-mcpdesk_tests(support-ui WIDGETS LINK mcpdesk_ui NEEDS mcpdesk-sandbox)

@@ -1,0 +1,1 @@
+mcpdesk_tests(forms WIDGETS LINK mcpdesk_shell)

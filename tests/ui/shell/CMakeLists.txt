@@ -1,0 +1,1 @@
+mcpdesk_tests(shell WIDGETS KEYRING LINK mcpdesk_shell NEEDS mcpdesk mcpdesk-cli mcpdesk-sandbox)

@@ -1,0 +1,1 @@
+mcpdesk_tests(viewers WIDGETS LINK mcpdesk_shell)

@@ -1,1 +1,0 @@
-mcpdesk_tests(viewers WIDGETS LINK mcpdesk_ui)

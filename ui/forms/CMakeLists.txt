@@ -1,0 +1,1 @@
+mcpdesk_library(forms WIDGETS PUBLIC mcpdesk_viewers)

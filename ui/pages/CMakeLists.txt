@@ -1,0 +1,1 @@
+mcpdesk_library(pages WIDGETS PUBLIC mcpdesk_forms mcpdesk_diagnose)

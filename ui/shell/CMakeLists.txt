@@ -1,0 +1,1 @@
+mcpdesk_library(shell WIDGETS PUBLIC mcpdesk_pages)

@@ -1,0 +1,1 @@
+mcpdesk_library(viewers WIDGETS PUBLIC mcpdesk_widgets mcpdesk_desk mcpdesk_reports)

@@ -1,0 +1,1 @@
+mcpdesk_library(widgets WIDGETS PUBLIC mcpdesk_theme)

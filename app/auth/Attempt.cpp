@@ -63,12 +63,12 @@ void Authenticator::Attempt::loadCredentials()
     m_credentials.reset();
     if (!m_grant)
         return send();
-    m_state.grants.vault().load(*m_grant, this, [this](const Result<std::optional<Record>> &record) {
+    m_state.grants.grantStore().load(*m_grant, this, [this](const Result<std::optional<Record>> &record) {
         if (!record)
             return end(fail(record.error()));
         if (*record)
             m_credentials = (*record)->current;
-        // A DELETE is a farewell, and the process may be gone before a refresh is stored.
+        // A DELETE ends the session as the program quits, which may be before a refresh would be stored.
         const bool due = m_credentials && m_credentials->tokens.isDue() && !m_credentials->tokens.refresh.isEmpty();
         if (due && m_request.method != "DELETE")
             renewCredentials([this] { send(); });
@@ -79,7 +79,7 @@ void Authenticator::Attempt::loadCredentials()
 
 void Authenticator::Attempt::renewCredentials(std::function<void()> otherwise)
 {
-    renew(m_state.grants.vault(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
+    renew(m_state.grants.grantStore(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
           [this, otherwise = std::move(otherwise)](const Result<Credentials> &renewed) {
               if (!renewed) {
                   m_renewalFailure = renewed.error();
@@ -210,7 +210,7 @@ void Authenticator::Attempt::signInOrFail(const AccessChallenge &challenge)
         return signIn({.keepScopes = !m_state.heldScopes.isEmpty()}, challenge);
     if (m_renewalFailure)
         return end(fail(*m_renewalFailure));
-    const std::optional<Error> &keychain = m_state.grants.vault().secrets().problem();
+    const std::optional<Error> &keychain = m_state.grants.grantStore().secrets().problem();
     if (m_grant && !m_credentials && keychain)
         return end(fail(*keychain));
     refuse(m_credentials ? Tr::tr("The server no longer accepts this sign-in%1.").arg(detailOf(challenge))
@@ -248,7 +248,7 @@ void Authenticator::Attempt::renewAndHandOver()
 {
     if (!m_credentials)
         return handOverRefusal();
-    renew(m_state.grants.vault(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
+    renew(m_state.grants.grantStore(), m_state.http, m_grant->id, m_credentials->tokens.access, this,
           [this](const Result<Credentials> &) { handOverRefusal(); });
 }
 

@@ -1,8 +1,8 @@
 #include "app/auth/Authenticator.h"
 
 #include "app/auth/Attempt.h"
-#include "app/auth/Ending.h"
 #include "app/auth/Renewal.h"
+#include "app/auth/Revoking.h"
 #include "app/base/Deferred.h"
 #include "app/net/Address.h"
 
@@ -226,11 +226,11 @@ void Authenticator::offeredScopes(QObject *context, Callback<ScopeOffer> done)
 
 void Authenticator::forgetRegistration(QObject *context, Callback<> done)
 {
-    Vault &vault = m_state->grants.vault();
+    GrantStore &grantStore = m_state->grants.grantStore();
     const store::Server &server = m_state->http->server();
-    vault.forgetClients(server, vault.pinnedIssuer(server));
-    vault.forgetAccepted(server);
-    vault.unpinIssuer(server);
+    grantStore.forgetClients(server, grantStore.pinnedIssuer(server));
+    grantStore.forgetAccepted(server);
+    grantStore.unpinIssuer(server);
     deliver(context, std::move(done), Result<>());
 }
 
@@ -252,7 +252,7 @@ const std::optional<Error> &Authenticator::lapse() const
 void Authenticator::refresh(QObject *context, Callback<Grant> done)
 {
     const Grant held = grant().value_or(Grant());
-    renew(m_state->grants.vault(), m_state->http, held.id, std::nullopt, context,
+    renew(m_state->grants.grantStore(), m_state->http, held.id, std::nullopt, context,
           [&grants = m_state->grants, held, done = std::move(done)](const Result<Credentials> &renewed) {
               done(renewed.map([&](const Credentials &) { return grants.find(held.id).value_or(held); }));
           });

@@ -17,7 +17,7 @@ struct Server;
 
 namespace mcpdesk::auth {
 
-class Vault;
+class GrantStore;
 
 /// This desk's grants and client registrations, shared by all processes of a profile. Make one for each process,
 /// and let it outlive every Authenticator. Listing reads small files and never the keychain.
@@ -44,7 +44,7 @@ public:
     void whenIdle(QObject *context, std::function<void()> done);
 
     net::TrafficLog &traffic() const { return m_traffic; }
-    Vault &vault() const { return *m_vault; }
+    GrantStore &grantStore() const { return *m_grantStore; }
 
 signals:
     /// This process added, refreshed, named or removed a grant.
@@ -52,7 +52,7 @@ signals:
 
 private:
     net::TrafficLog &m_traffic;
-    std::unique_ptr<Vault> m_vault;
+    std::unique_ptr<GrantStore> m_grantStore;
 };
 
 } // namespace mcpdesk::auth

@@ -34,23 +34,23 @@ QString unknownOutcome()
 struct Refresh {
     void start(const std::optional<QByteArray> &stale) const
     {
-        const Credentials &held = turn->record->current;
+        const Credentials &held = lock->record->current;
         if (stale && held.tokens.access != *stale && !held.tokens.isDue())
             return finish(held);
         if (held.tokens.refresh.isEmpty())
             return finish(fail(signInAgain(Tr::tr("The sign-in has run out, and came with no refresh token."))));
         if (held.tokens.refreshIsReusable)
             return send();
-        if (vault->isSpent(grant.id, held.tokens.refresh))
+        if (grantStore->isSpent(grant.id, held.tokens.refresh))
             return finish(fail(signInAgain(unknownOutcome())));
-        vault->markSpent(grant.id, held.tokens.refresh, turn,
-                         [*this](const Result<> &marked) { marked ? send() : finish(fail(marked.error())); });
+        grantStore->markSpent(grant.id, held.tokens.refresh, lock,
+                              [*this](const Result<> &marked) { marked ? send() : finish(fail(marked.error())); });
     }
 
     void send() const
     {
-        const Credentials &held = turn->record->current;
-        refreshTokens(*turn->http, held.binding, held.tokens, turn, [*this](const Answer<Tokens> &tokens) {
+        const Credentials &held = lock->record->current;
+        refreshTokens(*lock->http, held.binding, held.tokens, lock, [*this](const Answer<Tokens> &tokens) {
             if (tokens)
                 keep(*tokens);
             else
@@ -60,27 +60,27 @@ struct Refresh {
 
     void keep(const Tokens &tokens) const
     {
-        Record record = *turn->record;
+        Record record = *lock->record;
         record.current.tokens = tokens;
         // The tokens are stored by then, so a list entry that cannot be updated stops nothing.
-        vault->save(vault->find(grant.id).value_or(grant), record, turn,
-                    [*this, record](const Result<Grant> &) { finish(record.current); });
+        grantStore->save(grantStore->find(grant.id).value_or(grant), record, lock,
+                         [*this, record](const Result<Grant> &) { finish(record.current); });
     }
 
     void explain(const Refusal &refusal) const
     {
-        const Tokens &held = turn->record->current.tokens;
+        const Tokens &held = lock->record->current.tokens;
         if (refusal.mayHaveRun && held.refreshIsReusable)
             return finish(fail(tryAgain(refusal, Tr::tr("The sign-in is kept. Try again."))));
         if (refusal.mayHaveRun)
             return finish(fail(signInAgain(refusal.cause + u' ' + unknownOutcome(), refusal.exchange)));
         // A pre-registered client may only have an outdated secret, and then its grant lives on.
-        const bool dynamic = turn->record->current.binding.client.isDynamic();
+        const bool dynamic = lock->record->current.binding.client.isDynamic();
         const bool forgotten = saysClientIsGone(refusal) || (dynamic && refusal.code == u"invalid_client");
         if (!forgotten && refusesNamedScopes(refusal, held))
             return stopNamingScopes(refusal);
         if (!forgotten && refusal.code != u"invalid_grant") {
-            vault->unmarkSpent(grant.id);
+            grantStore->unmarkSpent(grant.id);
             if (refusal.httpStatus == 403) {
                 Error barred = refusal;
                 barred.advice = Tr::tr("Signing in again will not help if the account or client is suspended.");
@@ -91,7 +91,7 @@ struct Refresh {
             return finish(fail(refused ? signInAgain(refusal.cause, refusal.exchange) : Error(refusal)));
         }
         if (forgotten && dynamic)
-            vault->forgetClients(turn->http->server(), grant.issuer, grant.clientId);
+            grantStore->forgetClients(lock->http->server(), grant.issuer, grant.clientId);
         const QString cause = forgotten ? Tr::tr("The server no longer knows this client, so the sign-in has ended. %1")
                                         : Tr::tr("The sign-in has expired or was revoked. %1");
         drop(signInAgain(cause.arg(refusal.cause), refusal.exchange));
@@ -100,11 +100,11 @@ struct Refresh {
     /// The token is not sent again here, since it may rotate; the user's next request does that.
     void stopNamingScopes(const Refusal &refusal) const
     {
-        emit turn->http->tolerated({net::Fault::RefreshScopeRefused, {}, refusal.exchange});
-        vault->unmarkSpent(grant.id);
-        Record record = *turn->record;
+        emit lock->http->tolerated({net::Fault::RefreshScopeRefused, {}, refusal.exchange});
+        grantStore->unmarkSpent(grant.id);
+        Record record = *lock->record;
         record.current.tokens.refreshNamesScopes = false;
-        vault->save(grant, record, turn, [*this, refusal](const Result<Grant> &) {
+        grantStore->save(grant, record, lock, [*this, refusal](const Result<Grant> &) {
             finish(fail(tryAgain(refusal, Tr::tr("Try again; the next refresh will name no scopes."))));
         });
     }
@@ -112,41 +112,41 @@ struct Refresh {
     /// A dead grant stays listed only while it stands for earlier ones that may be alive.
     void drop(const Error &error) const
     {
-        emit turn->http->grantDied(error);
-        Record record = *turn->record;
+        emit lock->http->grantDied(error);
+        Record record = *lock->record;
         record.current.tokens.refresh.clear();
         const auto report = [*this, error](const auto &) { finish(fail(error)); };
         if (record.replaced.isEmpty())
-            vault->erase(grant.id, turn, report);
+            grantStore->erase(grant.id, lock, report);
         else
-            vault->save(grant, record, turn, report);
+            grantStore->save(grant, record, lock, report);
     }
 
     void finish(const Result<Credentials> &outcome) const
     {
-        turn->finish();
+        lock->finish();
         done(outcome);
     }
 
-    Vault *vault = nullptr;
-    Vault::Turn *turn = nullptr;
+    GrantStore *grantStore = nullptr;
+    GrantStore::GrantLock *lock = nullptr;
     Grant grant;
     Callback<Credentials> done;
 };
 
 } // namespace
 
-void renew(Vault &vault, std::shared_ptr<GuardedHttp> http, const QString &grantId,
+void renew(GrantStore &grantStore, std::shared_ptr<GuardedHttp> http, const QString &grantId,
            const std::optional<QByteArray> &stale, QObject *context, Callback<Credentials> done)
 {
     done = deferred(context, std::move(done));
-    vault.takeTurn(grantId, [=, &vault](const Result<Vault::Turn *> &turn) {
-        if (!turn)
-            return done(fail(turn.error()));
-        const std::optional<Grant> grant = vault.find(grantId);
-        (*turn)->http = http;
-        const Refresh refresh{&vault, *turn, grant.value_or(Grant()), done};
-        if (grant && (*turn)->record)
+    grantStore.lockGrant(grantId, [=, &grantStore](const Result<GrantStore::GrantLock *> &lock) {
+        if (!lock)
+            return done(fail(lock.error()));
+        const std::optional<Grant> grant = grantStore.find(grantId);
+        (*lock)->http = http;
+        const Refresh refresh{&grantStore, *lock, grant.value_or(Grant()), done};
+        if (grant && (*lock)->record)
             refresh.start(stale);
         else
             refresh.finish(fail(signInAgain(Tr::tr("The sign-in has ended."))));

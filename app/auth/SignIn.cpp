@@ -3,9 +3,9 @@
 #include "app/auth/BrowserFlow.h"
 #include "app/auth/Concessions.h"
 #include "app/auth/DeviceFlow.h"
-#include "app/auth/Ending.h"
 #include "app/auth/GuardedHttp.h"
 #include "app/auth/Parameters.h"
+#include "app/auth/Revoking.h"
 #include "app/auth/Unattended.h"
 #include "app/secrets/Redactor.h"
 
@@ -53,7 +53,7 @@ Result<> SignIn::takeDiscovery(const Discovery &discovery)
     m_departure = departureOf(discovery.server, m_plan.flow);
     m_scopes = chooseScopes(discovery, m_plan.scopes);
     if (m_settings.clientIssuer.isEmpty())
-        m_settings.clientIssuer = m_grants.vault().pinnedIssuer(m_http->server());
+        m_settings.clientIssuer = m_grants.grantStore().pinnedIssuer(m_http->server());
     return checkParameters(m_settings.authorizationParameters)
         .and_then([this] { return checkFlow(m_discovery.server, m_plan.flow); })
         .and_then([this] { return configuredClient(m_settings, m_discovery.server); })
@@ -71,7 +71,7 @@ void SignIn::checkPrecondition()
 void SignIn::vetIssuer()
 {
     using Departures = Authenticator::Departures;
-    if (!m_departure || m_grants.vault().hasAccepted(m_http->server(), *m_departure))
+    if (!m_departure || m_grants.grantStore().hasAccepted(m_http->server(), *m_departure))
         return endDoubtfulGrant();
     if (m_plan.departures != Departures::Ask)
         return answer(m_plan.departures == Departures::Accept);
@@ -83,7 +83,7 @@ void SignIn::answer(bool accepts)
 {
     stopWaiting();
     const Result<> accepted =
-        accepts ? m_grants.vault().accept(m_http->server(), *m_departure) : fail(notAccepted(*m_departure));
+        accepts ? m_grants.grantStore().accept(m_http->server(), *m_departure) : fail(notAccepted(*m_departure));
     accepted ? endDoubtfulGrant() : finish(fail(accepted.error()));
 }
 
@@ -98,15 +98,15 @@ void SignIn::endDoubtfulGrant()
     const std::optional<Grant> held = m_grants.find(m_http->server());
     if (!held)
         return chooseClient();
-    m_grants.vault().takeTurn(
-        held->id, [this, id = held->id, alive = QPointer(this)](const Result<Vault::Turn *> &turn) {
-            if (turn)
-                (*turn)->finish();
+    m_grants.grantStore().lockGrant(
+        held->id, [this, id = held->id, alive = QPointer(this)](const Result<GrantStore::GrantLock *> &lock) {
+            if (lock)
+                (*lock)->finish();
             if (!alive)
                 return;
-            if (!turn)
-                finish(fail(turn.error()));
-            else if ((*turn)->record && m_grants.vault().isSpent(id, (*turn)->record->current.tokens.refresh))
+            if (!lock)
+                finish(fail(lock.error()));
+            else if ((*lock)->record && m_grants.grantStore().isSpent(id, (*lock)->record->current.tokens.refresh))
                 endGrant(m_grants, m_http, id, this, [this](const Result<Revocation> &) { chooseClient(); });
             else
                 chooseClient();
@@ -126,10 +126,10 @@ void SignIn::chooseClient()
         const Result<> listening = listen(defaultCallback());
         return listening ? authorize(*m_configured) : finish(fail(listening.error()));
     }
-    Vault &vault = m_grants.vault();
-    vault.pinIssuer(m_http->server(), m_discovery.server.issuer);
-    m_clientKey = vault.clientKey(m_http->server(), m_discovery.server.issuer, m_plan.flow);
-    vault.loadClient(m_clientKey, this, [this](const Result<std::optional<Client>> &stored) {
+    GrantStore &grantStore = m_grants.grantStore();
+    grantStore.pinIssuer(m_http->server(), m_discovery.server.issuer);
+    m_clientKey = grantStore.clientKey(m_http->server(), m_discovery.server.issuer, m_plan.flow);
+    grantStore.loadClient(m_clientKey, this, [this](const Result<std::optional<Client>> &stored) {
         if (stored)
             useRegistration(*stored);
         else
@@ -183,7 +183,7 @@ void SignIn::registerAnew()
             return finish(fail(client.error()));
         m_registered = *client;
         m_scopes.drop(client->closedScopes);
-        m_grants.vault().saveClient(m_clientKey, *client, this, [this](const Result<> &saved) {
+        m_grants.grantStore().saveClient(m_clientKey, *client, this, [this](const Result<> &saved) {
             saved ? authorize(m_registered) : finish(fail(saved.error()));
         });
     });
@@ -238,7 +238,7 @@ void SignIn::redeem(const AuthorizationCode &code)
     const std::optional<Grant> old = m_grants.find(m_http->server());
     // Where nothing can be revoked, the old tokens may as well serve until they are overwritten.
     const bool isOverwritten =
-        old && m_binding.revocationEndpoint.isEmpty() && old->id == Vault::idFor(m_http->server(), m_binding);
+        old && m_binding.revocationEndpoint.isEmpty() && old->id == GrantStore::idFor(m_http->server(), m_binding);
     if (!old || isOverwritten || old->clientId != m_binding.client.id ||
         habitsOf(m_discovery.server).sharesGrantsOfClient)
         return send();
@@ -293,13 +293,13 @@ void SignIn::takeTokens(const Answer<Tokens> &tokens)
     for (const net::SeenFault &fault : std::as_const(m_concessions))
         emit m_http->tolerated(fault);
     if (m_configured)
-        m_grants.vault().pinIssuer(m_http->server(), m_binding.issuer);
+        m_grants.grantStore().pinIssuer(m_http->server(), m_binding.issuer);
     replaceGrant(m_grants, m_http, fresh, habits.sharesGrantsOfAll, this, [this](const Result<Grant> &grant) {
         Client learnt = m_binding.client;
         learnt.closedScopes = unite(learnt.closedScopes, m_scopes.closed);
         if (m_configured || learnt == m_registered)
             return finish(grant);
-        m_grants.vault().saveClient(m_clientKey, learnt, this, [this, grant](const Result<> &) { finish(grant); });
+        m_grants.grantStore().saveClient(m_clientKey, learnt, this, [this, grant](const Result<> &) { finish(grant); });
     });
 }
 

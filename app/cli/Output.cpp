@@ -1,7 +1,7 @@
 #include "app/cli/Output.h"
 
 #include "app/cli/Terminal.h"
-#include "app/desk/Harmless.h"
+#include "app/desk/TerminalText.h"
 
 #include <QDateTime>
 #include <QLocale>
@@ -35,7 +35,7 @@ bool takesEscapes(Stream stream)
 QByteArray painted(const Text &text, Stream stream)
 {
     static constexpr std::array codes{"", "1", "2", "32", "33", "31", "36"};
-    QByteArray bytes = desk::harmless(text.text).toUtf8();
+    QByteArray bytes = desk::escapedForTerminal(text.text).toUtf8();
     if (text.style == Style::Plain || bytes.isEmpty() || !takesEscapes(stream) ||
         !qEnvironmentVariableIsEmpty("NO_COLOR"))
         return bytes;
@@ -68,7 +68,7 @@ QByteArray paintedLine(const Texts &pieces, Stream stream)
 
 QString singleLine(const QString &text)
 {
-    return desk::harmless(text).replace(u'\n', u' ').replace(u'\t', u' ');
+    return desk::escapedForTerminal(text).replace(u'\n', u' ').replace(u'\t', u' ');
 }
 
 QString elided(const QString &text, qsizetype width)

@@ -1,6 +1,6 @@
 #include "app/gateway/StdioPump.h"
 
-#include "app/desk/Harmless.h"
+#include "app/desk/TerminalText.h"
 #include "app/gateway/Responses.h"
 
 namespace mcpdesk::gateway {
@@ -103,7 +103,8 @@ void StdioPump::write(const json::Value &message)
     if (!message.exists() || m_finished)
         return;
     const QByteArray line = json::print(message) + '\n';
-    m_streams.write(StandardStreams::writesToTerminal() ? desk::harmless(QString::fromUtf8(line)).toUtf8() : line);
+    m_streams.write(StandardStreams::writesToTerminal() ? desk::escapedForTerminal(QString::fromUtf8(line)).toUtf8()
+                                                        : line);
 }
 
 void StdioPump::finishIfIdle()

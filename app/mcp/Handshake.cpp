@@ -81,7 +81,7 @@ void Handshake::next()
 {
     m_probeWait.stop();
     if (m_plan.isEmpty())
-        return giveUp(m_telling);
+        return giveUp(m_clearestFailure);
     m_current = m_plan.takeFirst();
     using Carrier = ServerInfo::Carrier;
     const Carrier overHttp = m_current == Greeting::InitializeOverSse ? Carrier::Sse : Carrier::StreamableHttp;
@@ -180,7 +180,7 @@ void Handshake::takeProbeFailure(const Error &error, Weight weight)
         m_probeFault = {.fault = net::Fault::DiscoverFatal, .exchange = error.exchange};
         next();
     } else {
-        giveUp(m_weight > Weight::Probe && error.kind != Error::Kind::SignIn ? m_telling : error);
+        giveUp(m_weight > Weight::Probe && error.kind != Error::Kind::SignIn ? m_clearestFailure : error);
     }
 }
 
@@ -223,7 +223,7 @@ void Handshake::initialize()
             m_probeFault.reset();
     };
     if (m_current == Greeting::InitializeOverSse && m_weight >= Weight::Greeting &&
-        !QList{200, 404, 405}.contains(m_telling.httpStatus)) {
+        !QList{200, 404, 405}.contains(m_clearestFailure.httpStatus)) {
         const auto usual = m_client.m_server.timeout.value_or(defaultTimeout);
         request.timeout = usual.count() > 0 && usual < unlikelySseWait ? usual : unlikelySseWait;
     }
@@ -280,7 +280,7 @@ void Handshake::takeInitializeFailure(Error error, bool refused)
     const bool streams = overSse && (!transport || transport->hasSharedStream());
     const bool blamesVersion = refused && isAboutVersion(error.cause);
     if (error.kind == Kind::SignIn && m_signInFailed)
-        return giveUp(m_telling);
+        return giveUp(m_clearestFailure);
     if (error.kind == Kind::Cancelled || (error.kind == Kind::SignIn && !suggestsOldTransport(error)))
         return giveUp(error);
     if (!blamesVersion && restartChild())
@@ -294,7 +294,7 @@ void Handshake::takeInitializeFailure(Error error, bool refused)
         error.advice = Tr::tr("If it is only slow to start, raise the timeout. Otherwise check that the command serves "
                               "MCP on stdio, and writes out each answer as one line.");
     }
-    const bool unlikely = error.kind == Kind::Timeout && !QList{200, 404, 405}.contains(m_telling.httpStatus);
+    const bool unlikely = error.kind == Kind::Timeout && !QList{200, 404, 405}.contains(m_clearestFailure.httpStatus);
     keep(error, !overSse ? Weight::Greeting : streams && !unlikely ? Weight::Understood : Weight::Guess);
     if (!overSse && error.kind != Kind::Protocol && error.kind != Kind::SignIn)
         return giveUp(error);
@@ -340,7 +340,7 @@ bool Handshake::restartChild()
 void Handshake::keep(const Error &error, Weight weight)
 {
     if (weight > m_weight) {
-        m_telling = error;
+        m_clearestFailure = error;
         m_weight = weight;
     }
 }

@@ -48,7 +48,7 @@ private:
     int m_turn = 0; ///< Counts the greetings, so that the answer to an earlier one is known for that.
     QString m_legacyVersion;
     QTimer m_probeWait;
-    Error m_telling;
+    Error m_clearestFailure;
     Weight m_weight = Weight::None;
     /// What the server has done wrong, if the greeting under way works.
     std::optional<net::SeenFault> m_probeFault;

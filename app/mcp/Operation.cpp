@@ -100,7 +100,7 @@ void Operation::takeRefusal(const Reply &reply)
         finish(reply);
         return;
     }
-    // Consent is not completion, so running it again is left to the user.
+    // The user may agree to open the page and not yet have finished there, so only they run it again.
     report(false);
     json::Value questions;
     for (const json::Value &elicitation : data["elicitations"].items()) {

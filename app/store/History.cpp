@@ -2,8 +2,8 @@
 
 #include "app/store/CallColumns.h"
 #include "app/store/Database.h"
+#include "app/store/LivenessLock.h"
 #include "app/store/Notes.h"
-#include "app/store/Presence.h"
 #include "app/store/ServerList.h"
 #include "app/store/Sql.h"
 
@@ -117,7 +117,7 @@ CallId insertCall(Sql &sql, HistoryEntry entry, const QString &owner)
     return id;
 }
 
-CallId storeOutcome(Sql &sql, HistoryEntry entry, Presence &presence)
+CallId storeOutcome(Sql &sql, HistoryEntry entry, LivenessLock &liveness)
 {
     sql.beginWriting();
     if (entry.id == 0)
@@ -130,21 +130,21 @@ CallId storeOutcome(Sql &sql, HistoryEntry entry, Presence &presence)
                 "duration = ?, exchange = ?, error = ?, "
                 "result_size = ?, result = CAST(? AS TEXT) WHERE id = ? AND owner = ?",
                 {qint64(entry.outcome), entry.durationMs, entry.exchange, entry.error, entry.resultBytes, result,
-                 entry.id, presence.claim().value_or(QString())});
+                 entry.id, liveness.claim().value_or(QString())});
     if (updated == 0)
         return insertCall(sql, entry, {});
     dropOldestCalls(sql);
     return entry.id;
 }
 
-void closeAbandonedCalls(Sql &sql, const Presence &presence)
+void closeAbandonedCalls(Sql &sql, const LivenessLock &liveness)
 {
     QStringList owners;
     for (Rows rows = sql.query("SELECT DISTINCT owner FROM calls WHERE outcome IN (0, 6) AND outcome = 0");
          rows.next();)
         owners.append(rows.text(0));
     for (const QString &owner : owners) {
-        if (presence.isAlive(owner))
+        if (liveness.isAlive(owner))
             continue;
         sql.run("UPDATE calls SET outcome = iif(effect = 0, ?, ?), error = ? "
                 "WHERE outcome IN (0, 6) AND outcome = 0 AND owner = ?",
@@ -190,15 +190,15 @@ QList<HistoryEntry> matchingEntries(Sql &sql, const HistoryQuery &query)
 } // namespace
 
 History::History(Database &database, QObject *parent)
-    : QObject(parent), m_database(database), m_presence(std::make_shared<Presence>(database.profile()))
+    : QObject(parent), m_database(database), m_liveness(std::make_shared<LivenessLock>(database.profile()))
 {
     connect(&database, &Database::changedElsewhere, this, &History::changed);
 }
 
 void History::begin(HistoryEntry entry, QObject *context, Callback<CallId> done)
 {
-    const auto work = [entry = std::move(entry), presence = m_presence](Sql &sql) {
-        return presence->claim().map([&](const QString &owner) {
+    const auto work = [entry = std::move(entry), liveness = m_liveness](Sql &sql) {
+        return liveness->claim().map([&](const QString &owner) {
             sql.beginWriting(entry.effect == Effect::Read ? Sql::Durability::System : Sql::Durability::Disk);
             return insertCall(sql, entry, owner);
         });
@@ -210,23 +210,23 @@ void History::begin(HistoryEntry entry, QObject *context, Callback<CallId> done)
 void History::finish(HistoryEntry entry)
 {
     m_database.post(
-        [entry = std::move(entry), presence = m_presence](Sql &sql) { storeOutcome(sql, entry, *presence); });
+        [entry = std::move(entry), liveness = m_liveness](Sql &sql) { storeOutcome(sql, entry, *liveness); });
     announce();
 }
 
 void History::finish(HistoryEntry entry, QObject *context, Callback<CallId> done)
 {
     m_database.run<CallId>(
-        [entry = std::move(entry), presence = m_presence](Sql &sql) { return storeOutcome(sql, entry, *presence); },
+        [entry = std::move(entry), liveness = m_liveness](Sql &sql) { return storeOutcome(sql, entry, *liveness); },
         context, std::move(done));
     announce();
 }
 
 void History::search(HistoryQuery query, QObject *context, Callback<QList<HistoryEntry>> done)
 {
-    const auto work = [query = std::move(query), presence = m_presence](Sql &sql) {
-        closeAbandonedCalls(sql, *presence);
-        presence->sweep();
+    const auto work = [query = std::move(query), liveness = m_liveness](Sql &sql) {
+        closeAbandonedCalls(sql, *liveness);
+        liveness->sweep();
         return matchingEntries(sql, query);
     };
     m_database.run<QList<HistoryEntry>>(work, context, std::move(done));
@@ -234,8 +234,8 @@ void History::search(HistoryQuery query, QObject *context, Callback<QList<Histor
 
 void History::get(CallId id, QObject *context, Callback<HistoryEntry> done)
 {
-    const auto work = [id, presence = m_presence](Sql &sql) {
-        closeAbandonedCalls(sql, *presence);
+    const auto work = [id, liveness = m_liveness](Sql &sql) {
+        closeAbandonedCalls(sql, *liveness);
         return entryWithId(sql, id);
     };
     m_database.run<HistoryEntry>(work, context, std::move(done));
@@ -243,8 +243,8 @@ void History::get(CallId id, QObject *context, Callback<HistoryEntry> done)
 
 void History::unsettledTwin(Call call, QObject *context, Callback<std::optional<HistoryEntry>> done)
 {
-    const auto work = [call = std::move(call), presence = m_presence](Sql &sql) -> std::optional<HistoryEntry> {
-        closeAbandonedCalls(sql, *presence);
+    const auto work = [call = std::move(call), liveness = m_liveness](Sql &sql) -> std::optional<HistoryEntry> {
+        closeAbandonedCalls(sql, *liveness);
         const QByteArray condition = unsettledCondition + QByteArray(" AND tool = ? ORDER BY +id DESC");
         for (Rows rows = sql.query(selectEntries(false, condition), {call.tool}); rows.next();) {
             // Where a write's settings are unknown, a needless question is better than a repeat.
@@ -263,9 +263,9 @@ void History::unsettledTwin(Call call, QObject *context, Callback<std::optional<
 
 void History::settle(CallId id, QObject *context, Callback<> done)
 {
-    const auto work = [id, presence = m_presence](Sql &sql) -> Result<> {
+    const auto work = [id, liveness = m_liveness](Sql &sql) -> Result<> {
         sql.beginWriting();
-        closeAbandonedCalls(sql, *presence);
+        closeAbandonedCalls(sql, *liveness);
         const Result<HistoryEntry> entry = entryWithId(sql, id);
         if (!entry)
             return fail(entry.error());
@@ -286,9 +286,9 @@ void History::settle(CallId id, QObject *context, Callback<> done)
 
 void History::clear(QObject *context, Callback<qint64> done)
 {
-    const auto work = [presence = m_presence](Sql &sql) {
+    const auto work = [liveness = m_liveness](Sql &sql) {
         sql.beginWriting();
-        closeAbandonedCalls(sql, *presence);
+        closeAbandonedCalls(sql, *liveness);
         sql.run(QByteArray("DELETE FROM calls WHERE NOT ") + unsettledCondition);
         sql.run("DELETE FROM traffic");
         sql.run("DELETE FROM notes WHERE topic IN (?, ?)",
@@ -312,7 +312,7 @@ void History::markRemoved(const Target &server, QObject *context, Callback<> don
 
 void History::eraseRemovedServers(QObject *context, Callback<> done)
 {
-    const auto work = [profile = m_database.profile(), presence = m_presence](Sql &sql) -> Result<> {
+    const auto work = [profile = m_database.profile(), liveness = m_liveness](Sql &sql) -> Result<> {
         if (sql.number("SELECT count(*) FROM removed") == 0)
             return {};
         const Result<QList<Server>> saved = savedServers(profile);
@@ -321,7 +321,7 @@ void History::eraseRemovedServers(QObject *context, Callback<> done)
         sql.beginWriting();
         for (const Server &server : *saved)
             sql.run("DELETE FROM removed WHERE id = ?", {server.id});
-        closeAbandonedCalls(sql, *presence);
+        closeAbandonedCalls(sql, *liveness);
         const QByteArray ofRemoved = "server_id IN (SELECT id FROM removed)";
         sql.run("DELETE FROM traffic WHERE server IN (SELECT label FROM removed) "
                 "OR id IN (SELECT exchange FROM calls WHERE " +

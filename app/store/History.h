@@ -9,7 +9,7 @@
 namespace mcpdesk::store {
 
 class Database;
-class Presence;
+class LivenessLock;
 
 using CallId = qint64;
 
@@ -154,7 +154,7 @@ private:
     void announce();
 
     Database &m_database;
-    std::shared_ptr<Presence> m_presence;
+    std::shared_ptr<LivenessLock> m_liveness;
 };
 
 } // namespace mcpdesk::store

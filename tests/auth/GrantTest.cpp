@@ -1,4 +1,4 @@
-#include "app/auth/Vault.h"
+#include "app/auth/GrantStore.h"
 #include "tests/auth/MockServer.h"
 #include "tests/auth/Rig.h"
 
@@ -131,9 +131,9 @@ void GrantTest::takesOverTheLockOfADeadProcess()
     QFile file(halfMade.fileName());
     QVERIFY(file.open(QIODevice::ReadOnly));
     QVERIFY(file.setFileTime(QDateTime::currentDateTimeUtc().addDays(-1), QFile::FileModificationTime));
-    auth::Shelf shelf(folder() + "/grants");
-    const auto locked =
-        test::await([&](auto... rest) { shelf.lock("grant-" + rig.grants.list()[0].id, rest..., QDeadlineTimer(0)); });
+    auth::DocumentFolder documents(folder() + "/grants");
+    const auto locked = test::await(
+        [&](auto... rest) { documents.lock("grant-" + rig.grants.list()[0].id, rest..., QDeadlineTimer(0)); });
     VERIFY_FAILS(locked, "locked");
 }
 
@@ -368,9 +368,9 @@ void GrantTest::usesWhatTheFirstReleaseStored()
     QVERIFY(asReleased(**record) != **record);
     VERIFY_OK(
         test::await([&](auto... rest) { rig.secrets.write("grant-" + grant.id, asReleased(**record), rest...); }));
-    auth::Shelf shelf(folder() + "/grants");
-    const QString client = shelf.names("client-").first();
-    VERIFY_OK(shelf.write(client, test::parsed(asReleased(json::print(shelf.read(client))))));
+    auth::DocumentFolder documents(folder() + "/grants");
+    const QString client = documents.names("client-").first();
+    VERIFY_OK(documents.write(client, test::parsed(asReleased(json::print(documents.read(client))))));
 
     Rig next(folder(), {.url = server.url()});
     VERIFY_OK(next.refresh());

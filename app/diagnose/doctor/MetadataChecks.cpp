@@ -1,5 +1,5 @@
+#include "app/auth/GrantStore.h"
 #include "app/auth/Scopes.h"
-#include "app/auth/Vault.h"
 #include "app/desk/Desk.h"
 #include "app/diagnose/doctor/Visit.h"
 #include "app/net/Address.h"
@@ -152,7 +152,7 @@ void takeResourceMetadata(Visit &visit, const MetadataSearch &search)
 
 bool isAccepted(const Visit &visit, const auth::Departure &departure)
 {
-    return visit.options.acceptsProvider || visit.desk.grants().vault().hasAccepted(visit.server, departure);
+    return visit.options.acceptsProvider || visit.desk.grants().grantStore().hasAccepted(visit.server, departure);
 }
 
 /// A fault that needs the user's consent stops a sign-in, and so the checkup, until it has that.

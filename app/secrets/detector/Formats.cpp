@@ -34,7 +34,7 @@ constexpr Prefix vendorPrefixes[] = {
     {"SG.", 60}, {"xkeysib-"}, {"re_", 30},                                         // SendGrid, Brevo, Resend
     {"shpat_"}, {"shpca_"}, {"shppa_"}, {"shpss_"}, {"sq0atp-"}, {"sq0csp-"},       // Shopify, Square
     {"dop_v1_"}, {"doo_v1_"}, {"dor_v1_"}, {"HRKU-"}, {"nfp_"}, {"fo1_"}, {"fm2_", 8, true}, // DigitalOcean, Heroku, Netlify, Fly
-    {"hvs."}, {"hvb."}, {"hvr."}, {"dp.st."}, {"dp.pt."}, {"dp.sa."}, {"dp.ct."}, {"ops_eyJ"}, // Vault, Doppler, 1Password
+    {"hvs."}, {"hvb."}, {"hvr."}, {"dp.st."}, {"dp.pt."}, {"dp.sa."}, {"dp.ct."}, {"ops_eyJ"}, // GrantStore, Doppler, 1Password
     {"sbp_"}, {"sb_secret_"}, {"pscale_pw_"}, {"pscale_tkn_"}, {"dapi", 32},        // Supabase, PlanetScale, Databricks
     {"sntrys_", 20, true}, {"sntryu_"}, {"glsa_"}, {"glc_", 20, true}, {"NRAK-"}, {"phx_", 40},         // Sentry, Grafana, New Relic, PostHog
     {"ntn_", 40}, {"secret_", 43}, {"lin_api_"}, {"lin_oauth_"}, {"figd_"},         // Notion, Linear, Figma

@@ -5,7 +5,7 @@
 #include "app/net/Address.h"
 #include "app/vendors/Faults.h"
 #include "ui/pages/connections/ConnectionList.h"
-#include "ui/pages/connections/SideDoor.h"
+#include "ui/pages/connections/SandboxControls.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
@@ -98,7 +98,7 @@ void AccountPane::fillPracticeAccount()
     });
     if (practice == traffic.end())
         return;
-    m_door = std::make_unique<SideDoor>(m_session.desk().redactor());
+    m_door = std::make_unique<SandboxControls>(m_session.desk().redactor());
     vendors::findPracticeAccount(m_door->http, vendors::faultControls(*practice), m_states,
                                  [this](const Result<vendors::PracticeAccount> &account) {
                                      if (account && m_email->text().isEmpty() && m_password->text().isEmpty()) {

@@ -14,7 +14,7 @@ class Banner;
 class ConnectionList;
 class Label;
 class StateView;
-struct SideDoor;
+struct SandboxControls;
 
 /// Every assistant's access to the account: first the account's sign-in, then the list.
 class AccountPane : public QWidget {
@@ -33,7 +33,7 @@ private:
 
     desk::Session &m_session;
     desk::Connections m_connections;
-    std::unique_ptr<SideDoor> m_door;
+    std::unique_ptr<SandboxControls> m_door;
     QStackedWidget *m_pages;
     StateView *m_states;
     Banner *m_banner;

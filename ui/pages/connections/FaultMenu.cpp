@@ -3,7 +3,7 @@
 #include "app/vendors/Faults.h"
 #include "ui/pages/Shell.h"
 #include "ui/pages/connections/Panels.h"
-#include "ui/pages/connections/SideDoor.h"
+#include "ui/pages/connections/SandboxControls.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -45,7 +45,7 @@ private:
     net::Http &http()
     {
         if (!m_door)
-            m_door = std::make_unique<SideDoor>(m_session.desk().redactor());
+            m_door = std::make_unique<SandboxControls>(m_session.desk().redactor());
         return m_door->http;
     }
 
@@ -91,7 +91,7 @@ private:
     QHash<QString, QAction *> m_actions;
     QUrl m_controls;
     bool m_waitsToFire = false;
-    std::unique_ptr<SideDoor> m_door;
+    std::unique_ptr<SandboxControls> m_door;
 };
 
 } // namespace

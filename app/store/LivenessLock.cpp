@@ -1,4 +1,4 @@
-#include "app/store/Presence.h"
+#include "app/store/LivenessLock.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -6,7 +6,7 @@
 
 namespace mcpdesk::store {
 
-Result<QString> Presence::claim()
+Result<QString> LivenessLock::claim()
 {
     if (m_lock && QFile::exists(m_lock->fileName()))
         return m_name;
@@ -22,14 +22,14 @@ Result<QString> Presence::claim()
     return m_name;
 }
 
-bool Presence::isAlive(const QString &name) const
+bool LivenessLock::isAlive(const QString &name) const
 {
     // Removal succeeds only when no process holds the lock.
     const QString path = m_profile.file(name);
     return !QLockFile(path).removeStaleLockFile() && QFile::exists(path);
 }
 
-void Presence::sweep() const
+void LivenessLock::sweep() const
 {
     // A file that has just been made may not be locked yet.
     const QDateTime settled = QDateTime::currentDateTimeUtc().addSecs(-60);

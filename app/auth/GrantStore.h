@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/auth/DocumentFolder.h"
 #include "app/auth/Provider.h"
 #include "app/auth/Records.h"
-#include "app/auth/Shelf.h"
 #include "app/base/Waiters.h"
 
 namespace mcpdesk::secrets {
@@ -11,14 +11,14 @@ class SecretStore;
 
 namespace mcpdesk::auth {
 
-/// Keeps grants and registrations: what is secret in the SecretStore, the rest on a Shelf.
-class Vault : public QObject {
+/// Keeps grants and registrations: what is secret in the SecretStore, the rest on a DocumentFolder.
+class GrantStore : public QObject {
     Q_OBJECT
 
 public:
     /// One holder of a grant's lock. Whatever its caller does, it lives until finish(), since work that stops
     /// between a request and its saving loses the grant.
-    class Turn : public QObject {
+    class GrantLock : public QObject {
     public:
         using QObject::QObject;
 
@@ -29,8 +29,8 @@ public:
         std::shared_ptr<GuardedHttp> http;
     };
 
-    Vault(const QString &folder, secrets::SecretStore &secrets);
-    ~Vault() override;
+    GrantStore(const QString &folder, secrets::SecretStore &secrets);
+    ~GrantStore() override;
 
     static QString idFor(const store::Server &server, const Binding &binding);
     QList<Grant> list() const { return listed({}); }
@@ -40,15 +40,15 @@ public:
 
     /// Asks the keychain only if the grant has changed since the last time.
     void load(const Grant &grant, QObject *context, Callback<std::optional<Record>> done);
-    /// Takes the grant's lock and reads its record afresh. `done` is always called while the vault lives.
-    void takeTurn(const QString &id, Callback<Turn *> done);
+    /// Takes the grant's lock and reads its record afresh. `done` is always called while the store lives.
+    void lockGrant(const QString &id, Callback<GrantLock *> done);
     void whenIdle(QObject *context, Callback<> done);
-    /// These need a Turn. `grant` gets the record's scopes and expiry.
-    void save(Grant grant, const Record &record, Turn *turn, Callback<Grant> done);
-    void erase(const QString &id, Turn *turn, Callback<> done);
+    /// These need a GrantLock. `grant` gets the record's scopes and expiry.
+    void save(Grant grant, const Record &record, GrantLock *lock, Callback<Grant> done);
+    void erase(const QString &id, GrantLock *lock, Callback<> done);
 
     /// Notes, so that it survives a crash, that a refresh token is about to be sent.
-    void markSpent(const QString &id, const QByteArray &refreshToken, Turn *turn, Callback<> done);
+    void markSpent(const QString &id, const QByteArray &refreshToken, GrantLock *lock, Callback<> done);
     bool isSpent(const QString &id, const QByteArray &refreshToken) const;
     void unmarkSpent(const QString &id);
 
@@ -83,10 +83,10 @@ private:
     QList<Grant> listed(const QString &idPrefix) const;
     void read(const QString &id, QObject *context, Callback<std::optional<Record>> done);
 
-    Shelf m_shelf;
+    DocumentFolder m_documents;
     secrets::SecretStore &m_secrets;
     QHash<QString, Loaded> m_loaded;
-    int m_turns = 0;
+    int m_heldLocks = 0;
     Waiters<> m_idle;
 };
 

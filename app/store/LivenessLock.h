@@ -9,9 +9,9 @@ namespace mcpdesk::store {
 
 /// Shows other processes that this one lives, by a file lock that the system releases however the process ends.
 /// Unlike a process id, that is never reused.
-class Presence {
+class LivenessLock {
 public:
-    explicit Presence(Profile profile) : m_profile(std::move(profile)) {}
+    explicit LivenessLock(Profile profile) : m_profile(std::move(profile)) {}
 
     /// Takes the lock on first use, and yields the name that isAlive() knows it by.
     Result<QString> claim();

@@ -15,19 +15,19 @@ namespace mcpdesk::auth {
 constexpr std::chrono::seconds lockTimeout{180};
 
 /// Small JSON documents that hold no secret, one file each, and locks that all processes respect.
-class Shelf {
+class DocumentFolder {
 public:
     enum class Keep { OnDisk, InMemory };
 
     /// With no folder, everything stays in memory.
-    explicit Shelf(QString folder);
+    explicit DocumentFolder(QString folder);
 
     QStringList names(const QString &prefix) const;
     /// Missing where absent or unreadable.
     json::Value read(const QString &name) const;
     /// What is kept in memory hides the file of that name from this process.
     Result<> write(const QString &name, const json::Value &value, Keep keep = Keep::OnDisk);
-    /// The same, but waits for the disk on another thread. `context` must not outlive the shelf.
+    /// The same, but waits for the disk on another thread. `context` must not outlive the folder.
     void write(const QString &name, const json::Value &value, Keep keep, QObject *context, Callback<> done);
     void remove(const QString &name);
     Keep keptAt(const QString &name) const { return m_memory.contains(name) ? Keep::InMemory : Keep::OnDisk; }

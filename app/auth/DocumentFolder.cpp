@@ -1,4 +1,4 @@
-#include "app/auth/Shelf.h"
+#include "app/auth/DocumentFolder.h"
 
 #include "app/base/Async.h"
 #include "app/secrets/PrivateFile.h"
@@ -26,12 +26,12 @@ Result<> writeDocument(const QString &path, const json::Value &value)
 
 } // namespace
 
-Shelf::Shelf(QString folder) : m_folder(std::move(folder))
+DocumentFolder::DocumentFolder(QString folder) : m_folder(std::move(folder))
 {
     m_disk.setMaxThreadCount(1);
 }
 
-QStringList Shelf::names(const QString &prefix) const
+QStringList DocumentFolder::names(const QString &prefix) const
 {
     QStringList found = m_memory.keys();
     if (!m_folder.isEmpty()) {
@@ -45,7 +45,7 @@ QStringList Shelf::names(const QString &prefix) const
     return found;
 }
 
-json::Value Shelf::read(const QString &name) const
+json::Value DocumentFolder::read(const QString &name) const
 {
     if (m_writing.contains(name))
         return m_writing.value(name);
@@ -54,7 +54,7 @@ json::Value Shelf::read(const QString &name) const
     return json::parseFile(path(name)).value_or(json::Value());
 }
 
-Result<> Shelf::write(const QString &name, const json::Value &value, Keep keep)
+Result<> DocumentFolder::write(const QString &name, const json::Value &value, Keep keep)
 {
     supersede(name);
     if (m_folder.isEmpty() || keep == Keep::InMemory) {
@@ -65,7 +65,7 @@ Result<> Shelf::write(const QString &name, const json::Value &value, Keep keep)
     return writeDocument(path(name), value).map([&] { m_memory.remove(name); });
 }
 
-void Shelf::write(const QString &name, const json::Value &value, Keep keep, QObject *context, Callback<> done)
+void DocumentFolder::write(const QString &name, const json::Value &value, Keep keep, QObject *context, Callback<> done)
 {
     if (m_folder.isEmpty() || keep == Keep::InMemory) {
         deliver(context, std::move(done), write(name, value, keep));
@@ -81,20 +81,20 @@ void Shelf::write(const QString &name, const json::Value &value, Keep keep, QObj
     inBackground(context, [file = path(name), value] { return writeDocument(file, value); }, take, &m_disk);
 }
 
-void Shelf::supersede(const QString &name)
+void DocumentFolder::supersede(const QString &name)
 {
     if (m_writing.remove(name))
         m_disk.waitForDone();
 }
 
-void Shelf::remove(const QString &name)
+void DocumentFolder::remove(const QString &name)
 {
     supersede(name);
     if (!m_memory.remove(name) && !m_folder.isEmpty())
         QFile::remove(path(name));
 }
 
-void Shelf::lock(const QString &name, QObject *holder, Callback<> done, QDeadlineTimer deadline)
+void DocumentFolder::lock(const QString &name, QObject *holder, Callback<> done, QDeadlineTimer deadline)
 {
     const auto wait = [=, this] {
         if (!deadline.hasExpired())
@@ -127,7 +127,7 @@ void Shelf::lock(const QString &name, QObject *holder, Callback<> done, QDeadlin
     inBackground(holder, attempt, take, &m_disk);
 }
 
-void Shelf::makeFolder() const
+void DocumentFolder::makeFolder() const
 {
     if (!m_folder.isEmpty())
         QDir().mkdir(m_folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);

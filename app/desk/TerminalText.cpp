@@ -1,4 +1,4 @@
-#include "app/desk/Harmless.h"
+#include "app/desk/TerminalText.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ bool steersTerminal(char16_t c)
 
 } // namespace
 
-QString harmless(const QString &text)
+QString escapedForTerminal(const QString &text)
 {
     const auto isPlain = [](QChar c) { return (c >= u' ' && c <= u'~') || c == u'\n'; };
     QString safe;

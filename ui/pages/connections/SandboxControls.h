@@ -6,8 +6,8 @@
 namespace mcpdesk::ui {
 
 /// A way to a practice server's controls that stays out of the user's traffic.
-struct SideDoor {
-    explicit SideDoor(secrets::Redactor &redactor)
+struct SandboxControls {
+    explicit SandboxControls(secrets::Redactor &redactor)
         : traffic(redactor), http(traffic, {.proxy = net::Route::Proxy::None}, {})
     {
     }

@@ -1,4 +1,4 @@
-#include "app/auth/Ending.h"
+#include "app/auth/Revoking.h"
 
 #include "app/auth/GuardedHttp.h"
 #include "app/base/Deferred.h"
@@ -14,35 +14,36 @@ struct Leftover {
     std::optional<Revocation> setback;
 };
 
-void revokeEach(Vault::Turn *turn, QList<Credentials> due, const Leftover &left, std::function<void(Leftover)> done)
+void revokeEach(GrantStore::GrantLock *lock, QList<Credentials> due, const Leftover &left,
+                std::function<void(Leftover)> done)
 {
     if (due.isEmpty())
         return done(left);
     const Credentials next = due.takeFirst();
-    revokeTokens(*turn->http, next.binding, next.tokens, turn, [=](const Revocation &revocation) {
-        revokeEach(turn, due, revocation.forgotten ? left : Leftover{left.signIns + QList{next}, revocation}, done);
+    revokeTokens(*lock->http, next.binding, next.tokens, lock, [=](const Revocation &revocation) {
+        revokeEach(lock, due, revocation.forgotten ? left : Leftover{left.signIns + QList{next}, revocation}, done);
     });
 }
 
-void eraseGrant(Vault &vault, const QString &id, Vault::Turn *turn, const Revocation &revocation,
+void eraseGrant(GrantStore &grantStore, const QString &id, GrantStore::GrantLock *lock, const Revocation &revocation,
                 Callback<Revocation> done)
 {
-    vault.erase(id, turn, [=](const Result<> &erased) { done(erased.map([&revocation] { return revocation; })); });
+    grantStore.erase(id, lock, [=](const Result<> &erased) { done(erased.map([&revocation] { return revocation; })); });
 }
 
-void revokeRecord(Vault &vault, const QString &id, Vault::Turn *turn, Callback<Revocation> done)
+void revokeRecord(GrantStore &grantStore, const QString &id, GrantStore::GrantLock *lock, Callback<Revocation> done)
 {
     // The newest goes first: on some servers, revoking a dead token ends its siblings unconfirmed.
-    const Record record = *turn->record;
-    revokeTokens(*turn->http, record.current.binding, record.current.tokens, turn,
-                 [=, &vault](const Revocation &revocation) {
+    const Record record = *lock->record;
+    revokeTokens(*lock->http, record.current.binding, record.current.tokens, lock,
+                 [=, &grantStore](const Revocation &revocation) {
                      if (!revocation.forgotten)
                          return done(revocation);
                      const Binding &binding = record.current.binding;
                      if (revocation.outcome == Revocation::Outcome::ClientGone && binding.client.isDynamic())
-                         vault.forgetClients(turn->http->server(), binding.issuer, binding.client.id);
-                     revokeEach(turn, record.replaced, {}, [=, &vault](const Leftover &left) {
-                         left.setback ? done(*left.setback) : eraseGrant(vault, id, turn, revocation, done);
+                         grantStore.forgetClients(lock->http->server(), binding.issuer, binding.client.id);
+                     revokeEach(lock, record.replaced, {}, [=, &grantStore](const Leftover &left) {
+                         left.setback ? done(*left.setback) : eraseGrant(grantStore, id, lock, revocation, done);
                      });
                  });
 }
@@ -50,7 +51,7 @@ void revokeRecord(Vault &vault, const QString &id, Vault::Turn *turn, Callback<R
 Grant describeGrant(const GuardedHttp &http, const Binding &binding)
 {
     const store::Server &server = http.server();
-    return {.id = Vault::idFor(server, binding),
+    return {.id = GrantStore::idFor(server, binding),
             .server = server.label(),
             .url = QUrl(server.shownAddress()),
             .account = server.account,
@@ -68,18 +69,18 @@ bool isWorthRevoking(const Credentials &old, const Credentials &fresh)
     return alive && !reissued && !old.binding.revocationEndpoint.isEmpty();
 }
 
-void saveAndRevoke(Vault &vault, const Grant &grant, Record record, bool sharesGrantsOfAll, Vault::Turn *turn,
-                   Callback<Grant> done)
+void saveAndRevoke(GrantStore &grantStore, const Grant &grant, Record record, bool sharesGrantsOfAll,
+                   GrantStore::GrantLock *lock, Callback<Grant> done)
 {
     QList<Credentials> due;
     QList<Credentials> kept;
     for (const Credentials &old : std::as_const(record.replaced))
         (sharesGrantsOfAll || old.binding.client.id == record.current.binding.client.id ? kept : due).append(old);
-    vault.save(grant, record, turn, [=, &vault](const Result<Grant> &saved) {
+    grantStore.save(grant, record, lock, [=, &grantStore](const Result<Grant> &saved) {
         if (!saved || due.isEmpty())
             return done(saved);
-        revokeEach(turn, due, {kept}, [=, &vault](const Leftover &left) {
-            vault.save(grant, {record.current, left.signIns, record.server}, turn, done);
+        revokeEach(lock, due, {kept}, [=, &grantStore](const Leftover &left) {
+            grantStore.save(grant, {record.current, left.signIns, record.server}, lock, done);
         });
     });
 }
@@ -92,26 +93,26 @@ void endGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const QString &
     done = deferred(context, std::move(done));
     if (!grants.find(id))
         return done(Revocation());
-    Vault &vault = grants.vault();
-    vault.takeTurn(id, [=, &grants, &vault](const Result<Vault::Turn *> &taken) {
+    GrantStore &grantStore = grants.grantStore();
+    grantStore.lockGrant(id, [=, &grants, &grantStore](const Result<GrantStore::GrantLock *> &taken) {
         if (!taken)
             return done(fail(taken.error()));
-        Vault::Turn *turn = *taken;
-        const auto finish = [turn, done](const Result<Revocation> &revocation) {
-            turn->finish();
+        GrantStore::GrantLock *lock = *taken;
+        const auto finish = [lock, done](const Result<Revocation> &revocation) {
+            lock->finish();
             done(revocation);
         };
-        if (turn->record) {
-            turn->http = http ? http : std::make_shared<GuardedHttp>(grants.traffic(), turn->record->server);
-            revokeRecord(vault, id, turn, finish);
-        } else if (vault.secrets().problem()) {
-            finish(fail(*vault.secrets().problem()));
+        if (lock->record) {
+            lock->http = http ? http : std::make_shared<GuardedHttp>(grants.traffic(), lock->record->server);
+            revokeRecord(grantStore, id, lock, finish);
+        } else if (grantStore.secrets().problem()) {
+            finish(fail(*grantStore.secrets().problem()));
         } else {
             const Error lost{.kind = Error::Kind::SignIn,
                              .step = Step::Keychain,
                              .cause = Tr::tr("The keychain no longer holds the tokens."),
                              .advice = Tr::tr("End the connection in the service's own settings.")};
-            eraseGrant(vault, id, turn, {.outcome = Revocation::Outcome::Failed, .failure = lost}, finish);
+            eraseGrant(grantStore, id, lock, {.outcome = Revocation::Outcome::Failed, .failure = lost}, finish);
         }
     });
 }
@@ -122,25 +123,27 @@ void replaceGrant(Grants &grants, std::shared_ptr<GuardedHttp> http, const Crede
     done = deferred(context, std::move(done));
     const Grant grant = describeGrant(*http, fresh.binding);
     const std::optional<Grant> previous = grants.find(http->server());
-    grants.vault().takeTurn(grant.id, [=, &grants](const Result<Vault::Turn *> &taken) {
+    grants.grantStore().lockGrant(grant.id, [=, &grants](const Result<GrantStore::GrantLock *> &taken) {
         if (!taken)
             return done(fail(taken.error()));
-        Vault::Turn *turn = *taken;
-        turn->http = http;
+        GrantStore::GrantLock *lock = *taken;
+        lock->http = http;
         Record record{.current = fresh, .server = http->server()};
-        if (turn->record)
-            record.replaced = turn->record->replaced + QList{turn->record->current};
+        if (lock->record)
+            record.replaced = lock->record->replaced + QList{lock->record->current};
         record.replaced.removeIf([&fresh](const Credentials &old) { return !isWorthRevoking(old, fresh); });
         record.replaced = record.replaced.last(std::min(record.replaced.size(), maxReplacedGrants));
 
-        saveAndRevoke(grants.vault(), grant, record, sharesGrantsOfAll, turn, [=, &grants](const Result<Grant> &saved) {
-            turn->finish();
-            // A grant at the same issuer or of the same client stays listed, since it may be this very one.
-            if (saved && previous && previous->issuer != grant.issuer && previous->clientId != grant.clientId)
-                endGrant(grants, turn->http, previous->id, &grants, [=](const Result<Revocation> &) { done(saved); });
-            else
-                done(saved);
-        });
+        saveAndRevoke(
+            grants.grantStore(), grant, record, sharesGrantsOfAll, lock, [=, &grants](const Result<Grant> &saved) {
+                lock->finish();
+                // A grant at the same issuer or of the same client stays listed, since it may be this very one.
+                if (saved && previous && previous->issuer != grant.issuer && previous->clientId != grant.clientId)
+                    endGrant(grants, lock->http, previous->id, &grants,
+                             [=](const Result<Revocation> &) { done(saved); });
+                else
+                    done(saved);
+            });
     });
 }
 

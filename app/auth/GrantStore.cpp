@@ -1,4 +1,4 @@
-#include "app/auth/Vault.h"
+#include "app/auth/GrantStore.h"
 
 #include "app/secrets/Redactor.h"
 #include "app/secrets/SecretStore.h"
@@ -65,47 +65,47 @@ bool hasSecret(const json::Value &listedClient)
 
 } // namespace
 
-void Vault::Turn::finish()
+void GrantStore::GrantLock::finish()
 {
     // Not deleteLater(): a process may leave its event loop first.
     later(this, [this] { delete this; });
 }
 
-Vault::Vault(const QString &folder, secrets::SecretStore &secrets)
-    : m_shelf(folder.isEmpty() ? QString() : folder + "/grants"), m_secrets(secrets)
+GrantStore::GrantStore(const QString &folder, secrets::SecretStore &secrets)
+    : m_documents(folder.isEmpty() ? QString() : folder + "/grants"), m_secrets(secrets)
 {
 }
 
-Vault::~Vault()
+GrantStore::~GrantStore()
 {
-    // Turns give their locks back to the shelf.
+    // Locks give themselves back to the folder.
     while (!children().isEmpty())
         delete children().first();
 }
 
-QString Vault::idFor(const store::Server &server, const Binding &binding)
+QString GrantStore::idFor(const store::Server &server, const Binding &binding)
 {
     return serverPart(server) + shortHash({binding.issuer, binding.resource}, 8);
 }
 
-QList<Grant> Vault::listed(const QString &idPrefix) const
+QList<Grant> GrantStore::listed(const QString &idPrefix) const
 {
     QList<Grant> grants;
-    for (const QString &name : m_shelf.names(grantName(idPrefix))) {
-        if (const Grant grant = grantFrom(m_shelf.read(name)); grantName(grant.id) == name)
+    for (const QString &name : m_documents.names(grantName(idPrefix))) {
+        if (const Grant grant = grantFrom(m_documents.read(name)); grantName(grant.id) == name)
             grants += grant;
     }
     std::sort(grants.begin(), grants.end(), [](const Grant &a, const Grant &b) { return a.granted > b.granted; });
     return grants;
 }
 
-std::optional<Grant> Vault::find(const QString &id) const
+std::optional<Grant> GrantStore::find(const QString &id) const
 {
     const QList<Grant> grants = listed(id);
     return grants.size() == 1 && grants.first().id == id ? std::optional(grants.first()) : std::nullopt;
 }
 
-std::optional<Grant> Vault::find(const store::Server &server) const
+std::optional<Grant> GrantStore::find(const store::Server &server) const
 {
     QList<Grant> grants = listed(serverPart(server));
     if (grants.isEmpty() && !server.unreadSecrets.isEmpty() && store::holdsMask(server)) {
@@ -118,16 +118,16 @@ std::optional<Grant> Vault::find(const store::Server &server) const
     return grants.isEmpty() ? std::nullopt : std::optional(grants.first());
 }
 
-void Vault::setIdentity(const QString &id, const Identity &identity)
+void GrantStore::setIdentity(const QString &id, const Identity &identity)
 {
     std::optional<Grant> grant = find(id);
     if (!grant || std::exchange(grant->identity, identity) == identity)
         return;
-    if (m_shelf.write(grantName(id), toJson(*grant), m_shelf.keptAt(grantName(id))))
+    if (m_documents.write(grantName(id), toJson(*grant), m_documents.keptAt(grantName(id))))
         emit changed();
 }
 
-void Vault::read(const QString &id, QObject *context, Callback<std::optional<Record>> done)
+void GrantStore::read(const QString &id, QObject *context, Callback<std::optional<Record>> done)
 {
     m_secrets.read(
         grantName(id), context, [this, done = std::move(done)](const Result<std::optional<QByteArray>> &text) {
@@ -140,7 +140,7 @@ void Vault::read(const QString &id, QObject *context, Callback<std::optional<Rec
         });
 }
 
-void Vault::load(const Grant &grant, QObject *context, Callback<std::optional<Record>> done)
+void GrantStore::load(const Grant &grant, QObject *context, Callback<std::optional<Record>> done)
 {
     const auto loaded = m_loaded.constFind(grant.id);
     if (loaded != m_loaded.cend() && loaded->granted == grant.granted && loaded->expires == grant.expires) {
@@ -154,49 +154,49 @@ void Vault::load(const Grant &grant, QObject *context, Callback<std::optional<Re
     });
 }
 
-void Vault::takeTurn(const QString &id, Callback<Turn *> done)
+void GrantStore::lockGrant(const QString &id, Callback<GrantLock *> done)
 {
-    auto *turn = new Turn(this);
-    ++m_turns;
-    connect(turn, &QObject::destroyed, this, [this] {
-        if (--m_turns == 0)
+    auto *lock = new GrantLock(this);
+    ++m_heldLocks;
+    connect(lock, &QObject::destroyed, this, [this] {
+        if (--m_heldLocks == 0)
             m_idle.resolve({});
     });
-    const auto take = [this, id, turn, done = std::move(done)](const Result<std::optional<Record>> &record) {
+    const auto take = [this, id, lock, done = std::move(done)](const Result<std::optional<Record>> &record) {
         m_loaded.remove(id);
         if (record)
-            turn->record = *record;
+            lock->record = *record;
         else
-            turn->finish();
-        done(record.map([turn](const auto &) { return turn; }));
+            lock->finish();
+        done(record.map([lock](const auto &) { return lock; }));
     };
-    m_shelf.lock(grantName(id), turn, [this, id, turn, take](const Result<> &locked) {
+    m_documents.lock(grantName(id), lock, [this, id, lock, take](const Result<> &locked) {
         if (locked)
-            read(id, turn, take);
+            read(id, lock, take);
         else
             take(fail(locked.error()));
     });
 }
 
-void Vault::whenIdle(QObject *context, Callback<> done)
+void GrantStore::whenIdle(QObject *context, Callback<> done)
 {
     m_idle.join(context, std::move(done));
-    if (m_turns == 0)
+    if (m_heldLocks == 0)
         m_idle.resolve({});
 }
 
-void Vault::save(Grant grant, const Record &record, Turn *turn, Callback<Grant> done)
+void GrantStore::save(Grant grant, const Record &record, GrantLock *lock, Callback<Grant> done)
 {
     const Tokens &tokens = record.current.tokens;
     grant.scopes = tokens.scopes.value_or(grant.scopes);
     grant.expires = tokens.expires;
     grant.refreshable = !tokens.refresh.isEmpty();
-    m_secrets.write(grantName(grant.id), json::print(toJson(record)), turn, [=, this](const Result<> &) {
+    m_secrets.write(grantName(grant.id), json::print(toJson(record)), lock, [=, this](const Result<> &) {
         // A grant whose tokens end with this process is not listed for others.
         const bool lasts = m_secrets.isPersistent(grantName(grant.id));
         const auto conclude = [=, this](const Result<> &listed) {
             if (!listed)
-                m_shelf.write(grantName(grant.id), toJson(grant), Shelf::Keep::InMemory);
+                m_documents.write(grantName(grant.id), toJson(grant), DocumentFolder::Keep::InMemory);
             // Otherwise the keychain still offers other processes the token that was spent.
             if (lasts || isSpent(grant.id, record.current.tokens.refresh))
                 unmarkSpent(grant.id);
@@ -204,16 +204,16 @@ void Vault::save(Grant grant, const Record &record, Turn *turn, Callback<Grant> 
             emit changed();
             done(listed.map([&grant] { return grant; }));
         };
-        m_shelf.write(grantName(grant.id), toJson(grant), lasts ? Shelf::Keep::OnDisk : Shelf::Keep::InMemory, turn,
-                      conclude);
+        m_documents.write(grantName(grant.id), toJson(grant),
+                          lasts ? DocumentFolder::Keep::OnDisk : DocumentFolder::Keep::InMemory, lock, conclude);
     });
 }
 
-void Vault::erase(const QString &id, Turn *turn, Callback<> done)
+void GrantStore::erase(const QString &id, GrantLock *lock, Callback<> done)
 {
-    m_secrets.remove(grantName(id), turn, [this, id, done = std::move(done)](const Result<> &removed) {
+    m_secrets.remove(grantName(id), lock, [this, id, done = std::move(done)](const Result<> &removed) {
         if (removed) {
-            m_shelf.remove(grantName(id));
+            m_documents.remove(grantName(id));
             m_loaded.remove(id);
             if (!find(id))
                 unmarkSpent(id);
@@ -223,37 +223,37 @@ void Vault::erase(const QString &id, Turn *turn, Callback<> done)
     });
 }
 
-void Vault::markSpent(const QString &id, const QByteArray &refreshToken, Turn *turn, Callback<> done)
+void GrantStore::markSpent(const QString &id, const QByteArray &refreshToken, GrantLock *lock, Callback<> done)
 {
     // A token that only this process holds must not replace the note about the one that the keychain holds.
-    m_shelf.write(spentName(id), QString::fromLatin1(digestOf(refreshToken)), m_shelf.keptAt(grantName(id)), turn,
-                  std::move(done));
+    m_documents.write(spentName(id), QString::fromLatin1(digestOf(refreshToken)), m_documents.keptAt(grantName(id)),
+                      lock, std::move(done));
 }
 
-bool Vault::isSpent(const QString &id, const QByteArray &refreshToken) const
+bool GrantStore::isSpent(const QString &id, const QByteArray &refreshToken) const
 {
-    return m_shelf.read(spentName(id)).toUtf8() == digestOf(refreshToken);
+    return m_documents.read(spentName(id)).toUtf8() == digestOf(refreshToken);
 }
 
-void Vault::unmarkSpent(const QString &id)
+void GrantStore::unmarkSpent(const QString &id)
 {
-    m_shelf.remove(spentName(id));
+    m_documents.remove(spentName(id));
 }
 
-QString Vault::clientKey(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow) const
+QString GrantStore::clientKey(const store::Server &server, const QString &issuer, store::OAuthSettings::Flow flow) const
 {
     const auto [first, own] = clientNames(server, issuer, flow);
     // Cloudflare ends a client's earlier grants at each sign-in, so two servers must not use one at a time.
-    const QString id = clientFrom(m_shelf.read(first)).id;
+    const QString id = clientFrom(m_documents.read(first)).id;
     const bool taken = std::ranges::any_of(list(), [&](const Grant &grant) {
         return grant.clientId == id && grant.issuer == issuer && !grant.id.startsWith(serverPart(server));
     });
-    return taken || m_shelf.read(own).exists() ? own : first;
+    return taken || m_documents.read(own).exists() ? own : first;
 }
 
-void Vault::loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done)
+void GrantStore::loadClient(const QString &key, QObject *context, Callback<std::optional<Client>> done)
 {
-    const json::Value listed = m_shelf.read(key);
+    const json::Value listed = m_documents.read(key);
     Client client = clientFrom(listed);
     if (client.id.isEmpty() || !hasSecret(listed)) {
         deliver(context, std::move(done), client.id.isEmpty() ? std::nullopt : std::optional(client));
@@ -268,13 +268,13 @@ void Vault::loadClient(const QString &key, QObject *context, Callback<std::optio
                    });
 }
 
-void Vault::saveClient(const QString &key, Client client, QObject *context, Callback<> done)
+void GrantStore::saveClient(const QString &key, Client client, QObject *context, Callback<> done)
 {
     const QString secret = std::exchange(client.secret, {});
     json::Value listed = toJson(client);
     listed.set("hasSecret", !secret.isEmpty());
     const auto list = [this, key, listed, done = std::move(done)](const Result<> &) {
-        done(m_shelf.write(key, listed));
+        done(m_documents.write(key, listed));
     };
     if (secret.isEmpty())
         deliver(context, list, Result<>());
@@ -282,53 +282,53 @@ void Vault::saveClient(const QString &key, Client client, QObject *context, Call
         m_secrets.write(key, secret.toUtf8(), context, list);
 }
 
-void Vault::forgetClients(const store::Server &server, const QString &issuer, const QString &clientId)
+void GrantStore::forgetClients(const store::Server &server, const QString &issuer, const QString &clientId)
 {
     for (const auto flow : {store::OAuthSettings::Flow::Browser, store::OAuthSettings::Flow::Device}) {
         const QString key = clientKey(server, issuer, flow);
-        const json::Value listed = m_shelf.read(key);
+        const json::Value listed = m_documents.read(key);
         if (!clientId.isEmpty() && clientFrom(listed).id != clientId)
             continue;
         if (hasSecret(listed))
             m_secrets.remove(key, this, [](const Result<> &) {});
-        m_shelf.remove(key);
+        m_documents.remove(key);
     }
 }
 
-Result<> Vault::accept(const store::Server &server, const Departure &departure)
+Result<> GrantStore::accept(const store::Server &server, const Departure &departure)
 {
-    const json::Value before = m_shelf.read(acceptedName(server));
+    const json::Value before = m_documents.read(acceptedName(server));
     const QStringList kept =
         before["facts"].toString() == departure.facts ? before["faults"].toStringList() : QStringList();
-    return m_shelf.write(acceptedName(server), json::Value::object({{"facts", departure.facts},
-                                                                    {"faults", unite(kept, faultIds(departure))}}));
+    return m_documents.write(acceptedName(server), json::Value::object({{"facts", departure.facts},
+                                                                        {"faults", unite(kept, faultIds(departure))}}));
 }
 
-bool Vault::hasAccepted(const store::Server &server, const Departure &departure) const
+bool GrantStore::hasAccepted(const store::Server &server, const Departure &departure) const
 {
-    const json::Value accepted = m_shelf.read(acceptedName(server));
+    const json::Value accepted = m_documents.read(acceptedName(server));
     return accepted["facts"].toString() == departure.facts &&
            covers(accepted["faults"].toStringList(), faultIds(departure));
 }
 
-void Vault::forgetAccepted(const store::Server &server)
+void GrantStore::forgetAccepted(const store::Server &server)
 {
-    m_shelf.remove(acceptedName(server));
+    m_documents.remove(acceptedName(server));
 }
 
-Result<> Vault::pinIssuer(const store::Server &server, const QString &issuer)
+Result<> GrantStore::pinIssuer(const store::Server &server, const QString &issuer)
 {
-    return pinnedIssuer(server) == issuer ? Result<>() : m_shelf.write(pinName(server), issuer);
+    return pinnedIssuer(server) == issuer ? Result<>() : m_documents.write(pinName(server), issuer);
 }
 
-QString Vault::pinnedIssuer(const store::Server &server) const
+QString GrantStore::pinnedIssuer(const store::Server &server) const
 {
-    return m_shelf.read(pinName(server)).toString();
+    return m_documents.read(pinName(server)).toString();
 }
 
-void Vault::unpinIssuer(const store::Server &server)
+void GrantStore::unpinIssuer(const store::Server &server)
 {
-    m_shelf.remove(pinName(server));
+    m_documents.remove(pinName(server));
 }
 
 } // namespace mcpdesk::auth

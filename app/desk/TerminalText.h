@@ -5,6 +5,6 @@
 namespace mcpdesk::desk {
 
 /// Spells out all that could steer a terminal, and lone surrogates, as JSON does; so JSON keeps its meaning.
-QString harmless(const QString &text);
+QString escapedForTerminal(const QString &text);
 
 } // namespace mcpdesk::desk

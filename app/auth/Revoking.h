@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/auth/GrantStore.h"
 #include "app/auth/Grants.h"
-#include "app/auth/Vault.h"
 
 namespace mcpdesk::auth {
 

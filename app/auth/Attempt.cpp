@@ -123,7 +123,13 @@ void Authenticator::Attempt::send()
                                   .onTurnedAway = m_handlers->onTurnedAway,
                                   .onHead = [this](const net::Response &head) { takeHead(head); },
                                   .onData = onData,
-                                  .onEnd = [this](const Result<> &ended) { m_refusal ? takeRefusal() : end(ended); }});
+                                  .onEnd =
+                                      [this](const Result<> &ended) {
+                                          if (m_refusal)
+                                              takeRefusal();
+                                          else
+                                              end(ended);
+                                      }});
 }
 
 void Authenticator::Attempt::takeHead(const net::Response &head)

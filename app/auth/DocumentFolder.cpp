@@ -117,7 +117,10 @@ void DocumentFolder::lock(const QString &name, QObject *holder, Callback<> done,
             return done({});
         QObject::disconnect(release);
         m_locked.remove(name);
-        error == QLockFile::LockFailedError ? wait() : done(unwritable(m_folder));
+        if (error == QLockFile::LockFailedError)
+            wait();
+        else
+            done(unwritable(m_folder));
     };
     // Taking the lock waits for the disk.
     const auto attempt = [weak = std::weak_ptr(file)] {

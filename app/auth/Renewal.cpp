@@ -43,8 +43,12 @@ struct Refresh {
             return send();
         if (grantStore->isSpent(grant.id, held.tokens.refresh))
             return finish(fail(signInAgain(unknownOutcome())));
-        grantStore->markSpent(grant.id, held.tokens.refresh, lock,
-                              [*this](const Result<> &marked) { marked ? send() : finish(fail(marked.error())); });
+        grantStore->markSpent(grant.id, held.tokens.refresh, lock, [*this](const Result<> &marked) {
+            if (marked)
+                send();
+            else
+                finish(fail(marked.error()));
+        });
     }
 
     void send() const

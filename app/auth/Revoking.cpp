@@ -43,7 +43,10 @@ void revokeRecord(GrantStore &grantStore, const QString &id, GrantStore::GrantLo
                      if (revocation.outcome == Revocation::Outcome::ClientGone && binding.client.isDynamic())
                          grantStore.forgetClients(lock->http->server(), binding.issuer, binding.client.id);
                      revokeEach(lock, record.replaced, {}, [=, &grantStore](const Leftover &left) {
-                         left.setback ? done(*left.setback) : eraseGrant(grantStore, id, lock, revocation, done);
+                         if (left.setback)
+                             done(*left.setback);
+                         else
+                             eraseGrant(grantStore, id, lock, revocation, done);
                      });
                  });
 }

@@ -40,7 +40,10 @@ SignIn::SignIn(Grants &grants, std::shared_ptr<GuardedHttp> http, Plan plan, Cal
     m_settings.flow = m_plan.flow;
     discover(*m_http, m_plan.challenge, this, [this](const Result<Discovery> &discovery) {
         const Result<> usable = discovery.and_then([this](const Discovery &found) { return takeDiscovery(found); });
-        usable ? checkPrecondition() : finish(fail(usable.error()));
+        if (usable)
+            checkPrecondition();
+        else
+            finish(fail(usable.error()));
     });
 }
 
@@ -64,8 +67,12 @@ void SignIn::checkPrecondition()
 {
     if (!m_plan.precondition || m_plan.flow == Flow::ClientCredentials)
         return vetIssuer();
-    m_plan.precondition(m_scopes.offered, this,
-                        [this](const Result<> &met) { met ? vetIssuer() : finish(fail(met.error())); });
+    m_plan.precondition(m_scopes.offered, this, [this](const Result<> &met) {
+        if (met)
+            vetIssuer();
+        else
+            finish(fail(met.error()));
+    });
 }
 
 void SignIn::vetIssuer()
@@ -84,7 +91,10 @@ void SignIn::answer(bool accepts)
     stopWaiting();
     const Result<> accepted =
         accepts ? m_grants.grantStore().accept(m_http->server(), *m_departure) : fail(notAccepted(*m_departure));
-    accepted ? endDoubtfulGrant() : finish(fail(accepted.error()));
+    if (accepted)
+        endDoubtfulGrant();
+    else
+        finish(fail(accepted.error()));
 }
 
 Result<> SignIn::paste(const QString &address)
@@ -169,7 +179,10 @@ void SignIn::useRegistration(const std::optional<Client> &stored)
     if (closed)
         emit m_http->tolerated(*closed);
     m_registered = *stored;
-    m_mayRegisterAgain ? authorize(*stored) : registerAnew();
+    if (m_mayRegisterAgain)
+        authorize(*stored);
+    else
+        registerAnew();
 }
 
 void SignIn::registerAnew()
@@ -184,7 +197,10 @@ void SignIn::registerAnew()
         m_registered = *client;
         m_scopes.drop(client->closedScopes);
         m_grants.grantStore().saveClient(m_clientKey, *client, this, [this](const Result<> &saved) {
-            saved ? authorize(m_registered) : finish(fail(saved.error()));
+            if (saved)
+                authorize(m_registered);
+            else
+                finish(fail(saved.error()));
         });
     });
 }
@@ -209,12 +225,19 @@ void SignIn::authorizeInBrowser()
         m_browserFlow->start(m_discovery, m_binding.client, m_scopes.asked, m_settings.authorizationParameters,
                              [this](const Answer<AuthorizationCode> &code) {
                                  stopWaiting();
-                                 code ? redeem(*code) : takeRefusal(code.error());
+                                 if (code)
+                                     redeem(*code);
+                                 else
+                                     takeRefusal(code.error());
                              });
     const Prompt prompt{.url = page, .callbackUrl = m_browserFlow->callbackUrl()};
     if (m_mayRegisterAgain && prompt.callbackUrl != m_binding.client.callback) {
-        return checkPage(*m_http, page, m_wait,
-                         [this, prompt](const PageCheck &check) { check.leadsOn ? askUser(prompt) : registerAnew(); });
+        return checkPage(*m_http, page, m_wait, [this, prompt](const PageCheck &check) {
+            if (check.leadsOn)
+                askUser(prompt);
+            else
+                registerAnew();
+        });
     }
     askUser(prompt);
     // A client that was registered a moment ago is known, and some issuers limit the requests that are pending.

@@ -28,7 +28,10 @@ void askForApproval(desk::Desk &desk, const store::Server &server, QObject *cont
                         Tr::tr("If you trust it, run: %1").arg(command)));
     };
     showForApproval(desk, server, context, [context, take, done](const Result<> &shown) {
-        shown ? askYesOrNo(Tr::tr("Approve it?"), context, take) : done(shown);
+        if (shown)
+            askYesOrNo(Tr::tr("Approve it?"), context, take);
+        else
+            done(shown);
     });
 }
 

@@ -117,7 +117,10 @@ void Command::finish(Exit exit)
 
 void Command::finishWith(const Text &text, const json::Value &asJson)
 {
-    m_json ? printJson(asJson) : printLine(text);
+    if (m_json)
+        printJson(asJson);
+    else
+        printLine(text);
     finish();
 }
 
@@ -214,7 +217,10 @@ void Command::catchInterruptsOnce()
         // Ends the line of the "^C", or of a question.
         if (isTerminal(Stream::Err))
             printNote({});
-        m_exit ? QCoreApplication::quit() : interrupt(Exit::Interrupted);
+        if (m_exit)
+            QCoreApplication::quit();
+        else
+            interrupt(Exit::Interrupted);
     });
 }
 

@@ -101,7 +101,10 @@ int runProgram(QStringList words)
     const CommandFinder finder;
     finder.moveCommandFirst(words);
     if (words.isEmpty() || (wantsHelp && words == QStringList("--json"))) {
-        words.isEmpty() ? printOverview() : printJson(helpAsJson());
+        if (words.isEmpty())
+            printOverview();
+        else
+            printJson(helpAsJson());
         return static_cast<int>(wantsHelp ? Exit::Done : Exit::Usage);
     }
 

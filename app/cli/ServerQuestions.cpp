@@ -80,8 +80,12 @@ void ServerQuestions::askField(mcp::InputRequest *request, qsizetype index, cons
     if (index == std::ssize(fields)) {
         const json::Value answer = content.exists() ? content : json::Value::object();
         printNote(QString::fromUtf8(json::print(answer, json::Layout::Indented)));
-        askYesOrNo(Tr::tr("Send this to %1?").arg(m_server), request,
-                   [request, answer](bool yes) { yes ? request->accept(answer) : request->decline(); });
+        askYesOrNo(Tr::tr("Send this to %1?").arg(m_server), request, [request, answer](bool yes) {
+            if (yes)
+                request->accept(answer);
+            else
+                request->decline();
+        });
         return;
     }
     const schema::Schema form(request->schema());
@@ -117,7 +121,12 @@ void ServerQuestions::askToOpen(mcp::InputRequest *request)
         if (const Result<> opened = net::openInBrowser(url); !opened)
             printWarning(Tr::tr("%1 Open the address yourself.").arg(opened.error().cause));
         ask(Tr::tr("Press Enter when you have finished there."), request,
-            [request](const std::optional<QString> &line) { line ? request->accept() : request->dismiss(); });
+            [request](const std::optional<QString> &line) {
+                if (line)
+                    request->accept();
+                else
+                    request->dismiss();
+            });
     });
 }
 
@@ -129,7 +138,10 @@ void ServerQuestions::askForReply(mcp::InputRequest *request)
     for (const json::Value &message : request->params()["messages"].items())
         printNote(message["role"].toString() + ": " + contentText(message["content"]));
     ask(Tr::tr("Your reply, or Enter to decline:"), request, [request](const std::optional<QString> &line) {
-        line.value_or(QString()).isEmpty() ? request->decline() : request->answerSampling(*line);
+        if (line.value_or(QString()).isEmpty())
+            request->decline();
+        else
+            request->answerSampling(*line);
     });
 }
 

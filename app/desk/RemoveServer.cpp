@@ -37,7 +37,10 @@ void removeServer(Desk &desk, const QString &name, GrantFate fate, QObject *cont
         if (!grant)
             return remove(std::nullopt);
         desk.grants().revoke(grant->id, context, [remove, done](const Result<auth::Revocation> &revocation) {
-            revocation ? remove(*revocation) : done(fail(revocation.error()));
+            if (revocation)
+                remove(*revocation);
+            else
+                done(fail(revocation.error()));
         });
     });
 }

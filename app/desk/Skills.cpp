@@ -15,7 +15,10 @@ void readSkillFiles(Session &session, const mcp::Skill &skill, QStringList files
             return done(fail(verified.error()));
         }
         loaded.append(reply->result["contents"].at(0));
-        files.isEmpty() ? done(loaded) : readSkillFiles(session, skill, files, loaded, context, done);
+        if (files.isEmpty())
+            done(loaded);
+        else
+            readSkillFiles(session, skill, files, loaded, context, done);
     };
     session.readResource(file, context, take, Session::Freshness::Reload);
 }

@@ -127,7 +127,10 @@ void Handshake::discover()
     m_childWasProbed = m_client.m_server.isStdio();
     greet(request, [this](const Result<Reply> &reply) {
         m_probeWait.stop();
-        reply ? takeDiscovery(*reply) : takeProbeFailure(reply.error());
+        if (reply)
+            takeDiscovery(*reply);
+        else
+            takeProbeFailure(reply.error());
     });
 }
 

@@ -167,7 +167,13 @@ void Rpc::post(const json::Value &message, QObject *context, Callback<> done)
     connect(timer, &QTimer::timeout, this, [settle] { settle(fail(timedOut(Step::Call, postTimeout, true))); });
     timer->setInterval(postTimeout);
     m_transport->send({.message = message}, timer,
-                      {.onInFlight = [timer](bool inFlight) { inFlight ? timer->start() : timer->stop(); },
+                      {.onInFlight =
+                           [timer](bool inFlight) {
+                               if (inFlight)
+                                   timer->start();
+                               else
+                                   timer->stop();
+                           },
                        .onAccepted = [settle] { settle({}); },
                        .onFailed = [settle](const Error &error) { settle(fail(error)); }});
 }

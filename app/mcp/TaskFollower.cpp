@@ -112,7 +112,12 @@ void TaskFollower::supplyInput(const json::Value &questions)
             Request update = about("tasks/update");
             update.params.set("inputResponses", *responses);
             update.repeatable = false;
-            m_client->request(update, this, [this](const Result<Reply> &reply) { reply ? poll() : finish(reply); });
+            m_client->request(update, this, [this](const Result<Reply> &reply) {
+                if (reply)
+                    poll();
+                else
+                    finish(reply);
+            });
         }
     });
 }

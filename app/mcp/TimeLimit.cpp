@@ -19,7 +19,10 @@ void TimeLimit::setRunning(bool running)
 {
     if (m_lap.isValid())
         m_spent += std::chrono::milliseconds(m_lap.elapsed());
-    running ? m_lap.start() : m_lap.invalidate();
+    if (running)
+        m_lap.start();
+    else
+        m_lap.invalidate();
     if (running && m_limit.count() > 0)
         m_timer.start(static_cast<int>(std::clamp<qint64>((m_limit - m_spent).count(), 0, INT_MAX)));
     else

@@ -27,7 +27,10 @@ public:
         if (armed == m_timer.isActive())
             return;
         m_lastSeen = QDateTime::currentSecsSinceEpoch();
-        armed ? m_timer.start() : m_timer.stop();
+        if (armed)
+            m_timer.start();
+        else
+            m_timer.stop();
     }
 
 private:

@@ -62,7 +62,10 @@ void Peer::writeHead(int status, Headers headers, std::optional<qsizetype> lengt
     for (const char *framing : {"Content-Length", "Content-Encoding", "Transfer-Encoding", "Keep-Alive"})
         headers.unset(framing);
     headers.set("Connection", m_keepsAlive ? "keep-alive" : "close");
-    length ? headers.set("Content-Length", QByteArray::number(*length)) : headers.set("Transfer-Encoding", "chunked");
+    if (length)
+        headers.set("Content-Length", QByteArray::number(*length));
+    else
+        headers.set("Transfer-Encoding", "chunked");
 
     QByteArray head = "HTTP/1.1 " + QByteArray::number(status) + ' ' +
                       toBytes(http::obsolete_reason(http::int_to_status(status))) + "\r\n";
@@ -84,7 +87,10 @@ void Peer::endAnswer()
     if (m_streaming && m_wantsBody)
         m_socket->write("0\r\n\r\n");
     m_socket->flush();
-    m_keepsAlive ? awaitRequest() : breakOff();
+    if (m_keepsAlive)
+        awaitRequest();
+    else
+        breakOff();
 }
 
 void Peer::breakOff()

@@ -83,7 +83,10 @@ void store(const QString &key, const std::optional<QByteArray> &value, QObject *
     if (!value) {
         run(new QKeychain::DeletePasswordJob(service), key, context,
             [key, context, done = std::move(done)](const Result<> &removed) {
-                removed ? confirmAbsence(key, context, done) : done(removed);
+                if (removed)
+                    confirmAbsence(key, context, done);
+                else
+                    done(removed);
             });
         return;
     }

@@ -174,7 +174,10 @@ void ServerList::withSecrets(Server server, QObject *context, Callback<Server> d
         done(ready);
     };
     readSecrets(std::move(server), context, [context, remember](const Result<Server> &read) {
-        read ? resolveEnvironment(*read, context, remember) : remember(read);
+        if (read)
+            resolveEnvironment(*read, context, remember);
+        else
+            remember(read);
     });
 }
 

@@ -29,7 +29,13 @@ public:
 
 private:
     template <class... Fields> void passAll(Fields &...fields) { (pass(fields), ...); }
-    template <class Field> void pass(Field &field) { m_writing ? m_stream << field : m_stream >> field; }
+    template <class Field> void pass(Field &field)
+    {
+        if (m_writing)
+            m_stream << field;
+        else
+            m_stream >> field;
+    }
     void pass(net::Header &header) { passAll(header.name, header.value); }
     void pass(net::Exchange::Event &event) { passAll(event.atMs, event.name, event.id, event.data); }
     void pass(std::optional<qint64> &time)

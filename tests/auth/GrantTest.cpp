@@ -100,7 +100,10 @@ void GrantTest::neverResendsATokenInDoubt()
         VERIFY_OK(rig->signIn());
         server.accessTokens.clear();
         server.once["/token"] = [&](const net::Incoming &, net::Reply *reply) {
-            crash ? rig.reset() : reply->send(502);
+            if (crash)
+                rig.reset();
+            else
+                reply->send(502);
         };
         rig->authenticator.send(Rig::listTools(server.url()), &rig->grants,
                                 [&rig](const Result<net::Response> &) { rig.reset(); });

@@ -46,7 +46,10 @@ void MockServer::refuseUnless(const QString &path, std::function<bool(const Seen
 {
     always[path] = [this, acceptable = std::move(acceptable),
                     refusal = std::move(refusal)](const net::Incoming &incoming, net::Reply *reply) {
-        acceptable({incoming, fieldsOf(incoming)}) ? answer(incoming, reply) : refusal(incoming, reply);
+        if (acceptable({incoming, fieldsOf(incoming)}))
+            answer(incoming, reply);
+        else
+            refusal(incoming, reply);
     };
 }
 

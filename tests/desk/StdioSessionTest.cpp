@@ -96,7 +96,10 @@ void StdioSessionTest::endsItsChildren()
         std::optional<test::Visit> visit(unrulyChild());
         const json::Value pid = visit->call("fork").reply.result["structuredContent"]["pid"];
         QVERIFY(isRunning(pid));
-        inGoodOrder ? visit->close() : visit.reset();
+        if (inGoodOrder)
+            visit->close();
+        else
+            visit.reset();
         QTRY_VERIFY_WITH_TIMEOUT(!isRunning(pid), test::patienceMs);
     }
 }

@@ -52,7 +52,10 @@ void dropServer(MainWindow &window, const store::Server &server, desk::GrantFate
     QObject *work = window.startWork(Tr::tr("Removing %1…").arg(server.name));
     const auto announce = [&window, saved, work](const Result<desk::Removal> &removal) {
         work->deleteLater();
-        removal ? announceRemoval(window, *removal, saved) : window.toast(removal.error().toString());
+        if (removal)
+            announceRemoval(window, *removal, saved);
+        else
+            window.toast(removal.error().toString());
     };
     if (saved)
         return desk::removeServer(window.desk(), server.name, fate, work, announce);

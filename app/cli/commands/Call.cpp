@@ -35,7 +35,10 @@ class CallCommand : public ServerCommand {
     {
         desk::CallRequest request{.tool = tool, .arguments = m_base.exists() ? m_base : json::Value::object()};
         const auto next = [this, &session](const desk::CallRequest &started) { complete(session, started); };
-        m_fromCurrent ? withCurrentSet(*this, session, request, m_options.fields, next) : next(request);
+        if (m_fromCurrent)
+            withCurrentSet(*this, session, request, m_options.fields, next);
+        else
+            next(request);
     }
 
     void complete(desk::Session &session, desk::CallRequest request)

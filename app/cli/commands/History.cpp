@@ -44,8 +44,14 @@ private:
         if (const auto target = targetNamed(desk(), m_query.server); target && !target->id.isEmpty())
             m_query.serverId = target->id;
         desk().history().search(m_query, this, then<Entries>([this](const Entries &entries) {
-                                    wantsJson() ? printAsJson(entries) : printAsTable(entries);
-                                    wantsJson() || m_query.unsettledOnly ? finish() : remind();
+                                    if (wantsJson())
+                                        printAsJson(entries);
+                                    else
+                                        printAsTable(entries);
+                                    if (wantsJson() || m_query.unsettledOnly)
+                                        finish();
+                                    else
+                                        remind();
                                 }));
     }
 
@@ -110,7 +116,10 @@ class ShowCallCommand : public Command {
     void run() override
     {
         desk().history().get(m_id, this, then<store::HistoryEntry>([this](const store::HistoryEntry &entry) {
-                                 wantsJson() ? printJson(store::toJson(entry)) : show(entry);
+                                 if (wantsJson())
+                                     printJson(store::toJson(entry));
+                                 else
+                                     show(entry);
                                  finish();
                              }));
     }
@@ -181,7 +190,10 @@ class LimitHistoryCommand : public Command {
 
     void run() override
     {
-        m_count < 0 ? show() : desk().history().setLimit(m_count, this, then([this] { show(); }));
+        if (m_count < 0)
+            show();
+        else
+            desk().history().setLimit(m_count, this, then([this] { show(); }));
     }
 
     void show()

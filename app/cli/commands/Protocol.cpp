@@ -12,7 +12,10 @@ class InfoCommand : public ServerCommand {
     void runOn(desk::Session &session) override
     {
         session.open(this, then([this, &session] {
-                         wantsJson() ? printJson(session.info().handshake) : show(session.info());
+                         if (wantsJson())
+                             printJson(session.info().handshake);
+                         else
+                             show(session.info());
                          finish();
                      }));
     }

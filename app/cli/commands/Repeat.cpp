@@ -78,7 +78,10 @@ private:
             if (!line)
                 return failWith(lack);
             const Result<> applied = applyFields(request, {path + u'=' + *line});
-            applied ? askForSecrets(session, request) : failWith(applied.error());
+            if (applied)
+                askForSecrets(session, request);
+            else
+                failWith(applied.error());
         };
         ask(Tr::tr("The field %1 held a secret, so it was not kept whole. Enter it:").arg(path), this, take, Echo::Off);
     }

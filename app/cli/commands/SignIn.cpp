@@ -23,7 +23,12 @@ class LoginCommand : public ServerCommand {
             return failWith(
                 wrongUsage(Tr::tr("A stdio server has no sign-in."), Tr::tr("Give it its credentials with --env.")));
         }
-        session.prepare(this, then([this] { m_listsScopes ? listScopes() : checkKeychain(); }));
+        session.prepare(this, then([this] {
+                            if (m_listsScopes)
+                                listScopes();
+                            else
+                                checkKeychain();
+                        }));
     }
 
     void listScopes()
@@ -47,7 +52,10 @@ class LoginCommand : public ServerCommand {
         desk().secrets().write(probeKey, "probe-of-the-keychain", this, then([this] {
                                    const bool kept = desk().secrets().isPersistent();
                                    desk().secrets().remove(probeKey, this, [this, kept](const Result<> &) {
-                                       kept ? start() : failForLackOfKeychain();
+                                       if (kept)
+                                           start();
+                                       else
+                                           failForLackOfKeychain();
                                    });
                                }));
     }
@@ -71,7 +79,10 @@ class LoginCommand : public ServerCommand {
         const auth::SignInOptions options{.moreScopes = m_moreScopes.join(u' ').split(u' ', Qt::SkipEmptyParts),
                                           .keepScopes = !m_moreScopes.isEmpty()};
         m_session->signIn(options, this, then<auth::Grant>([this](const auth::Grant &grant) {
-                              desk().secrets().isPersistent() ? identify(grant) : failForLackOfKeychain();
+                              if (desk().secrets().isPersistent())
+                                  identify(grant);
+                              else
+                                  failForLackOfKeychain();
                           }));
     }
 
@@ -155,7 +166,10 @@ class LogoutCommand : public ServerCommand {
         if (wantsJson())
             printJson(json::Value::object({{"revoked", revocation.confirmed()}, {"forgotten", revocation.forgotten}}));
         const QString told = desk::describeRevocation(m_grant, revocation);
-        wantsJson() || revocation.failure ? printNote(told) : printLine(told);
+        if (wantsJson() || revocation.failure)
+            printNote(told);
+        else
+            printLine(told);
         if (!revocation.forgotten)
             printNote(Tr::tr("Try again later, or erase the tokens unrevoked with --forget."));
         finish(revocation.failure && !m_forgets ? exitFor(*revocation.failure) : Exit::Done);

@@ -59,8 +59,10 @@ void printToolTable(const json::Value &entries)
         const Text about = flaw.isEmpty() ? Text(firstLine(tool.description())) : Text(flaw, Style::Bad);
         rows.append({{tool.name(), Style::Bold}, effectText(tool), about});
     }
-    rows.isEmpty() ? printNote(Tr::tr("The server lists no tools."))
-                   : printTable({Tr::tr("Tool"), Tr::tr("Effect"), Tr::tr("Description")}, rows);
+    if (rows.isEmpty())
+        printNote(Tr::tr("The server lists no tools."));
+    else
+        printTable({Tr::tr("Tool"), Tr::tr("Effect"), Tr::tr("Description")}, rows);
 }
 
 class ToolsCommand : public ServerCommand {
@@ -73,13 +75,22 @@ class ToolsCommand : public ServerCommand {
     {
         if (m_tool.isEmpty()) {
             withList(*this, session, mcp::ListKind::Tools, [this, &session](const mcp::Listing &listing) {
-                wantsJson() ? printJson(listing.entries) : printToolTable(listing.entries);
-                listing.entries.size() == 0 ? finishWithScopeOffer(*this, session, Exit::Done) : finish();
+                if (wantsJson())
+                    printJson(listing.entries);
+                else
+                    printToolTable(listing.entries);
+                if (listing.entries.size() == 0)
+                    finishWithScopeOffer(*this, session, Exit::Done);
+                else
+                    finish();
             });
             return;
         }
         withTool(*this, session, m_tool, [this](const mcp::Tool &tool) {
-            wantsJson() ? printJson(tool.definition) : printTool(tool);
+            if (wantsJson())
+                printJson(tool.definition);
+            else
+                printTool(tool);
             finish();
         });
     }

@@ -119,15 +119,19 @@ class ShowTrafficCommand : public Command {
         if (m_id != 0)
             return desk().storedTraffic().get(m_id, this, then<net::Exchange>([this](const auto &it) { show(it); }));
         desk().storedTraffic().recent({.limit = 1}, this, then<store::TrafficPage>([this](const auto &page) {
-                                          page.exchanges.isEmpty()
-                                              ? failWith(wrongUsage(Tr::tr("There is no recent traffic.")))
-                                              : show(page.exchanges.last());
+                                          if (page.exchanges.isEmpty())
+                                              failWith(wrongUsage(Tr::tr("There is no recent traffic.")));
+                                          else
+                                              show(page.exchanges.last());
                                       }));
     }
 
     void show(const net::Exchange &exchange)
     {
-        wantsJson() ? printJson(storedExchangeAsJson(exchange)) : printExchange(exchange);
+        if (wantsJson())
+            printJson(storedExchangeAsJson(exchange));
+        else
+            printExchange(exchange);
         finish();
     }
 

@@ -52,7 +52,10 @@ class BenchCommand : public ServerCommand {
         connect(bench, &checks::Bench::finished, this, [this, bench](const std::optional<Error> &failure) {
             if (!bench->report().samples.isEmpty())
                 wantsJson() ? printJson(toJson(bench->report())) : show(bench->report());
-            failure ? failWith(*failure) : finish(bench->report().failures() > 0 ? Exit::Failed : Exit::Done);
+            if (failure)
+                failWith(*failure);
+            else
+                finish(bench->report().failures() > 0 ? Exit::Failed : Exit::Done);
         });
     }
 

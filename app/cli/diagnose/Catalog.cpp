@@ -77,7 +77,10 @@ class LintCommand : public CatalogReader {
         }
         withCatalog(m_source, [this, clients](const checks::Snapshot &catalog) {
             const checks::LintReport report = checks::lint(catalog, clients);
-            wantsJson() ? printJson(toJson(report)) : show(report);
+            if (wantsJson())
+                printJson(toJson(report));
+            else
+                show(report);
             const bool failed = report.count(Severity::Error) > 0 || (m_strict && report.count(Severity::Warning) > 0);
             finish(failed ? Exit::Failed : Exit::Done);
         });

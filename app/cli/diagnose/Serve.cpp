@@ -39,7 +39,10 @@ private:
         command.onInterrupt([&command, front] { front->close(&command, [&command] { command.finish(); }); });
         QObject::connect(front, &gateway::HttpFront::logged, &command, [](const QString &line) { printNote(line); });
         const QString url = front->url().toString();
-        command.wantsJson() ? printJson(json::Value::object({{"url", url}})) : printLine(url);
+        if (command.wantsJson())
+            printJson(json::Value::object({{"url", url}}));
+        else
+            printLine(url);
         printNote(Tr::tr("Give the assistant this URL. It holds a secret, and lasts until you press Ctrl+C."));
     }
 

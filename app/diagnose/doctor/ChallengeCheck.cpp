@@ -272,7 +272,10 @@ void tryOldTransport(Visit &visit, const net::Response &first)
                     .cause = Tr::tr("The server speaks only the HTTP+SSE transport of 2024."),
                     .rule = Tr::tr("Streamable HTTP replaced it in revision 2025-03-26."),
                     .fix = Tr::tr("Offer Streamable HTTP too; not every assistant falls back.")});
-        isEventStream(*reply) ? visit.pass({}) : judgeUnauthorized(visit, *reply);
+        if (isEventStream(*reply))
+            visit.pass({});
+        else
+            judgeUnauthorized(visit, *reply);
     });
 }
 

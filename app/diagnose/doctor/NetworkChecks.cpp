@@ -226,7 +226,10 @@ void checkTls(Visit &visit)
     if (skipsForProxy(visit))
         return;
     net::loadTls(visit.server.route, visit.work, [&visit](const Result<QSslConfiguration> &configuration) {
-        configuration ? tryTlsHandshake(visit, *configuration) : visit.fail("tls-settings", configuration.error());
+        if (configuration)
+            tryTlsHandshake(visit, *configuration);
+        else
+            visit.fail("tls-settings", configuration.error());
     });
 }
 

@@ -235,7 +235,10 @@ void checkHandshake(Visit &visit)
         return visit.skip(Tr::tr("It needs a saved sign-in, or a trial one."));
     visit.session = sessionAs(visit, visit.options.assistant, true);
     visit.session->open(visit.work, [&visit](const Result<> &opened) {
-        opened ? judgeHandshake(visit) : failWithSessionError(visit, opened.error());
+        if (opened)
+            judgeHandshake(visit);
+        else
+            failWithSessionError(visit, opened.error());
     });
 }
 

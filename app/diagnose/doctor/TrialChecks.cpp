@@ -283,7 +283,10 @@ void checkRegistration(Visit &visit)
     }
     if (server.registrationEndpoint.isEmpty())
         return visit.pass(Tr::tr("Client ID metadata documents are accepted."));
-    visit.options.registers ? finishRegistration(visit) : visit.skip(Tr::tr("Offered, and tried only when asked."));
+    if (visit.options.registers)
+        finishRegistration(visit);
+    else
+        visit.skip(Tr::tr("Offered, and tried only when asked."));
 }
 
 void checkAuthorization(Visit &visit)

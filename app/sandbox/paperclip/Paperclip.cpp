@@ -49,7 +49,10 @@ void Paperclip::checkEnabled() const
 
 void Paperclip::gate(OAuthEndpoint endpoint)
 {
-    endpoint == OAuthEndpoint::Revoke ? checkMounted() : checkEnabled();
+    if (endpoint == OAuthEndpoint::Revoke)
+        checkMounted();
+    else
+        checkEnabled();
     if (endpoint == OAuthEndpoint::Discovery || endpoint == OAuthEndpoint::Consent)
         return;
     if (const int wait = m_site.throttle(m_oauthRequests) > 0 ? 60 : m_site.faults.seconds(Fault::RateLimit)) {

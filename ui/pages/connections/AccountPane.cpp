@@ -122,7 +122,10 @@ void AccountPane::signIn()
     m_connections.account()->signIn(m_email->text(), m_password->text(), work, [this](const Result<> &signedIn) {
         m_signIn->setEnabled(true);
         m_banner->hide();
-        signedIn ? showList() : showSignIn(signedIn.error());
+        if (signedIn)
+            showList();
+        else
+            showSignIn(signedIn.error());
     });
     // Unlike clear(), this empties the undo history too.
     m_password->setText({});

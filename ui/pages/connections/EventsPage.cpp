@@ -113,7 +113,10 @@ private:
         const auto take = [this, work](const Result<desk::Watch::Subscription> &added) {
             if (work) {
                 m_start->setEnabled(true);
-                added ? m_banner->hide() : report(added.error());
+                if (added)
+                    m_banner->hide();
+                else
+                    report(added.error());
                 showWatched();
             } else if (added) {
                 // The user gave up, but the server had the request by then.

@@ -60,7 +60,10 @@ private:
     void flip(const QString &name, bool on)
     {
         vendors::switchFault(http(), m_controls, name, on, this, [this](const Result<QList<vendors::Fault>> &faults) {
-            faults ? present(*faults) : m_shell.toast(faults.error().toString());
+            if (faults)
+                present(*faults);
+            else
+                m_shell.toast(faults.error().toString());
         });
     }
 

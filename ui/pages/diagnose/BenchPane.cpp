@@ -79,7 +79,10 @@ void BenchPane::listTools()
 {
     QObject *work = m_state->startWork(Tr::tr("Listing the tools…"), [this] { listTools(); });
     m_session.list(mcp::ListKind::Tools, work, [this](const Result<mcp::Listing> &listing) {
-        listing ? showTools(*listing) : m_state->showError(listing.error(), [this] { listTools(); });
+        if (listing)
+            showTools(*listing);
+        else
+            m_state->showError(listing.error(), [this] { listTools(); });
     });
 }
 
@@ -154,7 +157,10 @@ void BenchPane::setRunning(bool running)
 {
     m_run->setEnabled(!running && !m_tools.isEmpty());
     m_stop->setVisible(running);
-    running ? m_redraw.start() : m_redraw.stop();
+    if (running)
+        m_redraw.start();
+    else
+        m_redraw.stop();
 }
 
 } // namespace

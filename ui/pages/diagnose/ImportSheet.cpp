@@ -78,7 +78,10 @@ void ImportSheet::read(ImportSource source)
     m_banner->hide();
     QObject *work = m_state->startWork(Tr::tr("Reading the settings…"), [this] { read(m_source); });
     inBackground(work, m_source, [this, work](const Result<assistants::FoundSettings> &found) {
-        found ? plan(*found, work) : m_state->showError(found.error());
+        if (found)
+            plan(*found, work);
+        else
+            m_state->showError(found.error());
     });
 }
 

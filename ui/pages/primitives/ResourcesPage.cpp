@@ -163,7 +163,10 @@ void ResourcesPage::toggleSubscription()
 {
     const QString uri = m_uri->text();
     const auto done = [this](const Result<> &outcome) {
-        outcome ? m_banner->hide() : m_banner->showError(outcome.error());
+        if (outcome)
+            m_banner->hide();
+        else
+            m_banner->showError(outcome.error());
         showSubscription();
     };
     QObject *work = m_banner->startWork(Tr::tr("Waiting for the server…"), [this] { showSubscription(); });

@@ -104,9 +104,10 @@ void findIssuer(GuardedHttp &http, Discovery discovery, const std::optional<Erro
             return done(fail(trouble ? *trouble : found.error()));
         discovery.server = *found ? **found : defaultServerMetadata(issuer, discovery.resourceMetadata);
         if (!*found && !discovery.resourceMetadata && discovery.challenge.status != 401) {
-            return done(fail(Error::Kind::Usage, Step::Challenge,
-                             Tr::tr("The server asks for no sign-in, and offers none."),
-                             Tr::tr("Connect without one.")));
+            return done(fail({.step = Step::Challenge,
+                              .cause = Tr::tr("The server asks for no sign-in, and offers none."),
+                              .advice = Tr::tr("Connect without one."),
+                              .reason = Error::Reason::NoSignInOffered}));
         }
         discovery.resource = resourceFor(http.server(), discovery);
         done(discovery);

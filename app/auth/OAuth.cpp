@@ -70,6 +70,8 @@ Refusal refusalOf(Step step, const QString &code, const QString &description)
                      .advice = advice,
                      .remedy = remedy},
                     code);
+    if (code == u"temporarily_unavailable")
+        refusal.reason = Error::Reason::TemporarilyUnavailable;
     refusal.description = description.left(longestDescription);
     return refusal;
 }

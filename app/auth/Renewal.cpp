@@ -2,6 +2,7 @@
 
 #include "app/auth/GuardedHttp.h"
 #include "app/base/Deferred.h"
+#include "app/base/Log.h"
 
 namespace mcpdesk::auth {
 namespace {
@@ -73,6 +74,7 @@ struct Refresh {
 
     void explain(const Refusal &refusal) const
     {
+        qCDebug(authLog) << "refresh failed:" << refusal.cause << "- may have run:" << refusal.mayHaveRun;
         const Tokens &held = lock->record->current.tokens;
         if (refusal.mayHaveRun && held.refreshIsReusable)
             return finish(fail(tryAgain(refusal, Tr::tr("The sign-in is kept. Try again."))));

@@ -7,6 +7,7 @@
 #include "app/auth/Parameters.h"
 #include "app/auth/Revoking.h"
 #include "app/auth/Unattended.h"
+#include "app/base/Log.h"
 #include "app/secrets/Redactor.h"
 
 namespace mcpdesk::auth {
@@ -187,6 +188,7 @@ void SignIn::useRegistration(const std::optional<Client> &stored)
 
 void SignIn::registerAnew()
 {
+    qCDebug(authLog) << "registering at" << m_discovery.server.issuer << "for" << m_scopes.asked;
     stopWaiting();
     m_mayRegisterAgain = false;
     const QUrl callback = m_browserFlow ? m_browserFlow->callbackUrl() : defaultCallback();
@@ -328,6 +330,7 @@ void SignIn::takeTokens(const Answer<Tokens> &tokens)
 
 void SignIn::takeRefusal(const Refusal &refusal)
 {
+    qCDebug(authLog) << "refused:" << refusal.cause << "- may register again:" << m_mayRegisterAgain;
     static const QStringList aboutTheClient{"invalid_client",       "unauthorized_client", "invalid_scope",
                                             "invalid_redirect_uri", "invalid_redirect",    "invalid_request"};
     // A copy, since authorize() replaces the binding.

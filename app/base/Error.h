@@ -55,6 +55,9 @@ struct Error {
     /// The action that a window can offer as a button.
     enum class Remedy { None, Retry, SignIn, MoreScope, RegisterAgain, EditServer };
 
+    /// Names the failures that some caller treats apart, so that none has to search `cause`, which is translated.
+    enum class Reason { Other, NoSuchTool, NoSignInOffered, TemporarilyUnavailable };
+
     Kind kind = Kind::Usage;
     Step step = Step::Input;
     QString cause;  ///< One or two full sentences; holds no secret.
@@ -64,6 +67,7 @@ struct Error {
     int httpStatus = 0; ///< Of the reply that showed it, if there was one.
     /// The request may have been acted on, so a write's outcome is unknown.
     bool mayHaveRun = false;
+    Reason reason = Reason::Other;
 
     /// Step, cause and advice as one line.
     QString toString() const;

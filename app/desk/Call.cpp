@@ -1,5 +1,6 @@
 #include "app/desk/Call.h"
 
+#include "app/base/Log.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Gate.h"
 #include "app/desk/Outcome.h"
@@ -245,6 +246,8 @@ void Call::take(const Result<mcp::Reply> &answer)
     m_report.durationMs = left ? m_clock.elapsed() : 0;
     m_report.reply = answer.value_or(mcp::Reply());
     m_report.outcome = ending.outcome;
+    qCDebug(deskLog) << m_request.tool.name() << "ends as" << store::keyword(ending.outcome) << "- left:" << left
+                     << ending.error.value_or(Error()).cause;
     m_report.verdict = ending.verdict;
     if (ending.error) {
         Error error = m_session ? vendors::explained(m_session->service(), *ending.error) : *ending.error;

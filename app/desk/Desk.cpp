@@ -1,5 +1,7 @@
 #include "app/desk/Desk.h"
 
+#include "app/secrets/MaskedLog.h"
+
 namespace mcpdesk::desk {
 
 Desk::Desk(store::Profile profile, Secrets secrets)
@@ -14,6 +16,7 @@ Desk::Desk(store::Profile profile, Secrets secrets)
       m_notes(m_database),
       m_storedTraffic(m_database)
 {
+    secrets::maskLog(m_redactor);
     // One commit serves all the exchanges of a moment.
     m_flush.setSingleShot(true);
     m_flush.setInterval(std::chrono::milliseconds(250));

@@ -1,5 +1,6 @@
 #include "app/desk/Session.h"
 
+#include "app/base/Log.h"
 #include "app/desk/Desk.h"
 
 namespace mcpdesk::desk {
@@ -219,6 +220,7 @@ void Session::dropClient(const Error &reason, QObject *context, std::function<vo
 
 void Session::setState(State state)
 {
+    qCDebug(deskLog) << m_server.label() << "goes to state" << static_cast<int>(state);
     if (std::exchange(m_state, state) != state)
         emit stateChanged();
 }

@@ -21,7 +21,8 @@ Error noSuchTool(const QString &name, const mcp::Listing &listing)
     return {.kind = Error::Kind::Usage,
             .step = Step::Input,
             .cause = Tr::tr("The server lists no tool named %1.").arg(name),
-            .advice = (QStringList(hint) + listing.warnings.filter(name)).join(u' ')};
+            .advice = (QStringList(hint) + listing.warnings.filter(name)).join(u' '),
+            .reason = Error::Reason::NoSuchTool};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "app/gateway/Forwarder.h"
 
+#include "app/base/Log.h"
 #include "app/desk/Desk.h"
 #include "app/desk/Session.h"
 #include "app/gateway/Responses.h"
@@ -120,6 +121,7 @@ void Forwarder::prepare()
 
 void Forwarder::attach(Carrier carrier)
 {
+    qCDebug(gatewayLog) << "forwarding over carrier" << static_cast<int>(carrier);
     if (m_transport)
         m_transport->deleteLater();
     m_transport =

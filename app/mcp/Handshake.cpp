@@ -1,5 +1,6 @@
 #include "app/mcp/Handshake.h"
 
+#include "app/base/Log.h"
 #include "app/mcp/HttpFailure.h"
 #include "app/mcp/Rpc.h"
 
@@ -169,6 +170,7 @@ void Handshake::takeVersions(const QStringList &offered, const Reply &reply)
 
 void Handshake::takeProbeFailure(const Error &error, Weight weight)
 {
+    qCDebug(mcpLog) << "server/discover failed:" << error.cause;
     keep(error, weight);
     const bool denied = error.step == Step::Challenge && (error.httpStatus == 401 || error.httpStatus == 403);
     const bool mayGoOn = m_plan.contains(Greeting::Initialize);
@@ -276,6 +278,7 @@ void Handshake::takeInitialization(const Reply &reply)
 
 void Handshake::takeInitializeFailure(Error error, bool refused)
 {
+    qCDebug(mcpLog) << "initialize failed:" << error.cause;
     using Kind = Error::Kind;
     const Transport *transport = m_client.m_rpc->transport();
     const bool overSse = m_current == Greeting::InitializeOverSse;
@@ -350,6 +353,7 @@ void Handshake::keep(const Error &error, Weight weight)
 
 void Handshake::learn(const QString &version, const json::Value &result, const json::Value &serverInfo)
 {
+    qCDebug(mcpLog) << "speaking" << version;
     ServerInfo &info = m_client.m_info;
     info.protocolVersion = version;
     info.name = serverInfo[serverInfo["title"].isString() ? "title" : "name"].toString();

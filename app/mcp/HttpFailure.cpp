@@ -82,7 +82,9 @@ Error httpFailure(const net::Response &response, Step step, const QString &unrea
             .remedy = advice.remedy,
             .exchange = response.exchange,
             .httpStatus = status,
-            .mayHaveRun = !isTurnedAway(status)};
+            .mayHaveRun = !isTurnedAway(status),
+            .reason = quote.contains(u"temporarily_unavailable") ? Error::Reason::TemporarilyUnavailable
+                                                                 : Error::Reason::Other};
 }
 
 bool isTurnedAway(int status)

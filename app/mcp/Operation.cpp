@@ -1,5 +1,6 @@
 #include "app/mcp/Operation.h"
 
+#include "app/base/Log.h"
 #include "app/mcp/Questions.h"
 #include "app/mcp/ResultKind.h"
 #include "app/mcp/Rpc.h"
@@ -80,6 +81,7 @@ void Operation::takeFailure(const Error &error)
         return;
     }
     report(false);
+    qCDebug(mcpLog) << "renewing the session, to send" << m_request.method << "again";
     m_client->renewSession(m_session, this, [this](const Result<> &renewed) {
         if (renewed)
             send();

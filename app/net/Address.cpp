@@ -1,5 +1,6 @@
 #include "app/net/Address.h"
 
+#include "app/base/Log.h"
 #include <QtEndian>
 #include <algorithm>
 
@@ -75,6 +76,7 @@ Zone zoneOf(const QHostAddress &address)
 
 Result<> checkSteering(const Place &server, const Place &target, bool allowPrivate, Step step)
 {
+    qCDebug(netLog) << "checking" << target.url << "at" << target.addresses;
     const QString shown = target.url.toDisplayString(QUrl::RemoveUserInfo | QUrl::RemoveQuery);
     if (!isWebUrl(target.url)) {
         return fail(Error::Kind::SignIn, step, Tr::tr("The server names “%1”, which is no http(s) address.").arg(shown),

@@ -59,27 +59,58 @@ QString someOf(const QStringList &names)
     return Tr::tr("%1 and %2 more").arg(names.first(shown).join(", "), QString::number(names.size() - shown));
 }
 
-namespace {
-
-const QStringList &stepKeywords()
-{
-    static const QStringList keywords{
-        "url",        "storage",           "keychain",        "launch",       "dns",           "tcp",   "tls",
-        "challenge",  "resource-metadata", "server-metadata", "registration", "authorization", "token", "refresh",
-        "revocation", "account",           "handshake",       "catalog",      "call"};
-    return keywords;
-}
-
-} // namespace
-
 QString stepKeyword(Step step)
 {
-    return stepKeywords().at(static_cast<int>(step));
+    switch (step) {
+    case Step::Input:
+        return "url";
+    case Step::Storage:
+        return "storage";
+    case Step::Keychain:
+        return "keychain";
+    case Step::Launch:
+        return "launch";
+    case Step::Dns:
+        return "dns";
+    case Step::Connect:
+        return "tcp";
+    case Step::Tls:
+        return "tls";
+    case Step::Challenge:
+        return "challenge";
+    case Step::ResourceMetadata:
+        return "resource-metadata";
+    case Step::ServerMetadata:
+        return "server-metadata";
+    case Step::Registration:
+        return "registration";
+    case Step::Authorization:
+        return "authorization";
+    case Step::Token:
+        return "token";
+    case Step::Refresh:
+        return "refresh";
+    case Step::Revocation:
+        return "revocation";
+    case Step::Account:
+        return "account";
+    case Step::Handshake:
+        return "handshake";
+    case Step::Catalog:
+        return "catalog";
+    case Step::Call:
+        break;
+    }
+    return "call";
 }
 
 Step stepNamed(const QString &keyword)
 {
-    return stepKeywords().contains(keyword) ? static_cast<Step>(stepKeywords().indexOf(keyword)) : Step::Call;
+    for (int step = 0; step < static_cast<int>(Step::Call); ++step) {
+        if (stepKeyword(static_cast<Step>(step)) == keyword)
+            return static_cast<Step>(step);
+    }
+    return Step::Call;
 }
 
 json::Value unlessEmpty(const QString &text)

@@ -1,6 +1,7 @@
 #include "app/secrets/SecretStore.h"
 
 #include "app/base/Deferred.h"
+#include "app/base/Log.h"
 #include "app/secrets/Keychain.h"
 #include "app/secrets/Redactor.h"
 #include "app/secrets/TokenFile.h"
@@ -171,6 +172,7 @@ void SecretStore::fallBack(const Error &problem)
         return;
     m_problem = problem;
     m_problem->cause += u' ' + Tr::tr("Secrets are kept in memory, and are lost when MCP Desk ends.");
+    qCDebug(secretsLog) << "falling back to memory:" << problem.cause;
     emit fellBackToMemory(*m_problem);
 }
 

@@ -1,5 +1,6 @@
 #include "app/store/Tables.h"
 
+#include "app/base/Log.h"
 #include "app/store/ServerList.h"
 #include "app/store/Sql.h"
 
@@ -67,6 +68,7 @@ void upgradeTables(Sql &sql, const Profile &profile)
     sql.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
     // Another process may have done the work while this one waited.
     const qint64 format = sql.number("PRAGMA user_version").value_or(databaseFormat);
+    qCDebug(storeLog) << "upgrading the database from format" << format;
     if (format == 0)
         sql.script(tablesOfFormat2);
     if (format < databaseFormat)

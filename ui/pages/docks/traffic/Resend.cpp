@@ -54,7 +54,7 @@ void editAndResend(Shell &shell, const net::Exchange &exchange)
                       if (tool)
                           shell.openCall(desk::storable(session->server(), desk::callFrom(*request, *tool),
                                                         shell.desk().redactor()));
-                      else if (tool.error().kind == Error::Kind::Usage && shell.currentSession() == session)
+                      else if (tool.error().reason == Error::Reason::NoSuchTool && shell.currentSession() == session)
                           openAsRawRequest(shell, *request);
                       else
                           shell.toast(tool.error().toString());

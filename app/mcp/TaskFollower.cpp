@@ -73,9 +73,7 @@ void TaskFollower::takeState(const json::Value &task, const Reply &reply)
     if (m_onProgress && !message.isEmpty() && std::exchange(m_lastMessage, message) != message)
         deliver(this, m_onProgress, Progress{.message = message});
 
-    if (task["status"].is("working")) {
-        poll();
-    } else if (!m_modern) {
+    if (!m_modern && !task["status"].is("working")) {
         // This waits for the end, and its stream carries the server's questions.
         Request request = about("tasks/result");
         request.acceptsErrors = true;

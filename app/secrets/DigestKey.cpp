@@ -2,6 +2,7 @@
 
 #include "app/secrets/PrivateFile.h"
 
+#include <QFile>
 #include <QRandomGenerator>
 #include <array>
 
@@ -22,7 +23,7 @@ QByteArray readDigestKey(const QString &path)
 Result<QByteArray> digestKey(const QString &folder)
 {
     const QString path = folder + "/digest.key";
-    if (const QByteArray key = readDigestKey(path); key.size() == digestKeyBytes)
+    if (QByteArray key = readDigestKey(path); key.size() == digestKeyBytes)
         return key;
     const auto unwritable = [&path](const QString &why) {
         return fail(Error::Kind::Refused, Step::Storage, Tr::tr("%1 cannot be written: %2.").arg(path, why),
@@ -32,11 +33,11 @@ Result<QByteArray> digestKey(const QString &folder)
     if (!lock.tryLock(digestKeyWaitMs))
         return unwritable(Tr::tr("its folder is full or not writable"));
     // Another process may have made it meanwhile.
-    if (const QByteArray key = readDigestKey(path); key.size() == digestKeyBytes)
+    if (QByteArray key = readDigestKey(path); key.size() == digestKeyBytes)
         return key;
     std::array<quint32, digestKeyBytes / sizeof(quint32)> words{};
     QRandomGenerator::system()->generate(words.begin(), words.end());
-    const QByteArray key = QByteArrayView(reinterpret_cast<const char *>(words.data()), digestKeyBytes).toByteArray();
+    QByteArray key = QByteArrayView(reinterpret_cast<const char *>(words.data()), digestKeyBytes).toByteArray();
     if (const auto written = replacePrivateFile(path, key); !written)
         return unwritable(written.error());
     return key;

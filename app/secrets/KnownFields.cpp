@@ -18,8 +18,9 @@ qsizetype endOfJsonValue(const QByteArray &text, qsizetype at, const QByteArray 
     for (const char byte : compact) {
         if (at < text.size() && text[at] != byte)
             at = skipJsonSpace(text, at);
-        if (at == text.size() || text[at++] != byte)
+        if (at == text.size() || text[at] != byte)
             return -1;
+        ++at;
     }
     const qsizetype next = skipJsonSpace(text, at);
     return next == text.size() || text[next] == ',' || text[next] == '}' ? at : -1;

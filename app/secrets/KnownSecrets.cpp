@@ -147,7 +147,8 @@ QByteArrayList spellingsOf(const QByteArray &secret)
 
 template <class Counts, class Key> void changeCount(Counts &counts, const Key &key, int change)
 {
-    if ((counts[key] += change) <= 0)
+    counts[key] += change;
+    if (counts[key] <= 0)
         counts.remove(key);
 }
 

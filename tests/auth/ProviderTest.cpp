@@ -190,7 +190,7 @@ void ProviderTest::asksOnceAboutUnlistedPkce()
     VERIFY_OK(rig.signIn());
     VERIFY_OK(rig.signIn());
     QCOMPARE(questions.size(), 2);
-    VERIFY_CONTAINS(questions.first(), QUrl(server.issuer()).authority());
+    VERIFY_CONTAINS(questions.value(0), QUrl(server.issuer()).authority());
     QCOMPARE(server.seen("/authorize").last().fields["code_challenge_method"], "S256");
 }
 

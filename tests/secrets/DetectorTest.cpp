@@ -177,8 +177,8 @@ void DetectorTest::keepsJsonAndAllOtherBytes()
     QRandomGenerator random(3);
     const auto piece = [&] {
         const QByteArray text = test::plant(shapes[random.bounded(int(shapes.size()))], random).text;
-        const QByteArray end = text.mid(random.bounded(2) * random.bounded(int(text.size())));
-        return end.left(end.size() - random.bounded(2) * random.bounded(int(end.size()))) +
+        const QByteArray end = text.mid(qsizetype{random.bounded(2)} * random.bounded(int(text.size())));
+        return end.left(end.size() - qsizetype{random.bounded(2)} * random.bounded(int(end.size()))) +
                joints[random.bounded(int(joints.size()))];
     };
     const Redactor redactor;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include <ranges>
+
 namespace mcpdesk::diagnose {
 
 namespace {
@@ -129,16 +131,16 @@ void removeResults(net::Exchange &exchange, const Value &request, const checks::
 void removeResults(Bundle &bundle, const secrets::Redactor &redactor)
 {
     checks::Shaper ofCalls;
-    for (auto entry = bundle.calls.rbegin(); entry != bundle.calls.rend(); ++entry) {
-        if (entry->outcome == store::Outcome::Ok)
-            *entry = withResult(*entry, entry->resultTooLarge() ? Value() : ofCalls.shapeOf(entry->result));
-        ofCalls.keepValuesOf(redactor.redact(entry->call.arguments));
+    for (store::HistoryEntry &entry : std::views::reverse(bundle.calls)) {
+        if (entry.outcome == store::Outcome::Ok)
+            entry = withResult(entry, entry.resultTooLarge() ? Value() : ofCalls.shapeOf(entry.result));
+        ofCalls.keepValuesOf(redactor.redact(entry.call.arguments));
     }
     checks::Shaper ofTraffic;
-    for (auto exchange = bundle.traffic.rbegin(); exchange != bundle.traffic.rend(); ++exchange) {
-        const Value request = json::parse(exchange->requestBody).value_or(Value());
-        removeResults(*exchange, request, ofTraffic);
-        if (!exchange->fromServer) {
+    for (net::Exchange &exchange : std::views::reverse(bundle.traffic)) {
+        const Value request = json::parse(exchange.requestBody).value_or(Value());
+        removeResults(exchange, request, ofTraffic);
+        if (!exchange.fromServer) {
             const Value params = redactor.redact(request["params"]);
             for (const char *given : {"arguments", "uri", "cursor", "taskId"})
                 ofTraffic.keepValuesOf(params[given]);

@@ -66,7 +66,9 @@ bool isPairedSecret(Text text, size_t nameEnd, Value value)
 bool isOAuthParameter(Text text, Text name, const Value &value)
 {
     const bool inQuery = value.place == Place::Query;
-    if (!(name == "code" && (inQuery || value.place == Place::Field)) && !(name == "token" && inQuery))
+    const bool isCode = name == "code" && (inQuery || value.place == Place::Field);
+    const bool isToken = name == "token" && inQuery;
+    if (!isCode && !isToken)
         return false;
     // Error and country codes are short, or in capitals.
     if ((name == "code" && (value.start.size() < 6 || !std::ranges::all_of(value.start, isTokenByte))) ||

@@ -13,8 +13,8 @@ constexpr size_t unicodeEscapeSize = 5; ///< Without its backslash.
 std::optional<char> codedByte(Text digits, size_t count)
 {
     unsigned code = 0;
-    if (digits.size() < count ||
-        std::from_chars(digits.data(), digits.data() + count, code, 16).ptr != digits.data() + count)
+    const Text hex = digits.substr(0, count);
+    if (hex.size() < count || std::from_chars(hex.data(), hex.data() + hex.size(), code, 16).ptr != hex.data() + count)
         return {};
     return static_cast<char>(code == 0 ? 0x80U : std::min(code, 0x80U));
 }

@@ -43,9 +43,9 @@ struct Request {
     /// From leaving to the last byte of the reply; zero leaves the timing to the caller.
     std::chrono::milliseconds timeout{30'000};
     /// Running it twice does no harm, so it may be sent again when a kept-alive connection turns out to be closed.
-    /// Anything else is sent at most once, and never on a connection that has been idle.
+    /// Anything else is sent at most once, and never on a connection that has been idle for over 750 ms.
     bool repeatable = false;
-    /// Stays open for long, so it must not hold one of the six connections that other requests share.
+    /// Stays open for long, as a listening stream does. Nobody waits for it, so it starts no sign-in.
     bool longLived = false;
     /// Follows a redirect that keeps the origin and the method, and fails on any other. Off, a 3xx is the reply.
     bool followRedirects = true;

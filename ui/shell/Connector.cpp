@@ -4,41 +4,6 @@ namespace mcpdesk::ui {
 
 using SessionState = desk::Session::State;
 
-Status statusOf(const desk::Session *session)
-{
-    if (session && isSigningIn(*session))
-        return {Tr::tr("Signing in"), Tone::Accent};
-    switch (session ? session->state() : SessionState::Closed) {
-    case SessionState::Opening:
-        return {Tr::tr("Connecting"), Tone::Accent};
-    case SessionState::Open:
-        return lapseOf(*session) ? Status{Tr::tr("Sign-in needed"), Tone::Warning}
-                                 : Status{Tr::tr("Connected"), Tone::Success};
-    case SessionState::Failed:
-        return needsSignIn(*session) ? Status{Tr::tr("Sign-in needed"), Tone::Warning}
-                                     : Status{Tr::tr("Failed"), Tone::Danger};
-    case SessionState::Closed:
-        break;
-    }
-    return {Tr::tr("Not connected"), Tone::Neutral};
-}
-
-bool isSigningIn(const desk::Session &session)
-{
-    return session.authenticator() && session.authenticator()->isSigningIn();
-}
-
-bool needsSignIn(const desk::Session &session)
-{
-    return session.state() == SessionState::Failed && session.failure().remedy == Error::Remedy::SignIn;
-}
-
-std::optional<Error> lapseOf(const desk::Session &session)
-{
-    const bool matters = session.state() == SessionState::Open || needsSignIn(session);
-    return matters && session.authenticator() ? session.authenticator()->lapse() : std::nullopt;
-}
-
 Connector::Connector(desk::Session &session) : m_session(session)
 {
     connect(&session, &desk::Session::promptChanged, this, &Connector::changed);

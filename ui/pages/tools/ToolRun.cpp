@@ -1,7 +1,7 @@
 #include "ui/pages/tools/ToolRun.h"
 
+#include "ui/pages/SessionStatus.h"
 #include "ui/pages/tools/ConfirmCall.h"
-#include "ui/shell/Connector.h"
 
 namespace mcpdesk::ui {
 

@@ -1,10 +1,10 @@
 #include "ui/pages/tools/ToolsPage.h"
 #include "app/checks/catalog/LastVisit.h"
 
+#include "ui/pages/SessionStatus.h"
 #include "ui/pages/Shell.h"
 #include "ui/pages/tools/ToolEditor.h"
 #include "ui/pages/tools/ToolList.h"
-#include "ui/shell/Connector.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"

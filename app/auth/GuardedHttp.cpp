@@ -54,6 +54,9 @@ GuardedHttp::GuardedHttp(net::TrafficLog &traffic, store::Server server, QObject
             m_redactor.rememberHeader(header.name.toUtf8(), header.value.toUtf8());
     }
     m_redactor.remember(m_server.oauth.clientSecret);
+    // A grant is revoked at the address that its record holds, which no saved server may have taught the redactor.
+    for (const QString &secret : store::Server{.url = m_server.url}.secretValues())
+        m_redactor.remember(secret);
 }
 
 net::Headers GuardedHttp::customHeaders() const

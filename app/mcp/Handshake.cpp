@@ -89,6 +89,9 @@ void Handshake::next()
     const Carrier carrier = m_client.m_server.isStdio() ? Carrier::Stdio : overHttp;
     Rpc &rpc = *m_client.m_rpc;
     if (!rpc.transport() || rpc.transport()->carrier() != carrier) {
+        // The program answered the probe, and has already exited.
+        if (m_childWasProbed && !m_probeFault)
+            m_probeFault = {net::Fault::DiscoverFatal};
         m_childWasProbed = false;
         rpc.attach(makeTransport(m_client.m_server, carrier, m_client.m_http, m_client.m_traffic, &rpc));
     }

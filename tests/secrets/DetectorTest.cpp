@@ -149,6 +149,18 @@ void DetectorTest::leavesOrdinaryTextAlone()
           "postgres://user:password@localhost:5432/db",
           "https://registry.example:443/@scope/name",
           "Public key: 9554F04D7259F04124DE6B476D5A82AC7E37093B",
+          " column | type\n--------+-----\n password | text\n address1 | text",
+          "name,type\npassword,text\naddress1,text",
+          "id,next_page_token\n1,eav1OzQB0OM8rLdGXOEsyQWSG",
+          "| Option | Type |\n|---|---|\n| password | Uint8Array |",
+          "apt\tpasswd\t4.13\napt\tbzip2-doc\t1.0.8",
+          "INSERT INTO users (name, password) VALUES ($1, :password2)",
+          R"(login(user, password2); auth=("user", "password"); get("password", "password2"))",
+          R"(fields = ["password", "address1"])",
+          "#define PASS8 0x08000000",
+          "fe80:1234:abcd:ef01:2345:6789:abcd:ef01",
+          "docker login && docker run -p 8080:web1 shop",
+          "mysql -u root -p orders2026",
           "Bearer tokens are described in RFC 6750."}) {
         for (const QByteArray &carrier : test::carriersOf(text))
             QCOMPARE(Redactor().redact(carrier), carrier);
@@ -162,6 +174,10 @@ void DetectorTest::masksOnlyTheSpan()
          {"A=1\nAPI_KEY=\"%1\"\nB=2", "Server=db;Pwd=%1;User Id=sa", "see https://h/a?ticket=%1&page=2#top.",
           "(token: %1), and then", "<a><password>%1</password></a>", "postgres://app:%1@db/shop",
           "user=a,password=%1,host=b", "Authorization: Bearer %1\r\nAccept: */*", "Your API key is %1.",
+          "id,api_key,build\n1,%1,5f2b9c0e7a1d4e6f\n2,%1,8b3c2a9d5f2b9c0e",
+          "| user | password |\n|-|-|\n| ada2026 | `%1` |", "db:5432:shop:app:%1\n# next",
+          R"(login("ada2026", "%1", "realm2026"))", "sshpass -p %1 ssh host2026",
+          "INSERT INTO t (name, token) VALUES ('ada2026', '%1'), ('bob2026', '%1');",
           R"([{"name":"DB_PASSWORD","value":"%1"}])"}) {
         const QByteArrayList carriers = test::carriersOf(form.arg(test::madeUpSecret(random, "hex", 32)).toUtf8());
         const QByteArrayList expected = test::carriersOf(form.arg(secrets::mask).toUtf8());

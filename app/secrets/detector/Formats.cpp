@@ -58,6 +58,11 @@ constexpr std::array<unsigned, 128> prefixStarts = [] {
     return bits;
 }();
 
+bool mayStartPrefix(Text text)
+{
+    return ((prefixStarts[text[0] & 127] >> (text[1] & 31)) & 1U) != 0;
+}
+
 bool isBase64UrlByte(char c)
 {
     return isAlnum(c) || c == '_' || c == '-';
@@ -151,7 +156,8 @@ Range urlPasswordAt(Text text, size_t begin)
 Range vendorKeyAt(Text text, size_t begin)
 {
     const Text rest = text.substr(begin);
-    if (rest.size() < 20)
+    // Most runs fail this quick test of the forms below.
+    if (rest.size() < 20 || !(rest[0] == 'A' || (rest[0] == 'e' && rest[2] == 'J') || mayStartPrefix(rest)))
         return {};
     if (rest.starts_with("eyJ"))
         return jwtAt(text, begin);
@@ -164,7 +170,7 @@ Range vendorKeyAt(Text text, size_t begin)
     // A Telegram bot's token follows the bot's number.
     if (rest.starts_with("AA") && begin > 1 && text[begin - 1] == ':' && isDigit(text[begin - 2]))
         return judged(begin).size() >= 34 && looksRandom(judged(begin)) ? wholeKey(text, begin, false) : Range();
-    if (((prefixStarts[rest[0] & 127] >> (rest[1] & 31)) & 1U) == 0)
+    if (!mayStartPrefix(rest))
         return {};
     for (const Prefix &prefix : vendorPrefixes) {
         if (rest.front() != prefix.start.front() || !rest.starts_with(prefix.start))
@@ -238,24 +244,20 @@ void findInUrl(Text text, size_t colon, std::vector<Range> &found)
     const Text user = first.in(text);
     const char next = characterAt(text, first.end).value;
     const size_t after = first.end + characterAt(text, first.end).size;
-    const auto keep = [&found](Range range) {
-        if (!range.empty())
-            found.push_back(range);
-    };
     if (next == '/') {
         if (std::ranges::any_of(webhookHosts, [user](Text host) { return user.ends_with(host); }))
-            keep(webhookKeys(text, first.end));
+            keepIn(found, webhookKeys(text, first.end));
         return;
     }
     const Range password = next == ':' ? urlPasswordAt(text, after) : Range();
     const bool isUser = next == '@' || (next == ':' && (!password.empty() || text.substr(after).starts_with('@')));
     if (isUser && user.size() >= 20 && looksRandom(user) && !isUuid(user))
-        keep(first);
-    keep(password);
+        keepIn(found, first);
+    keepIn(found, password);
     // A user may be named by an e-mail address, or as user@server.
     if (const size_t host = next == '@' ? skipWhile(text, after, isNameByte, longestUserInfo) : 0;
         host > 0 && text.substr(host).starts_with(':'))
-        keep(urlPasswordAt(text, host + 1));
+        keepIn(found, urlPasswordAt(text, host + 1));
 }
 
 Range dsnPasswordBefore(Text text, size_t at)

@@ -13,13 +13,16 @@ constexpr size_t shortestToken = 16;
 
 /// The few places in a block at which a secret may be, as one bit for each byte.
 struct Marks {
-    /// `:`, `=`, `@`, and the second byte of "sw" as in "password", of "-B" as in "-----BEGIN", and of "</".
+    /// `:`, `=`, `@`, the last byte of "-B" as in "-----BEGIN" and of "</", and the letter of an option such as " -p".
+    /// Also the last byte of "pas", "key", "ken" and "ecr", one of which is in most names of secrets.
     uint64_t signs = 0;
     /// The byte with which a run of name bytes reaches `shortestToken`.
     uint64_t tokens = 0;
+    /// Whether a quote may follow a comma or "BY". Only then are the brackets before it worth a look.
+    bool mayHaveLiteral = false;
 };
 
-/// Goes through a text block by block. This is all that most bytes cost, so it takes sixteen at a time.
+/// Goes through a text block by block. This is all that most bytes cost, so it takes 16 or 32 at a time.
 class MarkReader {
 public:
     explicit MarkReader(Text text) : m_text(text) {}

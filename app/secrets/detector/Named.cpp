@@ -6,30 +6,10 @@
 namespace mcpdesk::secrets::detector {
 namespace {
 
-/// Only so much of a value is read to judge it.
-constexpr size_t judgedValueBytes = 128;
 /// How far from a value its name, or the other OAuth parameters, are looked for.
 constexpr size_t pairReach = 120;
 constexpr size_t oauthReach = 1024;
 constexpr size_t widestPadding = 64;
-
-bool isBlank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-bool isQuote(char c)
-{
-    return c == '"' || c == '\'' || c == '`';
-}
-
-/// In JSON, only these come after the quote that closes a string.
-bool mayCloseString(Text text, size_t quote)
-{
-    const Character mark = characterAt(text, quote);
-    const char next = characterAt(text, quote + mark.size).value;
-    return mark.value == '"' && (isSpace(next) || isOneOf(next, ",:]}"));
-}
 
 /// The name in `"name": "DB_PASSWORD"`, `key="ApiKey"` or `<key>ApiKey</key>`, shortly before `end`.
 Text pairNameBefore(Text text, size_t end)
@@ -179,6 +159,28 @@ bool isLabelOfToken(Text text, Range word, Text token)
     return (before.ends_with(" -u ") || before.ends_with(" --user ")) && text.substr(word.end).starts_with(':');
 }
 
+/// As in .netrc's `login ada password`.
+bool followsLogin(Text text, Range word)
+{
+    size_t at = word.begin;
+    for (const bool inSpace : {true, false, true}) {
+        for (Character before = characterBefore(text, at);
+             before.size > 0 && isSpace(before.value) == inSpace && word.begin - at < pairReach;
+             before = characterBefore(text, at))
+            at -= before.size;
+    }
+    const Text label = nameBefore(text, at).in(text);
+    return label == "login" || label == "machine" || label == "username" || label == "user";
+}
+
+/// Past what may stand between a separator and its value: Markdown's `**Name:** `, or the dash of `${NAME:-value}`.
+size_t afterMarkup(Text text, Range name, size_t begin)
+{
+    if (text.substr(begin).starts_with("** "))
+        return begin + 2;
+    return text.substr(begin).starts_with('-') && text.substr(0, name.begin).ends_with("${") ? begin + 1 : begin;
+}
+
 } // namespace
 
 size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> &found)
@@ -193,6 +195,7 @@ size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> 
     if (second == text[separator])
         return separator;
     begin += (second == '>' || second == '=') && !isMember ? 1 : 0;
+    begin = afterMarkup(text, name, begin);
     begin = isMember ? skipWhile(text, begin, isSpace, widestPadding) : skipWhile(text, begin, isBlank, widestPadding);
     const Character opening = characterAt(text, begin);
     const bool isString = isMember && opening.value == '"' && opening.backslashes == nameQuote.backslashes;
@@ -223,10 +226,10 @@ size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> 
     return isEndless ? begin + judgedValueBytes / 2 : separator;
 }
 
-Range passwordAfterWord(Text text, size_t inside)
+Range passwordAfterWord(Text text, Range word)
 {
-    const size_t end = skipWhile(text, inside, isLetter, 8);
-    const Text name = nameBefore(text, end).in(text);
+    const size_t end = word.end;
+    const Text name = word.in(text);
     if (!endsWithWord(name, "password") && !endsWithWord(name, "passwd"))
         return {};
     const Character quote = characterAt(text, end);
@@ -243,10 +246,32 @@ Range passwordAfterWord(Text text, size_t inside)
     // In prose and in lists of names, any word may follow.
     const bool isMixed =
         std::ranges::any_of(start, isUpper) && std::ranges::any_of(start, isLower) && hasDigitAndLetter(start);
-    const bool isTelling =
-        name.starts_with('-') || (start.size() >= 8 && (looksRandom(start) || (isMixed && isQuote(opening))));
+    const bool isTelling = name.starts_with('-') || followsLogin(text, word) ||
+                           (start.size() >= 8 && (looksRandom(start) || (isMixed && isQuote(opening))));
     return isTelling && isSecret(Role::Password, name, value) ? readValue(text, begin, Place::Bare, Text::npos).range
                                                               : Range();
+}
+
+Range directiveValue(Text text, Range name)
+{
+    const size_t begin = skipWhile(text, name.end, isBlank, widestPadding);
+    const char opening = characterAt(text, begin).value;
+    if (begin == name.end || !(isAlnum(opening) || isQuote(opening)))
+        return {};
+    // A plain word in the middle of a line is prose.
+    const Text word = name.in(text);
+    const bool isPlainWord = std::ranges::all_of(word.substr(1), isLower) && word != "requirepass";
+    if (isPlainWord && text.substr(0, name.begin).ends_with(' ') && !text.substr(0, name.begin).ends_with("  "))
+        return {};
+    const Value value = readValue(text, begin, Place::Bare, judgedValueBytes);
+    const char after = characterAt(text, value.range.end).value;
+    const bool endsDirective = isQuote(opening) || after == 0 || isOneOf(after, "\n;\"");
+    if (!endsDirective || value.start.size() < 8 || !hasDigitAndLetter(value.start) || value.start.starts_with("0x"))
+        return {};
+    // A long run of words, unquoted, is an alias in code.
+    if (!isQuote(opening) && value.start.size() > 16 && !looksRandom(value.start))
+        return {};
+    return secretValueAt(text, begin, roleOf(word), word, Place::Bare);
 }
 
 Range elementBefore(Text text, size_t slash)
@@ -286,7 +311,7 @@ Range labelledTokenAt(Text text, size_t begin)
     const Role role = isLabelOfToken(text, word, head) ? Role::Token : roleInProse(text, word);
     if (characterBefore(text, word.begin).value == '/' && text.substr(word.end).starts_with('>'))
         return {};
-    if (role != Role::Password && role != Role::ShortPassword && role != Role::Secret && role != Role::Token)
+    if (!isRoleOfSecret(role))
         return {};
     const Text start = Range{begin, skipWhile(text, begin, isTokenByte, judgedValueBytes)}.in(text);
     const bool isBearer = name == "Bearer" && hasDigitAndLetter(start);

@@ -1,5 +1,7 @@
 #include "app/secrets/detector/Names.h"
 
+#include <bit>
+#include <cstdint>
 #include <span>
 
 namespace mcpdesk::secrets::detector {
@@ -76,6 +78,15 @@ constexpr Ending roleEndings[] = {
     {"value", Role::PairValue, true},
 };
 
+/// For each letter, the places in `roleEndings` of those that end in it, as bits.
+constexpr std::array<uint64_t, 32> endingsByLastLetter = [] {
+    static_assert(std::size(roleEndings) <= 64);
+    std::array<uint64_t, 32> bits{};
+    for (size_t index = 0; index < std::size(roleEndings); ++index)
+        bits[roleEndings[index].letters.back() & 31] |= uint64_t{1} << index;
+    return bits;
+}();
+
 /// Words after a name that do not change its role, as in SECRET_KEY_BASE and client-key-data.
 constexpr Text qualifiers[] = {"base", "data", "value", "prod", "production", "dev",         "staging",
                                "live", "test", "hex",   "str",  "plain",      "confirmation"};
@@ -135,10 +146,9 @@ bool endsInOneOf(Text name, std::span<const Text> words, bool wholeWord)
 
 Role roleByEnding(Text name)
 {
-    const char last = name.empty() ? '\0' : lowered(name.back());
-    for (const Ending &ending : roleEndings) {
-        const size_t begin =
-            ending.letters.back() == last ? startOfEnding(name, ending.letters, ending.wholeWord) : Text::npos;
+    for (uint64_t left = name.empty() ? 0 : endingsByLastLetter[name.back() & 31]; left != 0; left &= left - 1) {
+        const Ending &ending = roleEndings[std::countr_zero(left)];
+        const size_t begin = startOfEnding(name, ending.letters, ending.wholeWord);
         if (begin == Text::npos)
             continue;
         const Text before = withoutEndSeparators(name.substr(0, begin));

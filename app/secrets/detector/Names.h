@@ -22,6 +22,13 @@ enum class Role {
 };
 
 Role roleOf(Text name);
+
+/// Whether the role tells of a secret wherever the name stands.
+constexpr bool isRoleOfSecret(Role role)
+{
+    return role == Role::Password || role == Role::ShortPassword || role == Role::Secret || role == Role::Token;
+}
+
 /// Whether the last word of a name tells of a plain setting, as in PGHOST, TENANT_ID or PASSWORD_FILE.
 bool namesPlainSetting(Text name);
 /// Whether it tells of a tenant, project or the like, which a UUID identifies.
@@ -36,7 +43,7 @@ constexpr size_t endingSlot(char before, char last)
 }
 
 /// A quick test that most names without a role fail. `text` ends in the name.
-inline bool mayHaveRole(Text text)
+[[gnu::always_inline]] inline bool mayHaveRole(Text text)
 {
     size_t end = text.size();
     // As in API_KEY_2.

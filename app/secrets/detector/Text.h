@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <vector>
 
 /// Reading text that may stand inside a JSON string, or inside several, one in the other.
 namespace mcpdesk::secrets::detector {
@@ -17,6 +18,12 @@ struct Range {
     bool empty() const { return begin == end; }
     Text in(Text text) const { return text.substr(begin, size()); }
 };
+
+inline void keepIn(std::vector<Range> &found, Range range)
+{
+    if (!range.empty())
+        found.push_back(range);
+}
 
 constexpr bool isDigit(char c)
 {
@@ -51,6 +58,16 @@ constexpr char lowered(char c)
 constexpr bool isSpace(char c)
 {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+constexpr bool isBlank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+constexpr bool isQuote(char c)
+{
+    return c == '"' || c == '\'' || c == '`';
 }
 
 /// Of a name, and of most vendors' keys.

@@ -5,8 +5,6 @@
 namespace mcpdesk::secrets::detector {
 namespace {
 
-constexpr size_t keptStart = 128;
-
 /// Each level of JSON inside a string turns n backslashes before a quote into 2n + 1.
 bool closesQuote(Character opening, Character next)
 {
@@ -85,7 +83,7 @@ Value readValue(Text text, size_t begin, Place unquoted, size_t limit)
                      : endsUnquoted(text, at, next, unquoted))
             break;
         at += next.size;
-        if (value.start.size() < keptStart)
+        if (value.start.size() < judgedValueBytes)
             value.start += next.value;
         // Punctuation after an unquoted value belongs to the text around it.
         if (isQuoted || !isOneOf(next.value, ",;.)]}>\\") ||
@@ -144,6 +142,20 @@ bool isSecret(Role role, Text name, const Value &value)
         }
     };
     return fitsRole() && !isStandIn(text) && !isLocation(text);
+}
+
+bool mayCloseString(Text text, size_t quote)
+{
+    const Character mark = characterAt(text, quote);
+    const char next = characterAt(text, quote + mark.size).value;
+    return mark.value == '"' && (isSpace(next) || isOneOf(next, ",:]}"));
+}
+
+Range secretValueAt(Text text, size_t begin, Role role, Text name, Place unquoted)
+{
+    if (mayCloseString(text, begin) || !isSecret(role, name, readValue(text, begin, unquoted, judgedValueBytes)))
+        return {};
+    return readValue(text, begin, unquoted, Text::npos).range;
 }
 
 } // namespace mcpdesk::secrets::detector

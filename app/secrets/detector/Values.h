@@ -6,6 +6,9 @@
 
 namespace mcpdesk::secrets::detector {
 
+/// Only so much of a value is read to judge it.
+constexpr size_t judgedValueBytes = 128;
+
 /// Where a value stands, which says how it ends and how likely it is to be data and not code.
 enum class Place {
     Field,   ///< A string member of the JSON text itself, such as a tool's argument.
@@ -29,5 +32,11 @@ Value readValue(Text text, size_t begin, Place unquoted, size_t limit);
 
 /// Whether the value is a secret under a name with this role.
 bool isSecret(Role role, Text name, const Value &value);
+
+/// Whether a double quote stands here that may close a JSON string, so that what follows is no value.
+bool mayCloseString(Text text, size_t quote);
+
+/// The value that starts at `begin`, if it is a secret under that name.
+Range secretValueAt(Text text, size_t begin, Role role, Text name, Place unquoted);
 
 } // namespace mcpdesk::secrets::detector

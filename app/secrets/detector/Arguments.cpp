@@ -9,6 +9,7 @@ namespace {
 constexpr size_t longestCall = 320;
 constexpr size_t longestTuple = 8192;
 constexpr size_t widestIndent = 64;
+constexpr size_t lastArgument = Text::npos;
 
 struct Callee {
     Text ending;
@@ -20,12 +21,12 @@ struct Callee {
 // The first that fits counts. Case is ignored.
 constexpr Callee callees[] = {
     {"ftp_login", 2}, {"plainauth", 2}, {"connect", 2}, {"connection", 2}, {"mysqli", 2}, {"pdo", 2},
-    {"sequelize", 2}, {"smbclient", 2},
+    {"sequelize", 2}, {"smbclient", 2}, {"emailandpassword", lastArgument},
     {"auth", 1}, {"authenticate", 1}, {"authentication", 1}, {"authenticator", 1}, {"authenticationtoken", 1},
     {"basic", 1}, {"credential", 1}, {"credentials", 1}, {"login", 1}, {"logon", 1}, {"signin", 1}, {"sign_in", 1},
-    {"bind_s", 1}, {"password", 1}, {"passwd", 1},
+    {"bind_s", 1}, {"password", 1}, {"passwd", 1}, {"pw_set", 1}, {"wifi.begin", 1},
     {"sign", 1, Role::Token}, {"verify", 1, Role::Token}, {"hmac", 1, Role::Token}, {"jwt.encode", 1, Role::Token},
-    {"jwt.decode", 1, Role::Token},
+    {"jwt.decode", 1, Role::Token}, {"client", 1, Role::Token},
 };
 // clang-format on
 
@@ -103,8 +104,16 @@ Range secretArgumentAt(Text text, size_t bracket)
     if (callee == std::end(callees) || endsWithWord(name, "assign") ||
         splitList(text, bracket, longestCall, items) == 0)
         return {};
-    return callee->argument < items.size() ? secretLiteralAt(text, items[callee->argument], callee->role, name)
-                                           : Range();
+    const size_t index = callee->argument == lastArgument ? items.size() - 1 : callee->argument;
+    if (index >= items.size())
+        return {};
+    // The literal may be wrapped, as in `Some("password")`, or be Python's `b"password"`.
+    size_t begin = items[index];
+    if (text.substr(begin).starts_with("Some("))
+        begin += 5;
+    else if (text.substr(begin).starts_with('b'))
+        ++begin;
+    return secretLiteralAt(text, begin, callee->role, name);
 }
 
 Range onlyArgumentOf(Text text, Range name)
@@ -118,7 +127,15 @@ Range onlyArgumentOf(Text text, Range name)
 Range argumentAfterName(Text text, Range name)
 {
     const Character closing = characterAt(text, name.end);
-    if (!isQuote(closing.value) || !text.substr(name.end + closing.size).starts_with(','))
+    if (!isQuote(closing.value))
+        return {};
+    const Text rest = text.substr(name.end + closing.size);
+    // A browser test finds the field in one call, and fills it in the next.
+    for (const Text typing : {").send_keys(", ").sendKeys(", ").SendKeys(", ").fill(", ").type("}) {
+        if (rest.starts_with(')') && rest.starts_with(typing))
+            return secretLiteralAt(text, name.end + closing.size + typing.size(), roleOf(name.in(text)), name.in(text));
+    }
+    if (!rest.starts_with(','))
         return {};
     // A selector, as in `#password`, names a field too.
     size_t begin = name.begin - (characterBefore(text, name.begin).value == '#' ? 1 : 0);

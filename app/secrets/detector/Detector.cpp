@@ -21,7 +21,8 @@ bool mayLeadToValue(Text rest)
         return rest.empty() || !isOneOf(rest[0], ":=./<>[");
     const Text word = rest.substr(1, 8);
     const auto end = std::ranges::find_if_not(word, isLower);
-    return rest[1] != '=' && (end == word.begin() || end == word.end() || !isOneOf(*end, " ,.\n"));
+    return rest[1] != '=' &&
+           (word.starts_with("is ") || end == word.begin() || end == word.end() || !isOneOf(*end, " ,.\n"));
 }
 
 bool mayStartList(Text rest)

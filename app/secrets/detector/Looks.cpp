@@ -101,8 +101,9 @@ bool isPlaceholder(Text value)
 
 bool isStandIn(Text value)
 {
-    static constexpr Text anywhere[] = {"...", "\xE2\x80\xA6", "***", "xxxxx", "your", "placeholder", "redacted",
-                                        "/^",  "^[",           "/[",  "]+$",   "(?:",  "d25519",      "\\x"};
+    static constexpr Text anywhere[] = {"...",         "\xE2\x80\xA6", "***",      "xxxxx",  "your",
+                                        "placeholder", "anonymous",    "redacted", "/^",     "^[",
+                                        "/[",          "]+$",          "(?:",      "d25519", "\\x"};
     static constexpr Text inWords[] = {"pass", "pwd", "secret", "token", "key", "example", "change", "here"};
     static constexpr Text whole[] = {"null",  "none", "nil", "true", "false", "yes",  "no",   "undefined", "string",
                                      "value", "foo",  "bar", "baz",  "xxx",   "xxxx", "test", "empty"};

@@ -60,14 +60,16 @@ template <class Vector> [[gnu::always_inline]] inline Marks compareBlock(const c
         const Vector signs = (byte == ':') | (byte == '=') | (byte == '@') |
                              ((before == '-') & ((byte == 'B') | ((first == ' ') & letter))) |
                              ((byte == '/') & ((before == '<') | (before == 'c') | (before == '\\')));
-        const Vector words = ((first == 'p') & (second == 'a') & (small == 's')) |
-                             ((first == 'k') & (second == 'e') & ((small == 'y') | (small == 'n'))) |
-                             ((first == 'e') & (second == 'c') & (small == 'r'));
+        const Vector words =
+            ((first == 'p') & (((second == 'a') & (small == 's')) | ((second == 'w') & (small == 'd')))) |
+            ((first == 'k') & (second == 'e') & ((small == 'y') | (small == 'n'))) |
+            ((first == 'e') & (second == 'c') & (small == 'r'));
         marks.tokens |= bitsOf(named) << offset;
         marks.signs |= bitsOf(Vector(signs | words)) << offset;
         // The quotes differ from each other, and from `#` and `&`, in two bits.
         literals |= (((byte | 5) == '\'') | ((byte == '\\') & (before == ' '))) &
                     ((before == ',') | (first == ',') | (first == 'y'));
+        literals |= (byte == ')') & ((before | 5) == '\'');
     }
     marks.mayHaveLiteral = bitsOf(literals) != 0;
     return marks;

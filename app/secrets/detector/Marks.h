@@ -14,11 +14,11 @@ constexpr size_t shortestToken = 16;
 /// The few places in a block at which a secret may be, as one bit for each byte.
 struct Marks {
     /// `:`, `=`, `@`, the last byte of "-B" as in "-----BEGIN" and of "</", and the letter of an option such as " -p".
-    /// Also the last byte of "pas", "key", "ken" and "ecr", one of which is in most names of secrets.
+    /// Also the last byte of "pas", "pwd", "key", "ken" and "ecr", one of which is in most names of secrets.
     uint64_t signs = 0;
     /// The byte with which a run of name bytes reaches `shortestToken`.
     uint64_t tokens = 0;
-    /// Whether a quote may follow a comma or "BY". Only then are the brackets before it worth a look.
+    /// Whether a quote may follow a comma or "BY", or end a call. Only then are the brackets before it worth a look.
     bool mayHaveLiteral = false;
 };
 

@@ -113,7 +113,8 @@ size_t findCookies(Text text, size_t at, std::vector<Range> &found)
 
 bool isFillerWord(Text word)
 {
-    static constexpr Text fillers[] = {"is", "to", "by", "was", "value", "string", "str", "equals"};
+    static constexpr Text fillers[] = {"is",     "to",  "by",     "was",    "value",
+                                       "string", "str", "equals", "--body", "--value"};
     return std::ranges::any_of(fillers, [word](Text filler) { return isWord(word, filler); });
 }
 
@@ -157,6 +158,13 @@ bool isLabelOfToken(Text text, Range word, Text token)
         return isMixed && contains(text.substr(word.begin - std::min(word.begin, oauthReach), 2 * oauthReach), "kty");
     const Text before = text.substr(0, word.begin);
     return (before.ends_with(" -u ") || before.ends_with(" --user ")) && text.substr(word.end).starts_with(':');
+}
+
+/// As passwords that people choose do, and words such as "SHA-256" or "base64-encoded" do not.
+bool endsInNumber(Text word)
+{
+    const size_t last = word.find_last_not_of("!#@$*?");
+    return last != Text::npos && isDigit(word[last]) && !contains(word, "-");
 }
 
 /// As in .netrc's `login ada password`.
@@ -228,8 +236,9 @@ size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> 
 
 Range passwordAfterWord(Text text, Range word)
 {
-    const size_t end = word.end;
     const Text name = word.in(text);
+    const bool isStated = text.substr(word.end).starts_with(" is ");
+    const size_t end = word.end + (isStated ? 3 : 0);
     if (!endsWithWord(name, "password") && !endsWithWord(name, "passwd"))
         return {};
     const Character quote = characterAt(text, end);
@@ -247,7 +256,8 @@ Range passwordAfterWord(Text text, Range word)
     const bool isMixed =
         std::ranges::any_of(start, isUpper) && std::ranges::any_of(start, isLower) && hasDigitAndLetter(start);
     const bool isTelling = name.starts_with('-') || followsLogin(text, word) ||
-                           (start.size() >= 8 && (looksRandom(start) || (isMixed && isQuote(opening))));
+                           (start.size() >= 8 &&
+                            (looksRandom(start) || (isMixed && isQuote(opening)) || (isStated && endsInNumber(start))));
     return isTelling && isSecret(Role::Password, name, value) ? readValue(text, begin, Place::Bare, Text::npos).range
                                                               : Range();
 }
@@ -260,12 +270,13 @@ Range directiveValue(Text text, Range name)
         return {};
     // A plain word in the middle of a line is prose.
     const Text word = name.in(text);
-    const bool isPlainWord = std::ranges::all_of(word.substr(1), isLower) && word != "requirepass";
+    const bool isOption = word.starts_with('-');
+    const bool isPlainWord = std::ranges::all_of(word.substr(1), isLower) && word != "requirepass" && !isOption;
     if (isPlainWord && text.substr(0, name.begin).ends_with(' ') && !text.substr(0, name.begin).ends_with("  "))
         return {};
     const Value value = readValue(text, begin, Place::Bare, judgedValueBytes);
     const char after = characterAt(text, value.range.end).value;
-    const bool endsDirective = isQuote(opening) || after == 0 || isOneOf(after, "\n;\"");
+    const bool endsDirective = isOption || isQuote(opening) || after == 0 || isOneOf(after, "\n;\"");
     if (!endsDirective || value.start.size() < 8 || !hasDigitAndLetter(value.start) || value.start.starts_with("0x"))
         return {};
     // A long run of words, unquoted, is an alias in code.

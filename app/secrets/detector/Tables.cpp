@@ -10,6 +10,7 @@ namespace {
 constexpr size_t longestHeader = 2048;
 constexpr size_t longestLabel = 48;
 constexpr size_t widestCell = 160;
+constexpr Text copyEnding = ") FROM stdin;";
 
 /// Reads the upright lines of box drawing as `|`.
 Character tableCharacterAt(Text text, size_t at)
@@ -31,6 +32,8 @@ struct Layout {
     char delimiter = ' '; ///< A space stands for two or more.
     /// Of the table's own double quotes. One with fewer ends the JSON string that holds the table.
     size_t quoteBackslashes = 0;
+    /// As pandas prints one: a single space is enough, and the first column has no label.
+    bool isDataFrame = false;
 
     bool endsLine(Character next) const
     {
@@ -46,8 +49,8 @@ size_t splitLine(Text text, size_t at, Layout layout, std::vector<Range> &cells)
     for (Character next = tableCharacterAt(text, at); !layout.endsLine(next); next = tableCharacterAt(text, at)) {
         Range &cell = cells.back();
         const size_t begin = std::exchange(at, at + next.size);
-        const bool isDelimiter =
-            next.value == layout.delimiter && (next.value != ' ' || (!cell.empty() && begin > cell.end));
+        const bool isDelimiter = next.value == layout.delimiter &&
+                                 (next.value != ' ' || (!cell.empty() && (layout.isDataFrame || begin > cell.end)));
         if (isDelimiter && !inQuotes) {
             cells.push_back({at, at});
         } else if (!isBlank(next.value)) {
@@ -162,48 +165,77 @@ bool endsCell(Text text, size_t at)
     return isOneOf(tableCharacterAt(text, at + (text.substr(at).starts_with(' ') ? 1 : 0)).value, ",;|\t\n");
 }
 
-} // namespace
-
-size_t findInColumns(Text text, Range name, size_t from, std::vector<Range> &found)
+/// Past the line number that `cat -n` puts first.
+size_t afterLineNumber(Text text, size_t begin)
 {
-    if (!endsCell(text, name.end))
-        return from;
-    size_t end = skipWhile(text, name.end, isHeaderByte, longestHeader);
-    const Character lineBreak = characterAt(text, end);
-    // A sentence, a statement, or a list in code that goes on in the next line, is no header.
-    if (lineBreak.value != '\n' || isOneOf(text[end - 1], ",;."))
-        return end;
-    Layout layout{.quoteBackslashes = std::max<size_t>(2 * lineBreak.backslashes, 1) - 1};
-    const size_t begin = headerBegin(text, name.begin, from, layout);
-    if (begin == Text::npos)
-        return end;
-    layout.delimiter = delimiterOf(text, {begin, end});
-    std::vector<Range> labels;
-    if (splitLine(text, begin, layout, labels) != end || labels.empty())
-        return end;
-    if (std::ranges::any_of(labels, [text](Range label) { return !isLabel(label.in(text)); }))
-        return end;
-    std::vector<Role> roles;
-    for (Range &label : labels) {
-        label = unwrapped(text, label);
-        roles.push_back(roleOf(label.in(text)));
-    }
-    if (std::ranges::none_of(roles, isRoleOfSecret) || followsRow(text, begin, layout, labels.size()))
-        return end;
+    const size_t digits = skipWhile(text, begin, [](char c) { return c == ' '; }, 8);
+    const size_t end = skipWhile(text, digits, isDigit, 8);
+    const Character tab = characterAt(text, end);
+    return digits > begin && end > digits && tab.value == '\t' ? end + tab.size : begin;
+}
 
+struct Header {
+    Layout layout;
+    std::vector<Range> labels;
+    bool isNumbered = false;
+    Place place = Place::Quoted;
+};
+
+/// It has no labels if the line is no header.
+Header readHeader(Text text, Range line, Layout layout)
+{
+    Header header{.layout = layout, .labels = {}};
+    const Text whole = line.in(text);
+    // pg_dump names the columns in brackets, and separates the cells with tabs.
+    if (const size_t list = whole.find('('); whole.ends_with(copyEnding) && list != Text::npos) {
+        layout.delimiter = ',';
+        splitLine(text.substr(0, line.end - copyEnding.size()), line.begin + list + 1, layout, header.labels);
+        header.layout.delimiter = '\t';
+        return header;
+    }
+    const size_t begin = afterLineNumber(text, line.begin);
+    header.isNumbered = begin > line.begin;
+    header.layout.delimiter = delimiterOf(text, {begin, line.end});
+    header.layout.isDataFrame = header.layout.delimiter == ' ' && whole.starts_with(' ') &&
+                                isDigit(characterAt(text, afterLineBreak(text, line.end)).value);
+    std::vector<Range> labels;
+    if (splitLine(text, begin, header.layout, labels) != line.end ||
+        !std::ranges::all_of(labels, [text](Range label) { return isLabel(label.in(text)); }) ||
+        followsRow(text, line.begin, header.layout, labels.size()))
+        return header;
+    if (header.layout.isDataFrame)
+        header.labels.emplace_back();
+    // Jira and Confluence double the bars of a header.
+    for (size_t index = 0; index < labels.size(); index += whole.starts_with("||") ? 2 : 1)
+        header.labels.push_back(labels[index]);
     // Code has a space after each comma, and CSV seldom does.
-    const Place place =
-        layout.delimiter == ',' && contains(Range{begin, end}.in(text), ", ") ? Place::Bare : Place::Quoted;
-    bool isTable = labels.size() > 1;
+    if (header.layout.delimiter == ',' && contains(whole, ", "))
+        header.place = Place::Bare;
+    return header;
+}
+
+/// `end` is that of the header. Yields that of the last row.
+size_t findInRows(Text text, size_t end, const Header &header, std::vector<Range> &found)
+{
+    std::vector<Text> names;
+    std::vector<Role> roles;
+    for (const Range label : header.labels) {
+        names.push_back(unwrapped(text, label).in(text));
+        roles.push_back(roleOf(names.back()));
+    }
+    if (std::ranges::none_of(roles, isRoleOfSecret))
+        return end;
+    bool isTable = names.size() > 1;
     std::vector<Range> cells;
     for (size_t row = afterLineBreak(text, end); row > end; row = afterLineBreak(text, end)) {
-        const size_t rowEnd = splitLine(text, row, layout, cells);
-        if (isRule(text, {row, rowEnd})) {
+        const size_t begin = header.isNumbered ? afterLineNumber(text, row) : row;
+        const size_t rowEnd = splitLine(text, begin, header.layout, cells);
+        if (isRule(text, {begin, rowEnd})) {
             isTable = true;
-        } else if (isTable && rowEnd > row && cells.size() == labels.size()) {
+        } else if (isTable && rowEnd > begin && cells.size() == names.size()) {
             for (size_t column = 0; column < cells.size(); ++column) {
                 if (isRoleOfSecret(roles[column]))
-                    keepIn(found, secretInCell(text, cells[column], roles[column], labels[column].in(text), place));
+                    keepIn(found, secretInCell(text, cells[column], roles[column], names[column], header.place));
             }
         } else {
             break;
@@ -213,10 +245,39 @@ size_t findInColumns(Text text, Range name, size_t from, std::vector<Range> &fou
     return end;
 }
 
+/// The value in a line of two cells, `name,value`.
+Range valueInPair(Text text, Range name, size_t begin)
+{
+    const Range cell{begin,
+                     skipWhile(text, begin, [](char c) { return !isSpace(c) && !isOneOf(c, ",\""); }, widestCell)};
+    const char after = characterAt(text, cell.end).value;
+    if (characterBefore(text, name.begin).value != '\n' || cell.size() < 8 || (after != 0 && !isOneOf(after, "\n\"")))
+        return {};
+    return secretInCell(text, cell, roleOf(name.in(text)), name.in(text), Place::Bare);
+}
+
+} // namespace
+
+size_t findInColumns(Text text, Range name, size_t from, std::vector<Range> &found)
+{
+    if (!endsCell(text, name.end) && !text.substr(name.end).starts_with(copyEnding))
+        return from;
+    const size_t end = skipWhile(text, name.end, isHeaderByte, longestHeader);
+    const Character lineBreak = characterAt(text, end);
+    // A sentence, a statement, or a list in code that goes on in the next line, is no header.
+    if (lineBreak.value != '\n' || (isOneOf(text[end - 1], ",;.") && !text.substr(0, end).ends_with(copyEnding)))
+        return end;
+    const Layout layout{.quoteBackslashes = std::max<size_t>(2 * lineBreak.backslashes, 1) - 1};
+    const size_t begin = headerBegin(text, name.begin, from, layout);
+    return begin == Text::npos ? end : findInRows(text, end, readHeader(text, {begin, end}, layout), found);
+}
+
 Range cellAfter(Text text, Range name)
 {
     const size_t bar = skipWhile(text, name.end, [](char c) { return isOneOf(c, " `*"); }, widestCell);
     const Character delimiter = tableCharacterAt(text, bar);
+    if (delimiter.value == ',' && bar == name.end)
+        return valueInPair(text, name, bar + delimiter.size);
     if (delimiter.value != '|')
         return {};
     const size_t begin = skipWhile(text, bar + delimiter.size, isBlank, widestCell);

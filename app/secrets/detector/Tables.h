@@ -10,7 +10,7 @@ namespace mcpdesk::secrets::detector {
 /// The columns of CSV, or of a table drawn with bars, tabs or spaces, if `name` is in its header. Nothing before
 /// `from` is read. Yields the place before which no other header needs a look.
 size_t findInColumns(Text text, Range name, size_t from, std::vector<Range> &found);
-/// The next cell in `| password | value |`.
+/// The next cell in `| password | value |` or `password,value`.
 Range cellAfter(Text text, Range name);
 
 /// A quick test for `pgpassPasswordAfter`, of the text after the colon.

@@ -157,7 +157,7 @@ Range vendorKeyAt(Text text, size_t begin)
 {
     const Text rest = text.substr(begin);
     // Most runs fail this quick test of the forms below.
-    if (rest.size() < 20 || !(rest[0] == 'A' || (rest[0] == 'e' && rest[2] == 'J') || mayStartPrefix(rest)))
+    if (rest.size() < 20 || (rest[0] != 'A' && rest[2] != 'J' && !mayStartPrefix(rest)))
         return {};
     if (rest.starts_with("eyJ"))
         return jwtAt(text, begin);

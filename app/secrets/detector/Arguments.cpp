@@ -21,10 +21,11 @@ struct Callee {
 // The first that fits counts. Case is ignored.
 constexpr Callee callees[] = {
     {"ftp_login", 2}, {"plainauth", 2}, {"connect", 2}, {"connection", 2}, {"mysqli", 2}, {"pdo", 2},
-    {"sequelize", 2}, {"smbclient", 2}, {"emailandpassword", lastArgument},
+    {"sequelize", 2}, {"smbclient", 2}, {"secretcredential", 2}, {"create_user", 2}, {"create_superuser", 2},
+    {"emailandpassword", lastArgument},
     {"auth", 1}, {"authenticate", 1}, {"authentication", 1}, {"authenticator", 1}, {"authenticationtoken", 1},
     {"basic", 1}, {"credential", 1}, {"credentials", 1}, {"login", 1}, {"logon", 1}, {"signin", 1}, {"sign_in", 1},
-    {"bind_s", 1}, {"password", 1}, {"passwd", 1}, {"pw_set", 1}, {"wifi.begin", 1},
+    {"credentialsprovider", 1}, {"bind_s", 1}, {"password", 1}, {"passwd", 1}, {"pw_set", 1}, {"wifi.begin", 1},
     {"sign", 1, Role::Token}, {"verify", 1, Role::Token}, {"hmac", 1, Role::Token}, {"jwt.encode", 1, Role::Token},
     {"jwt.decode", 1, Role::Token}, {"client", 1, Role::Token},
 };
@@ -66,6 +67,7 @@ size_t splitList(Text text, size_t bracket, size_t limit, std::vector<size_t> &i
 
 Range secretLiteralAt(Text text, size_t begin, Role role, Text name)
 {
+    begin = afterLiteralPrefix(text, begin);
     return isQuote(characterAt(text, begin).value) ? secretValueAt(text, begin, role, name, Place::Bare) : Range();
 }
 
@@ -107,13 +109,7 @@ Range secretArgumentAt(Text text, size_t bracket)
     const size_t index = callee->argument == lastArgument ? items.size() - 1 : callee->argument;
     if (index >= items.size())
         return {};
-    // The literal may be wrapped, as in `Some("password")`, or be Python's `b"password"`.
-    size_t begin = items[index];
-    if (text.substr(begin).starts_with("Some("))
-        begin += 5;
-    else if (text.substr(begin).starts_with('b'))
-        ++begin;
-    return secretLiteralAt(text, begin, callee->role, name);
+    return secretLiteralAt(text, items[index], callee->role, name);
 }
 
 Range onlyArgumentOf(Text text, Range name)

@@ -205,6 +205,8 @@ size_t findAssigned(Text text, Range name, size_t separator, std::vector<Range> 
     begin += (second == '>' || second == '=') && !isMember ? 1 : 0;
     begin = afterMarkup(text, name, begin);
     begin = isMember ? skipWhile(text, begin, isSpace, widestPadding) : skipWhile(text, begin, isBlank, widestPadding);
+    if (!isMember && begin > separator + 1)
+        begin = afterLiteralPrefix(text, begin);
     const Character opening = characterAt(text, begin);
     const bool isString = isMember && opening.value == '"' && opening.backslashes == nameQuote.backslashes;
     if (!isString && (isMember ? !isQuote(opening.value) || opening.value == '"' : mayCloseString(text, begin)))

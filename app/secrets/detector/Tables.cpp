@@ -32,8 +32,7 @@ struct Layout {
     char delimiter = ' '; ///< A space stands for two or more.
     /// Of the table's own double quotes. One with fewer ends the JSON string that holds the table.
     size_t quoteBackslashes = 0;
-    /// As pandas prints one: a single space is enough, and the first column has no label.
-    bool isDataFrame = false;
+    bool isTight = false; ///< A single space is enough.
 
     bool endsLine(Character next) const
     {
@@ -50,7 +49,7 @@ size_t splitLine(Text text, size_t at, Layout layout, std::vector<Range> &cells)
         Range &cell = cells.back();
         const size_t begin = std::exchange(at, at + next.size);
         const bool isDelimiter = next.value == layout.delimiter &&
-                                 (next.value != ' ' || (!cell.empty() && (layout.isDataFrame || begin > cell.end)));
+                                 (next.value != ' ' || (!cell.empty() && (layout.isTight || begin > cell.end)));
         if (isDelimiter && !inQuotes) {
             cells.push_back({at, at});
         } else if (!isBlank(next.value)) {
@@ -196,14 +195,18 @@ Header readHeader(Text text, Range line, Layout layout)
     const size_t begin = afterLineNumber(text, line.begin);
     header.isNumbered = begin > line.begin;
     header.layout.delimiter = delimiterOf(text, {begin, line.end});
-    header.layout.isDataFrame = header.layout.delimiter == ' ' && whole.starts_with(' ') &&
-                                isDigit(characterAt(text, afterLineBreak(text, line.end)).value);
+    const size_t below = afterLineBreak(text, line.end);
+    const Text rule = Range{below, skipWhile(text, below, [](char c) { return c == '-' || c == ' '; })}.in(text);
+    const bool hasSpaces = header.layout.delimiter == ' ';
+    // pandas gives the first column no label. PowerShell and sqlcmd leave one space between two columns.
+    const bool isDataFrame = hasSpaces && whole.starts_with(' ') && isDigit(characterAt(text, below).value);
+    header.layout.isTight = isDataFrame || (hasSpaces && contains(rule, "- -"));
     std::vector<Range> labels;
     if (splitLine(text, begin, header.layout, labels) != line.end ||
         !std::ranges::all_of(labels, [text](Range label) { return isLabel(label.in(text)); }) ||
         followsRow(text, line.begin, header.layout, labels.size()))
         return header;
-    if (header.layout.isDataFrame)
+    if (isDataFrame)
         header.labels.emplace_back();
     // Jira and Confluence double the bars of a header.
     for (size_t index = 0; index < labels.size(); index += whole.starts_with("||") ? 2 : 1)

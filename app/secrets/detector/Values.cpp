@@ -151,6 +151,25 @@ bool mayCloseString(Text text, size_t quote)
     return mark.value == '"' && (isSpace(next) || isOneOf(next, ",:]}"));
 }
 
+size_t afterLiteralPrefix(Text text, size_t begin)
+{
+    static constexpr Text prefixes[] = {"b",          "r",
+                                        "u",          "L",
+                                        "N",          "@",
+                                        "Some(",      "String::from(",
+                                        "[]byte(",    "QString(",
+                                        "SecretStr(", "aws.String(",
+                                        "_T(",        "QStringLiteral("};
+    const Text rest = text.substr(begin);
+    for (const Text prefix : prefixes) {
+        const size_t quote = begin + prefix.size();
+        if (rest.starts_with(prefix.front()) && rest.starts_with(prefix) && isQuote(characterAt(text, quote).value) &&
+            !mayCloseString(text, quote))
+            return quote;
+    }
+    return begin;
+}
+
 Range secretValueAt(Text text, size_t begin, Role role, Text name, Place unquoted)
 {
     if (mayCloseString(text, begin) || !isSecret(role, name, readValue(text, begin, unquoted, judgedValueBytes)))

@@ -36,6 +36,9 @@ bool isSecret(Role role, Text name, const Value &value);
 /// Whether a double quote stands here that may close a JSON string, so that what follows is no value.
 bool mayCloseString(Text text, size_t quote);
 
+/// The quote in `b"text"`, `@"text"`, `Some("text")` and the like, or else `begin`.
+size_t afterLiteralPrefix(Text text, size_t begin);
+
 /// The value that starts at `begin`, if it is a secret under that name.
 Range secretValueAt(Text text, size_t begin, Role role, Text name, Place unquoted);
 

@@ -64,7 +64,7 @@ export function openDesk(bench, display) {
     });
   }
 
-  const newestCall = () => JSON.parse(cli('history', '--json'))[0];
+  const newestCall = () => JSON.parse(cli('history', 'list', '-n', '1', '--json'))[0];
 
   const timeResult = (url, tools, bytes) =>
     withWindow([url], titleWith(tools), async ({ screen }) => {

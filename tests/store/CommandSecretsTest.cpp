@@ -41,8 +41,7 @@ void CommandSecretsTest::leavesOrdinaryCommandsAlone()
 {
     for (const char *address :
          {"stdio:npx -y -p @modelcontextprotocol/server-everything@2026.1.4 mcp-server-everything",
-          "stdio:docker run -i --rm -p 8080:80/tcp -u 1000:1000 -e GITHUB_TOKEN "
-          "ghcr.io/github/github-mcp-server:v0.20.1",
+          "stdio:docker run -p 8080:80/tcp -u 1000:1000 -e GITHUB_TOKEN ghcr.io/github/github-mcp-server:v0.20.1",
           "stdio:uvx -p python3.12 awslabs.aws-documentation-mcp-server",
           "stdio:node /tmp/build-Xk29fLq0Zp/dist/index.js -port 80",
           "stdio:shop --project-ref kqzvhxwjtrbnmdlcpfgs 7d0c6f1e-52aa-4b0e-9a53-1f6c2e8d4b70",

@@ -217,6 +217,15 @@ Header readHeader(Text text, Range line, Layout layout)
     return header;
 }
 
+/// Whether every cell could name a column, as where one file is printed right after another of the same width.
+bool mayBeHeader(Text text, const std::vector<Range> &cells)
+{
+    return std::ranges::all_of(cells, [text](Range cell) {
+        const Text label = unwrapped(text, cell).in(text);
+        return !label.empty() && isLabel(label) && std::ranges::all_of(label, isHeaderByte);
+    });
+}
+
 /// `end` is that of the header. Yields that of the last row.
 size_t findInRows(Text text, size_t end, const Header &header, std::vector<Range> &found)
 {
@@ -236,9 +245,15 @@ size_t findInRows(Text text, size_t end, const Header &header, std::vector<Range
         if (isRule(text, {begin, rowEnd})) {
             isTable = true;
         } else if (isTable && rowEnd > begin && cells.size() == names.size()) {
+            // Such a row may still be data, so it adds secret columns and takes none away.
+            const bool namesColumns = mayBeHeader(text, cells);
             for (size_t column = 0; column < cells.size(); ++column) {
-                if (isRoleOfSecret(roles[column]))
+                if (isRoleOfSecret(roles[column])) {
                     keepIn(found, secretInCell(text, cells[column], roles[column], names[column], header.place));
+                } else if (namesColumns) {
+                    names[column] = unwrapped(text, cells[column]).in(text);
+                    roles[column] = roleOf(names[column]);
+                }
             }
         } else {
             break;
